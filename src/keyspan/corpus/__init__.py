@@ -1,0 +1,1 @@
+"""Counts over a corpus, which merge across shards."""

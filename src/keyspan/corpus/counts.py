@@ -1,0 +1,101 @@
+"""What unlabelled text tells about phrases and words."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from keyspan.corpus.table import Table, short_keys
+from keyspan.document import Document
+from keyspan.parallel import batches
+from keyspan.text.candidates import Candidates
+from keyspan.text.language import Kind
+from keyspan.text.tokens import Array, after, before
+
+
+@dataclass(frozen=True)
+class CorpusCounts:
+    """Counts of phrases and of the company that words keep.
+
+    `phrases` counts the documents in which a phrase occurs, stands whole, is repeated, and is in
+    the title or first sentence. `contexts` counts, for spellings and suffixes, what stands before
+    and after them, which tells nouns from verbs and adjectives without a tagger.
+    """
+
+    documents: int
+    phrases: Table
+    contexts: Table
+
+    @classmethod
+    def of(cls, candidates: Candidates) -> Self:
+        tokens = candidates.tokens
+        phrases = Table.count(
+            short_keys(candidates.key),
+            [
+                np.ones(len(candidates)),
+                candidates.total(candidates.whole) > 0,
+                candidates.count > 1,
+                tokens.sentence[candidates.head] == 0,
+            ],
+        )
+        content = tokens.kind == Kind.WORD
+        left, right = before(tokens.kind)[content], after(tokens.kind)[content]
+        columns = [
+            np.ones(len(left)),
+            left == Kind.DETERMINER,
+            (left == Kind.BEFORE_VERB) | (left == Kind.AUXILIARY),
+            left == Kind.WORD,
+            right == Kind.DETERMINER,
+            right == Kind.WORD,
+            right >= Kind.COMMA,
+        ]
+        keys = np.concatenate([tokens.form[content], tokens.suffix[content]])
+        contexts = Table.count(keys, [np.tile(column, 2) for column in columns])
+        return cls(len(tokens.documents), phrases, contexts)
+
+    @classmethod
+    def merge(cls, parts: Sequence[Self]) -> Self:
+        return cls(
+            sum(part.documents for part in parts),
+            Table.merge([part.phrases for part in parts]),
+            Table.merge([part.contexts for part in parts]),
+        )
+
+    def without(self, part: Self) -> Self:
+        return type(self)(
+            self.documents - part.documents,
+            self.phrases.without(part.phrases),
+            self.contexts.without(part.contexts),
+        )
+
+    def pruned(self, least: int) -> Self:
+        """Forget what was seen fewer than `least` times."""
+        return type(self)(
+            self.documents,
+            self.phrases.where(self.phrases.counts[:, 0] >= least),
+            self.contexts.where(self.contexts.counts[:, 0] >= least),
+        )
+
+    def idf(self, document_frequency: Array) -> Array:
+        return np.log2((self.documents + 2) / (document_frequency + 1))
+
+    def to_arrays(self) -> dict[str, Array]:
+        return {
+            "corpus.documents": np.array(self.documents),
+            **self.phrases.to_arrays("corpus.phrases"),
+            **self.contexts.to_arrays("corpus.contexts"),
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
+        return cls(
+            int(arrays["corpus.documents"]),
+            Table.from_arrays(arrays, "corpus.phrases"),
+            Table.from_arrays(arrays, "corpus.contexts"),
+        )
+
+
+def count_corpus(documents: Iterable[Document], language: str) -> CorpusCounts:
+    parts = [CorpusCounts.of(Candidates(batch, language)) for batch in batches(documents)]
+    return CorpusCounts.merge(parts or [CorpusCounts.of(Candidates([], language))])

@@ -1,0 +1,66 @@
+"""Rows of counts, found by hash."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from keyspan.text.tokens import Array
+
+
+def short_keys(keys: Array, salt: int = 0) -> Array:
+    """32-bit table keys. Different salts keep different kinds of count apart in one table."""
+    mixed = (keys.astype(np.uint64) + np.uint64(salt << 40)) * np.uint64(0xD6E8FEB86659FD93)
+    return (mixed >> np.uint64(32)).astype(np.uint32)
+
+
+@dataclass(frozen=True)
+class Table:
+    """Sorted keys with a row of counts each. Column 0 is how often the key was seen."""
+
+    keys: Array
+    counts: Array
+
+    @classmethod
+    def count(cls, keys: Array, columns: Sequence[Array]) -> Self:
+        """Sum each column over equal keys."""
+        distinct, row = np.unique(keys, return_inverse=True)
+        counts = np.empty((len(distinct), len(columns)), np.int32)
+        for index, column in enumerate(columns):
+            counts[:, index] = np.bincount(row, column, len(distinct))
+        return cls(distinct, counts)
+
+    @classmethod
+    def merge(cls, tables: Sequence[Self]) -> Self:
+        keys = np.concatenate([table.keys for table in tables])
+        return cls.count(keys, list(np.concatenate([table.counts for table in tables]).T))
+
+    def __getitem__(self, keys: Array) -> Array:
+        """One row for each column, with the count of each key; zero for an unknown key."""
+        if not len(self.keys):
+            return np.zeros((self.counts.shape[1], len(keys)), np.float32)
+        order = np.argsort(keys)  # searching in order is several times faster
+        rows = np.empty(len(keys), np.int64)
+        rows[order] = np.searchsorted(self.keys, keys[order])
+        rows[rows == len(self.keys)] = 0
+        found = self.counts.take(rows, axis=0).T.astype(np.float32, order="C")
+        return found * (self.keys[rows] == keys)
+
+    def without(self, part: Self) -> Self:
+        return type(self)(self.keys, self.counts - part[self.keys].T.astype(np.int32))
+
+    def where(self, kept: Array) -> Self:
+        return type(self)(self.keys[kept], self.counts[kept])
+
+    def to_arrays(self, name: str) -> dict[str, Array]:
+        # Gaps between keys, and counts column by column, compress far better.
+        return {
+            f"{name}.gaps": np.diff(self.keys, prepend=np.uint32(0)),
+            f"{name}.counts": np.ascontiguousarray(self.counts.T),
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array], name: str) -> Self:
+        keys = np.cumsum(arrays[f"{name}.gaps"], dtype=np.uint32)
+        return cls(keys, np.ascontiguousarray(arrays[f"{name}.counts"].T))

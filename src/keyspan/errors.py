@@ -1,0 +1,21 @@
+"""The errors and warnings that keyspan raises on purpose."""
+
+
+class KeyspanError(Exception):
+    """A problem that the user can mend; the message says where it is and how."""
+
+
+class InputError(KeyspanError):
+    """Documents, labels or predictions that cannot be used."""
+
+
+class ModelError(KeyspanError):
+    """A model that is missing, damaged or too new."""
+
+
+class OptionError(KeyspanError, ValueError):
+    """An argument or option with a value that is not allowed."""
+
+
+class KeyspanWarning(UserWarning):
+    """The work went on, but its result may not be what was meant."""

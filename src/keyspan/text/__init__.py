@@ -1,0 +1,1 @@
+"""Tokens with offsets, normal forms and candidate phrases."""

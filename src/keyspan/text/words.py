@@ -1,0 +1,244 @@
+"""Cut a run of characters between spaces into tokens, and describe each one.
+
+The work is done once for each distinct run and kept as packed records, so that a batch of
+documents becomes arrays through one dictionary look-up a run.
+"""
+
+import struct
+import unicodedata
+from collections.abc import Iterator
+from enum import IntEnum
+from functools import cache, lru_cache
+from hashlib import blake2b
+from zlib import crc32
+
+import numpy as np
+import regex
+
+from keyspan.text import english
+from keyspan.text.language import Kind, Language, get_language
+
+# A phrase's key is a polynomial in its words' hashes, so "IL-6" and "IL 6" get the same key.
+BASE = 0x9E3779B97F4A7C15
+_MODULUS = 1 << 64
+_LONGEST_WORD = 100
+_CACHED_RUNS = 200_000
+
+RECORD = np.dtype(
+    [
+        ("offset", "<u4"),
+        ("length", "<u4"),
+        ("joined", "?"),  # a hyphen ties it to the token before
+        ("key", "<u8"),  # hash of the stems
+        ("scale", "<u8"),  # BASE to the power of the number of stems
+        ("form", "<u4"),  # hash of the lower-case spelling
+        ("suffix", "<u4"),  # hash of its last letters
+        ("initial", "<u4"),
+        ("kind", "u1"),
+        ("case", "u1"),
+        ("role", "u1"),
+        ("has_digit", "?"),
+    ]
+)
+_pack_place = struct.Struct("<II?").pack
+_pack_word = struct.Struct("<QQIIIBBB?").pack
+
+
+class Case(IntEnum):
+    LOWER = 0
+    CAPITAL = 1
+    MIXED = 2
+    UPPER = 3
+
+
+class Role(IntEnum):
+    """What a word can do beyond its kind."""
+
+    NONE = 0
+    LINK = 1
+    OF = 2
+    PARTICLE = 3
+    PHRASAL_VERB = 4
+    ACRONYM = 5
+    LETTER = 6
+
+
+_HYPHENS = "-‐‑–"
+_PIECE = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u00ad\u200c\u200d]*+"
+_TOKEN = regex.compile(
+    rf"""
+    (?P<dropped>
+        (?i:(?:https?|ftp|file)://|www\.|doi:|mailto:)\S++
+      | 10\.\d{{4,9}}/\S++
+      | [\w.+%'-]{{1,64}}+@[\w-]++(?:\.[\w-]++)*+
+      | (?:[\w-]{{1,63}}+\.){{1,5}}(?:com|org|net|edu|gov|io|info|uk|de|COM|ORG|EDU|GOV)\b(?:/\S*+)?
+      | (?:\d-)?\d{{3}}[-.]\d{{3}}[-.]\w++ | 1-8\d\d-[\w-]++
+      | </?\w{{1,20}}>
+    )
+  | (?P<word>
+        \p{{L}}(?:\.\p{{L}}){{1,7}}+(?!\w)\.?
+      | (?:\.(?=NET\b))?{_PIECE}
+        (?:
+            (?: [{_HYPHENS}/'’&_]
+              | (?<=\d)[.,](?=\d)
+              | \.(?=(?:js|NET)\b)
+              | (?<=\b[NOS]),(?=[NOS]['’]?-)
+              | -?\([\p{{L}}\p{{N}},-]{{1,60}}+\)-?
+            ){_PIECE}
+        )*+
+        (?:(?:\+\+?|\#)(?![\p{{L}}\p{{N}}]))?
+    )
+  | (?P<line_break>\r\n|[\n\r\f\v\x85\u2028\u2029])
+  | [^ \p{{Zs}}\p{{Cf}}]
+    """,
+    regex.VERBOSE,
+)
+_JOINT = regex.compile(rf"([{_HYPHENS}/])")
+_ELISION = regex.compile(r"(?i)(?:[cdjlmnst]|\w{0,5}qu|\w{0,3}ll|un)['’](?=\w)")
+_SHORT_NUMBER = regex.compile(r"\d{1,4}(?:\.\d{1,2})?")
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+_MARKS = {
+    **dict.fromkeys(",;、，", Kind.COMMA),
+    **dict.fromkeys("([{", Kind.OPENING),
+    **dict.fromkeys(")]}", Kind.CLOSING),
+    **dict.fromkeys(".!?。।؟", Kind.FULL_STOP),
+    ":": Kind.COLON,
+}
+_PLAIN = str.maketrans({"’": "'", "\u00ad": None})
+
+
+class Runs(dict[str, bytes]):
+    """The packed records of each run of characters, worked out when first asked for."""
+
+    def __init__(self, language: Language) -> None:
+        self._language = language
+
+    def __missing__(self, run: str) -> bytes:
+        if run.isalpha():
+            records = _pack_place(0, len(run), False) + _describe(run, self._language)
+        else:
+            records = b"".join(_records(run, self._language))
+        if len(run) <= _LONGEST_WORD:
+            if len(self) >= _CACHED_RUNS:
+                self.clear()
+            self[run] = records
+        return records
+
+
+@cache
+def runs_of(language: str) -> Runs:
+    return Runs(get_language(language))
+
+
+def fold(text: str) -> str:
+    """The spelling that is left when case and Unicode form are set aside."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFKC", text).translate(_PLAIN).casefold()
+
+
+def mark(kind: Kind, text: str = "") -> bytes:
+    """The description of a token that is no word."""
+    form = crc32(text.encode(errors="replace"))
+    return _pack_word(0, 1, form, form, 0, kind, Case.LOWER, Role.NONE, False)
+
+
+def _records(run: str, language: Language) -> Iterator[bytes]:
+    for match in _TOKEN.finditer(run):
+        start, text = match.start(), match.group()
+        if match.lastgroup == "word":
+            if language.elides and (article := _ELISION.match(text)):
+                yield _pack_place(start, article.end(), False) + _describe(article[0], language)
+                start, text = start + article.end(), text[article.end() :]
+            yield from _compound_records(start, text, language)
+        elif match.lastgroup == "dropped":
+            yield _pack_place(start, len(text), False) + mark(Kind.DROPPED)
+        elif match.lastgroup == "line_break":
+            yield _pack_place(start, len(text), False) + mark(Kind.LINE_BREAK)
+        else:
+            yield _pack_place(start, 1, False) + mark(_MARKS.get(text, Kind.PUNCTUATION), text)
+
+
+def _compound_records(start: int, text: str, language: Language) -> Iterator[bytes]:
+    """Split "real-time" and "input/output" into words; keep "IL-6" and "L/H" whole."""
+    pieces = _JOINT.split(text)
+    words = pieces[::2]
+    if any(_is_bound(word, language) for word in words) or (
+        language.is_english and fold(words[0]) in english.PREFIXES
+    ):
+        pieces = [text]
+    for index, piece in enumerate(pieces):
+        if index % 2 == 0:
+            joined = index > 0 and pieces[index - 1] != "/"
+            yield _pack_place(start, len(piece), joined) + _describe(piece, language)
+        elif piece == "/":
+            yield _pack_place(start, 1, False) + mark(Kind.PUNCTUATION, piece)
+        start += len(piece)
+
+
+def _is_bound(piece: str, language: Language) -> bool:
+    """Whether a piece of a compound cannot stand as a word of its own."""
+    plain = fold(piece)
+    if len(plain) < 3:
+        return len(plain) < 2 or plain not in language.stop_words
+    return any(character.isdigit() or character in "()," for character in plain)
+
+
+@lru_cache(maxsize=_CACHED_RUNS)
+def _describe_short(word: str, language: Language) -> bytes:
+    plain = fold(word)
+    if not word.isascii() and _UNSPACED.search(word):
+        return mark(Kind.DROPPED, "unspaced")
+    if not any(map(str.isalpha, plain)):
+        if not _SHORT_NUMBER.fullmatch(plain):
+            return mark(Kind.DROPPED)
+        kind = Kind.NUMBER
+    elif language.elides and plain.endswith("'"):
+        kind = Kind.PREPOSITION
+    else:
+        kind = language.stop_words.get(plain, Kind.WORD)
+    plural_acronym = len(word) > 2 and word[-1] == "s" and word[-3:-1].isupper()
+    singular = plain[:-1].removesuffix("'") if plural_acronym else plain
+    stems = [language.stem(piece) for piece in _JOINT.split(singular)[::2]]
+    key = 0
+    for stem in stems:
+        digest = blake2b(stem.encode(), digest_size=8).digest()
+        key = (key * BASE + int.from_bytes(digest, "little")) % _MODULUS
+    return _pack_word(
+        key,
+        pow(BASE, len(stems), _MODULUS),
+        crc32(plain.encode()),
+        crc32(b"-" + plain[-3:].encode()),
+        ord(plain[0]),
+        kind,
+        _case(word[:-1] if plural_acronym else word),
+        _role(plain, stems[-1], language),
+        any(map(str.isdigit, plain)),
+    )
+
+
+def _describe(word: str, language: Language) -> bytes:
+    return _describe_short(word, language) if len(word) <= _LONGEST_WORD else mark(Kind.DROPPED)
+
+
+def _case(word: str) -> Case:
+    if word == word.lower():
+        return Case.LOWER
+    if word[1:] == word[1:].lower():
+        return Case.CAPITAL
+    return Case.UPPER if word.isupper() else Case.MIXED
+
+
+def _role(word: str, stem: str, language: Language) -> Role:
+    if word in language.links:
+        return Role.OF if word == "of" or not language.is_english else Role.LINK
+    if len(word) == 1:
+        return Role.LETTER
+    if language.is_english:
+        if word in english.PARTICLES:
+            return Role.PARTICLE
+        if word in english.ACRONYMS:
+            return Role.ACRONYM
+        if stem in english.PHRASAL_VERBS:
+            return Role.PHRASAL_VERB
+    return Role.NONE
