@@ -1,0 +1,22 @@
+"""The methods, found by name and imported only when used."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from keyspan.errors import OptionError
+
+if TYPE_CHECKING:
+    from keyspan.methods.base import Method
+
+METHODS = {
+    "ranker": "keyspan.methods.ranker.method:Ranker",
+    "tfidf": "keyspan.methods.tfidf:TfIdf",
+    "textrank": "keyspan.methods.textrank:TextRank",
+}
+
+
+def find_method(name: str) -> "type[Method]":
+    if name not in METHODS:
+        raise OptionError(f"Unknown method {name!r}. Choose one of: {', '.join(METHODS)}.")
+    module, _, attribute = METHODS[name].partition(":")
+    return getattr(import_module(module), attribute)

@@ -1,0 +1,150 @@
+"""Building the bank of phrases, and learning to rank those that a document lacks."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+import numpy as np
+from scipy.sparse import vstack
+
+from keyspan.corpus.counts import CorpusCounts
+from keyspan.document import Document
+from keyspan.methods.base import Training
+from keyspan.methods.ranker import boosting
+from keyspan.methods.ranker.absent import AbsentRanker
+from keyspan.methods.ranker.bank import (
+    Bank,
+    as_matrix,
+    is_corpus_phrase,
+    is_in_text,
+    weighted_terms,
+)
+from keyspan.methods.ranker.calibration import best_threshold
+from keyspan.methods.ranker.examples import Shard
+from keyspan.methods.ranker.labels import gold_pairs
+from keyspan.methods.ranker.rivals import probability
+from keyspan.parallel import batches
+from keyspan.text.candidates import LONGEST, Candidates, pair_with_document
+from keyspan.text.language import Kind
+from keyspan.text.tokens import Tokens
+
+_ENOUGH_DOCUMENTS = 8000
+_NEGATIVES = 500_000
+_LEAST_THRESHOLD = 0.05  # a phrase that is wrong 19 times in 20 is not worth giving unasked
+
+
+def fit_absent(
+    shards: Sequence[Shard], corpus: CorpusCounts, training: Training
+) -> list[AbsentRanker]:
+    """One ranker, or none if the labels show no absent phrase that it could have proposed."""
+    bank = _build_bank(shards, corpus, training)
+    folds = np.concatenate([[shard.fold] * len(shard.documents) for shard in shards])
+    if bank is None or folds[0] == folds[-1]:
+        return []
+    rows, golds, owners = [], [], []
+    done, fold, others = 0, -1, bank
+    for shard in shards:
+        if shard.fold != fold:
+            fold, others = shard.fold, bank.restricted(np.flatnonzero(folds != shard.fold))
+        document, phrase, features = others.propose(shard.candidates, shard.chance, corpus)
+        gold = pair_with_document(*gold_pairs(shard.candidates))
+        golds.append(np.isin(pair_with_document(document, bank.keys[phrase]), gold))
+        rows.append(features.T)
+        owners.append(document + done)
+        done += len(shard.documents)
+        if done >= _ENOUGH_DOCUMENTS:
+            break
+    examples, is_gold, owner = map(np.concatenate, (rows, golds, owners))
+    if not is_gold.any():
+        return []
+
+    share = min(1.0, _NEGATIVES / len(is_gold))
+    kept = is_gold | (np.random.default_rng(training.options["seed"]).random(len(owner)) < share)
+    forest = boosting.grow(
+        examples[kept],
+        is_gold[kept],
+        training,
+        trees=120,
+        learning_rate=0.08,
+        num_leaves=16,
+        feature_fraction=0.6,
+        max_delta_step=2,
+    )
+    forest = boosting.shifted(forest, np.log(share))
+    wanted = (bank.labels[:done] == 2).sum(axis=1)
+    threshold, _ = best_threshold(owner, probability(forest.score(examples.T)), is_gold, wanted)
+    return [AbsentRanker(bank, forest, max(threshold, _LEAST_THRESHOLD))]
+
+
+def _build_bank(shards: Sequence[Shard], corpus: CorpusCounts, training: Training) -> Bank | None:
+    spellings = _corpus_phrases(
+        chain(
+            (shard.candidates for shard in shards),
+            (Candidates(batch, training.language) for batch in batches(training.unlabelled)),
+        ),
+        corpus,
+    )
+    labels = Counter(
+        (key, " ".join(phrase.split()))
+        for shard in shards
+        for key, phrase in zip(
+            shard.gold_keys.tolist(),
+            (phrase for document in shard.documents for phrase in document.keyphrases or ()),
+            strict=True,
+        )
+    )
+    spellings |= dict(pair for pair, _ in reversed(labels.most_common()))
+    words = _content_words(spellings, training.language)
+    if not words:
+        return None
+    keys = np.array(sorted(words), np.uint64)
+
+    weighted = [weighted_terms(shard.candidates, shard.chance, corpus) for shard in shards]
+    terms = np.unique(np.concatenate([keys for _, keys, _ in weighted]))
+    vectors, chosen = [], []
+    for shard, own_terms in zip(shards, weighted, strict=True):
+        count = len(shard.documents)
+        vectors.append(as_matrix(count, terms, *own_terms))
+        owner, gold = gold_pairs(shard.candidates)
+        once = np.unique(pair_with_document(owner, gold), return_index=True)[1]
+        marks = 2 - is_in_text(shard.candidates, owner[once], gold[once])
+        chosen.append(as_matrix(count, keys, owner[once], gold[once], marks))
+    return Bank(
+        [spellings[key] for key in keys.tolist()],
+        keys,
+        np.array([words[key] for key in keys.tolist()], np.uint64),
+        terms,
+        vstack(vectors, format="csr"),
+        vstack(chosen, format="csr"),
+    )
+
+
+def _corpus_phrases(batched: Iterable[Candidates], corpus: CorpusCounts) -> dict[int, str]:
+    spellings: dict[int, str] = {}
+    for candidates in batched:
+        tokens = candidates.tokens
+        usable = (candidates.size > 1) & is_corpus_phrase(candidates.key, corpus)
+        for index in np.flatnonzero(usable & ~tokens.in_title[candidates.head]).tolist():
+            key = int(candidates.key[index])
+            if key not in spellings or not spellings[key][0].islower():
+                spellings[key] = tokens.spelling(candidates.head[index], candidates.tail[index] + 1)
+    return spellings
+
+
+def _content_words(spellings: dict[int, str], language: str) -> dict[int, list[int]]:
+    """For each phrase that could be suggested, LONGEST word keys, the rarest word first."""
+    words: dict[int, list[int]] = {}
+    for batch in batches(Document(spelling, str(key)) for key, spelling in spellings.items()):
+        tokens = Tokens(batch, language)
+        usable = (tokens.lengths <= LONGEST) & (
+            tokens.per_document(tokens.kind == Kind.DROPPED) == 0
+        )
+        content = (tokens.kind == Kind.WORD) & usable[tokens.document]
+        for owner, key in zip(
+            tokens.document[content].tolist(), tokens.key[content].tolist(), strict=True
+        ):
+            words.setdefault(int(batch[owner].id), []).append(key)
+    uses = Counter(chain.from_iterable(words.values()))
+    return {
+        key: (sorted(own, key=uses.__getitem__) * LONGEST)[:LONGEST] for key, own in words.items()
+    }

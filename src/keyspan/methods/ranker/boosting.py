@@ -1,0 +1,41 @@
+"""Growing forests with LightGBM."""
+
+from dataclasses import replace
+
+import lightgbm
+import numpy as np
+
+from keyspan.methods.base import Training
+from keyspan.methods.ranker.forest import Forest
+from keyspan.text.tokens import Array
+
+
+def grow(rows: Array, is_gold: Array, training: Training, trees: int, **settings: object) -> Forest:
+    """A forest of log odds. `rows` has one row for each example, unlike a matrix to score."""
+    if len(np.unique(is_gold)) < 2 or not np.ptp(rows, axis=0).any():
+        odds = (is_gold.sum() + 1) / (len(is_gold) - is_gold.sum() + 1)
+        return Forest.from_lightgbm([{"tree_structure": {"leaf_value": np.log(odds)}}])
+    parameters = {
+        "objective": "binary",
+        "num_leaves": 31,
+        "min_data_in_leaf": int(np.clip(len(rows) // 500, 2, 100)),
+        "feature_fraction": 0.4,
+        "lambda_l2": 10,
+        "max_bin": 63,
+        "bin_construct_sample_cnt": 20_000,
+        "seed": training.options["seed"],
+        "num_threads": training.jobs,
+        "deterministic": True,
+        "force_col_wise": True,
+        "feature_pre_filter": False,
+        "verbose": -1,
+        **settings,
+    }
+    booster = lightgbm.train(parameters, lightgbm.Dataset(rows, is_gold, params=parameters), trees)
+    return Forest.from_lightgbm(booster.dump_model()["tree_info"])
+
+
+def shifted(forest: Forest, log_odds: float) -> Forest:
+    leaves = forest.leaves.copy()
+    leaves[0] += log_odds
+    return replace(forest, leaves=leaves)

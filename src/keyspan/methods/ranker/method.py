@@ -1,0 +1,100 @@
+"""The ranker as a method: its parts, and how they score a batch."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar, Self
+
+import numpy as np
+
+from keyspan.corpus.counts import CorpusCounts
+from keyspan.document import Document, Keyphrase
+from keyspan.methods.base import Limits, Method, Option, Report, Training
+from keyspan.methods.ranker import features
+from keyspan.methods.ranker.rivals import probability
+from keyspan.methods.ranker.stage import Stage
+from keyspan.methods.selection import select
+from keyspan.text.candidates import Candidates
+from keyspan.text.tokens import Array
+
+if TYPE_CHECKING:
+    from keyspan.methods.ranker.absent import AbsentRanker
+
+
+@dataclass(frozen=True)
+class Ranker(Method):
+    OPTIONS: ClassVar[Mapping[str, Option]] = {
+        "trees": Option(400, 1, 5000),
+        "learning_rate": Option(0.06, 0.001, 1.0),
+        "min_count": Option(2, 1, 1000),
+        "absent": Option(1, 0, 1),
+        "seed": Option(0, 0, 2**31 - 1),
+    }
+    FEATURES_VERSION: ClassVar[int] = features.FEATURES_VERSION
+
+    corpus: CorpusCounts
+    stages: tuple[Stage, ...]
+    threshold: float = 0.25
+    nested: bool = False  # whether a part of a keyphrase is often a keyphrase too
+    absent: tuple["AbsentRanker", ...] = ()
+
+    @classmethod
+    def fit(cls, training: Training, base: Self | None) -> tuple[Self, Report]:
+        from keyspan.methods.ranker.training import fit_ranker
+
+        return fit_ranker(cls, training, base)
+
+    def predict(
+        self, documents: Sequence[Document], language: str, limits: Limits
+    ) -> list[list[Keyphrase]]:
+        candidates = Candidates(documents, language)
+        chance = probability(self.score(candidates, features.describe(candidates, self.corpus)))
+        found = self.present(candidates, chance, limits)
+        if self.absent and limits.absent != 0:
+            from keyspan.methods.ranker.absent import suggest
+
+            suggested = suggest(self.absent, candidates, chance, self.corpus, limits.absent)
+            found = [present + absent for present, absent in zip(found, suggested, strict=True)]
+        return found
+
+    def score(self, candidates: Candidates, shared: Array) -> Array:
+        log_odds = np.zeros(len(candidates))
+        for stage in self.stages:
+            log_odds = stage.score(candidates, shared, log_odds)
+        return log_odds
+
+    def present(
+        self, candidates: Candidates, chance: Array, limits: Limits
+    ) -> list[list[Keyphrase]]:
+        """A document's best phrase is selected even if it is below the threshold."""
+        least = np.minimum(self.threshold, candidates.best_in_document(chance))
+        return select(candidates, chance, chance >= least, limits, self.nested)
+
+    def to_arrays(self) -> dict[str, Array]:
+        arrays = self.corpus.to_arrays()
+        arrays |= {"threshold": np.array(self.threshold), "nested": np.array(self.nested)}
+        arrays |= {"stage.count": np.array(len(self.stages))}
+        arrays |= {"absent.count": np.array(len(self.absent))}
+        for index, stage in enumerate(self.stages):
+            arrays |= stage.to_arrays(f"stage{index}")
+        for index, absent in enumerate(self.absent):
+            arrays |= absent.to_arrays(f"absent{index}")
+        return arrays
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
+        def names(kind: str) -> list[str]:
+            return [f"{kind}{index}" for index in range(int(arrays[f"{kind}.count"]))]
+
+        return cls(
+            CorpusCounts.from_arrays(arrays),
+            tuple(Stage.from_arrays(arrays, name) for name in names("stage")),
+            float(arrays["threshold"]),
+            bool(arrays["nested"]),
+            tuple(_absent_from_arrays(arrays, name) for name in names("absent")),
+        )
+
+
+def _absent_from_arrays(arrays: Mapping[str, Array], name: str) -> "AbsentRanker":
+    from keyspan.methods.ranker.absent import AbsentRanker  # the bundled models need no SciPy
+
+    return AbsentRanker.from_arrays(arrays, name)
