@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN = .venv/bin
+
+.PHONY: demo test lint benchmark
+
+demo: .venv/.installed
+	$(BIN)/keyspan extract examples/abstracts.jsonl -k 5 --format table
+	$(BIN)/keyspan extract examples/work-orders.csv --format table
+	$(BIN)/keyspan train examples/labelled-work-orders.csv -o build/work-orders
+	$(BIN)/keyspan extract examples/work-orders.csv -m build/work-orders -k auto --format table
+	$(BIN)/keyspan evaluate examples/abstracts.jsonl
+
+test: .venv/.installed-dev
+	$(BIN)/pytest
+
+lint: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+benchmark: .venv/.installed-benchmarks
+	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/accuracy.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/.installed-%: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable ".[$*]"
+	touch $@

@@ -1,0 +1,53 @@
+"""Find the keyphrases of technical text."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from keyspan.document import Document, Keyphrase, Span
+from keyspan.errors import InputError, KeyspanError, KeyspanWarning, ModelError, OptionError
+
+if TYPE_CHECKING:
+    from keyspan.evaluation import evaluate
+    from keyspan.evaluation.measures import Evaluation
+    from keyspan.model import Model, extract, load, train
+    from keyspan.readers import read
+
+__version__ = "0.1.0"
+__all__ = [
+    "Document",
+    "Evaluation",
+    "InputError",
+    "Keyphrase",
+    "KeyspanError",
+    "KeyspanWarning",
+    "Model",
+    "ModelError",
+    "OptionError",
+    "Span",
+    "evaluate",
+    "extract",
+    "load",
+    "read",
+    "train",
+]
+
+# Imported on first use, so that `import keyspan` loads no library.
+_HOMES = {
+    "Evaluation": "evaluation.measures",
+    "Model": "model",
+    "evaluate": "evaluation",
+    "extract": "model",
+    "load": "model",
+    "read": "readers",
+    "train": "model",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'keyspan' has no attribute {name!r}")
+    return getattr(import_module(f"keyspan.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,53 @@
+"""The `keyspan` command. Each subcommand imports its libraries only when it runs."""
+
+import os
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+from keyspan import __version__
+from keyspan.cli import evaluate, extract, train
+from keyspan.cli.progress import say
+from keyspan.errors import KeyspanError, KeyspanWarning, OptionError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app.command()(extract.extract)
+app.command()(train.train)
+app.command()(evaluate.evaluate)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"keyspan {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Find the keyphrases of technical text."""
+
+
+def main() -> None:
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", KeyspanWarning)
+        warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
+        try:
+            app(prog_name="keyspan")
+        except BrokenPipeError:
+            # Python flushes once more as it exits, and would complain again.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except KeyspanError as error:
+            say(f"Error: {error}")
+            sys.exit(2 if isinstance(error, OptionError) else 1)
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            say(
+                f"Error: {place}{error.strerror or error}. Check the path, its rights and the disk."
+            )
+            sys.exit(1)

@@ -1,0 +1,83 @@
+"""keyspan evaluate"""
+
+import json
+from dataclasses import asdict
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+import keyspan
+from keyspan.cli import options
+from keyspan.cli.progress import counted
+from keyspan.errors import OptionError
+
+# Enough for the deepest cut, and for every selected phrase.
+_PRESENT, _ABSENT = 50, 20
+
+
+class Protocol(StrEnum):
+    generation = "generation"
+    extraction = "extraction"
+
+
+class Format(StrEnum):
+    table = "table"
+    json = "json"
+
+
+def evaluate(
+    gold: Annotated[str, typer.Argument(metavar="GOLD", help="Labelled documents.")],
+    predictions: Annotated[
+        str | None, typer.Option(metavar="FILE", help="JSON Lines to score, in place of a model.")
+    ] = None,
+    model: options.ModelName = None,
+    method: options.MethodName = None,
+    protocol: Annotated[Protocol, typer.Option(help="How to score.")] = Protocol.generation,
+    output_format: Annotated[Format, typer.Option("--format")] = Format.table,
+    language: options.Language = None,
+    jobs: options.Jobs = 1,
+    text_field: options.TextFields = None,
+    title_field: options.TitleField = None,
+    id_field: options.IdField = None,
+    keyphrase_field: options.KeyphraseField = None,
+) -> None:
+    """Score a model, or its predictions, against gold keyphrases."""
+    from keyspan.readers.predictions import pair_with_gold
+
+    documents = keyspan.read(
+        gold,
+        text_field=text_field or (),
+        title_field=title_field,
+        id_field=id_field,
+        keyphrase_field=keyphrase_field,
+    )
+    if predictions is None:
+        extractor = keyspan.load(model, method=method, language=language)
+        results, language = (
+            extractor.pipe(documents, _PRESENT, _ABSENT, jobs=jobs),
+            extractor.language,
+        )
+    elif model or method:
+        raise OptionError("Give one of --predictions, --model and --method, not several.")
+    else:
+        results = pair_with_gold(documents, predictions)
+    evaluation = keyspan.evaluate(counted(results), protocol.value, language=language or "en")
+    print(json.dumps(asdict(evaluation)) if output_format == Format.json else _table(evaluation))
+
+
+def _table(evaluation: "keyspan.Evaluation") -> str:
+    lines = [
+        f"{evaluation.documents:,} documents, {evaluation.protocol} protocol, in percent",
+        f"{'':14}{'precision':>10}{'recall':>8}{'F1':>7}   95% interval of F1",
+    ]
+    for name, (low, high) in evaluation.intervals.items():
+        if "f1" in name:
+            precision, recall, f1 = (
+                evaluation.scores[name.replace("f1", measure)]
+                for measure in ("precision", "recall", "f1")
+            )
+            lines.append(
+                f"{name:14}{precision:10.1f}{recall:8.1f}{f1:7.1f}   {low:.1f} to {high:.1f}"
+            )
+    return "\n".join(lines)

@@ -1,0 +1,42 @@
+"""The options that several subcommands share."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from keyspan.errors import OptionError
+from keyspan.methods import METHODS
+
+_READING = "Reading"
+
+Inputs = Annotated[
+    list[str], typer.Argument(metavar="INPUT...", help="Files, folders, or - for standard input.")
+]
+ModelName = Annotated[
+    str | None,
+    typer.Option("--model", "-m", help="A model folder, or author (the default) or indexer."),
+]
+MethodName = Annotated[str | None, typer.Option("--method", help=f"One of {', '.join(METHODS)}.")]
+Jobs = Annotated[int, typer.Option(min=1, help="Cores to use.")]
+Language = Annotated[
+    str | None, typer.Option(help="Stop words and stemmer, such as de. The model's by default.")
+]
+TextFields = Annotated[
+    list[str] | None,
+    typer.Option(help="Column of the text; repeat to join several.", rich_help_panel=_READING),
+]
+TitleField = Annotated[
+    str | None, typer.Option(help="Column of the title.", rich_help_panel=_READING)
+]
+IdField = Annotated[str | None, typer.Option(help="Column of the id.", rich_help_panel=_READING)]
+KeyphraseField = Annotated[
+    str | None, typer.Option(help="Column of the gold keyphrases.", rich_help_panel=_READING)
+]
+
+
+def count(flag: str, value: str) -> int | Literal["auto"]:
+    if value == "auto":
+        return "auto"
+    if not (value.isdecimal() and len(value) < 10):
+        raise OptionError(f"{flag} is {value!r}. Give a whole number from 0, or auto.")
+    return int(value)

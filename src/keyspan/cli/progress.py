@@ -1,0 +1,34 @@
+"""Messages and progress, on standard error."""
+
+import re
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_CLEAR_LINE = "\r\x1b[K"
+
+
+def say(message: str) -> None:
+    """A message may quote the input, so control characters are shown and not obeyed."""
+    safe = _CONTROLS.sub(lambda control: repr(control[0])[1:-1], message)
+    print(_CLEAR_LINE * sys.stderr.isatty() + safe, file=sys.stderr)
+
+
+def counted(items: Iterable[Item]) -> Iterator[Item]:
+    """Show how many documents are done: in place on a terminal, now and then in a log."""
+    terminal = sys.stderr.isatty()
+    started = shown = time.monotonic()
+    try:
+        for count, item in enumerate(items, 1):
+            yield item
+            if (now := time.monotonic()) - shown > (0.5 if terminal else 30):
+                shown = now
+                status = f"{count:,} documents, {count / (now - started):,.0f} a second"
+                print(status, end="\r" if terminal else "\n", file=sys.stderr, flush=True)
+    finally:
+        if terminal and shown > started:
+            print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)

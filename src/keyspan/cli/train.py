@@ -1,0 +1,90 @@
+"""keyspan train"""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import keyspan
+from keyspan.cli import options
+from keyspan.cli.progress import counted, say
+from keyspan.errors import OptionError
+
+
+def train(
+    inputs: options.Inputs,
+    output: Annotated[Path, typer.Option("--output", "-o", help="Folder to save the model in.")],
+    method: options.MethodName = None,
+    base: Annotated[
+        str, typer.Option("--from", metavar="MODEL", help="The model to start from, or none.")
+    ] = "author",
+    unlabelled: Annotated[
+        list[str] | None,
+        typer.Option(metavar="INPUT", help="More text of the same kind, to count phrases in."),
+    ] = None,
+    valid: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="INPUT", help="Labelled documents to use in place of cross-validation."
+        ),
+    ] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="An option of the method."),
+    ] = None,
+    language: options.Language = None,
+    jobs: options.Jobs = 1,
+    text_field: options.TextFields = None,
+    title_field: options.TitleField = None,
+    id_field: options.IdField = None,
+    keyphrase_field: options.KeyphraseField = None,
+) -> None:
+    """Learn from labelled documents, or adapt to unlabelled ones."""
+    from keyspan.modelstore import check_destination
+
+    check_destination(output)
+    read = partial(
+        keyspan.read, text_field=text_field or (), title_field=title_field, id_field=id_field
+    )
+    model = keyspan.train(
+        counted(read(*inputs, keyphrase_field=keyphrase_field)),
+        method,
+        base=base,
+        unlabelled=counted(read(*unlabelled or ())),
+        valid=read(*valid or (), keyphrase_field=keyphrase_field),
+        language=language,
+        options=dict(map(_setting, settings or ())),
+        jobs=jobs,
+        announce=say,
+    )
+    model.save(output)
+    print(*_report(model.training, bool(valid)), f"Saved the model in {output}", sep="\n")
+
+
+def _setting(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise OptionError(f"--set is {text!r}. Give it as KEY=VALUE, such as trees=200.")
+    return key.strip(), value.strip()
+
+
+def _report(training: Mapping[str, Any], validated: bool) -> Iterator[str]:
+    yield (
+        f"Learned from {training['labelled_documents']:,} labelled "
+        f"and {training['unlabelled_documents']:,} unlabelled documents"
+    )
+    if not training["labelled_documents"]:
+        yield "With no labels only the counts adapt. If there are labels, give --keyphrase-field"
+    if gold := training.get("gold_phrases"):
+        found = training["gold_among_candidates"]
+        yield f"Gold phrases among the candidates: {found:,} of {gold:,} ({found / gold:.0%})"
+        if scores := training.get("held_out"):
+            yield (
+                f"{'Validated' if validated else 'Cross-validated'} on {scores['documents']:,} "
+                f"documents: present F1@5 {scores['present_f1@5']:.1f}, "
+                f"F1@M {scores['present_f1@M']:.1f}"
+            )
+        else:
+            yield "Too few labelled documents for a cross-validated score"

@@ -1,0 +1,183 @@
+"""A model: a method with what it has learned, ready to use or save."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+from keyspan import modelstore
+from keyspan.document import Document, Keyphrase
+from keyspan.errors import InputError, OptionError
+from keyspan.methods import find_method
+from keyspan.methods.base import Count, Limits, Method, Training
+from keyspan.modelstore import Manifest
+from keyspan.parallel import map_batches
+from keyspan.readers import Source, as_documents
+from keyspan.text.language import language_code
+
+DEFAULT_MODEL = "author"
+
+
+class Model:
+    """Finds keyphrases. Get one from `keyspan.load` or `keyspan.train`."""
+
+    def __init__(self, method: Method, manifest: Manifest) -> None:
+        self._method = method
+        self._manifest = manifest
+
+    def __repr__(self) -> str:
+        return f"<keyspan.Model method={self.method!r} language={self.language!r}>"
+
+    @property
+    def method(self) -> str:
+        return self._manifest.method
+
+    @property
+    def language(self) -> str:
+        return self._manifest.language
+
+    @property
+    def training(self) -> Mapping[str, Any]:
+        """What the model learned from, and how it scored on documents that it had not seen."""
+        return self._manifest.training
+
+    def extract(
+        self, text: str | Document, k: Count = 10, absent: Count = "auto"
+    ) -> list[Keyphrase]:
+        """The keyphrases of one document: best first, present ones before absent ones."""
+        if not isinstance(text, str | Document):
+            raise InputError(
+                f"extract takes one text, not a {type(text).__name__}. Use pipe for several."
+            )
+        return next(self.pipe([text], k, absent))[1]
+
+    def pipe(
+        self, documents: Source, k: Count = 10, absent: Count = "auto", *, jobs: int = 1
+    ) -> Iterator[tuple[Document, list[Keyphrase]]]:
+        """Each document with its keyphrases, in order, reading only a little ahead."""
+        work = partial(self._method.predict, language=self.language, limits=Limits(k, absent))
+        results = map_batches(work, as_documents(documents), _check_jobs(jobs))
+        return (pair for batch, found in results for pair in zip(batch, found, strict=True))
+
+    def save(self, folder: str | Path) -> None:
+        """Write the model to a new folder, or over an earlier model."""
+        modelstore.save(Path(folder), self._manifest, self._method.to_arrays())
+
+
+def load(
+    model: str | Path | None = None, *, method: str | None = None, language: str | None = None
+) -> Model:
+    """Open a model folder or a bundled model, or get a `method` that needs no training."""
+    if model is not None and method is not None:
+        raise OptionError("A model has its own method. Give a model or a method, not both.")
+    loaded = _default(method or "ranker") if model is None else _open(modelstore.locate(model))
+    if language is None:
+        return loaded
+    return Model(loaded._method, replace(loaded._manifest, language=language_code(language)))
+
+
+def extract(
+    text: str | Document,
+    k: Count = 10,
+    *,
+    method: str | None = None,
+    language: str | None = None,
+) -> list[Keyphrase]:
+    """The keyphrases of one document, from the bundled `author` model or from `method`."""
+    return load(method=method, language=language).extract(text, k)
+
+
+def train(
+    documents: Source,
+    method: str | None = None,
+    *,
+    base: Model | str | Path | None = DEFAULT_MODEL,
+    unlabelled: Source = (),
+    valid: Source = (),
+    language: str | None = None,
+    options: Mapping[str, object] | None = None,
+    jobs: int = 1,
+    announce: Callable[[str], None] = lambda step: None,
+) -> Model:
+    """Learn from documents, on top of the model `base`, or from nothing if that is None.
+
+    Documents without keyphrases count as unlabelled. `announce` is told each step as it begins.
+    """
+    start = _starting_point(base, method)
+    method = method or (start.method if start else "ranker")
+    kind = find_method(method)
+    settings = kind.check_options(options or {})
+    language = language_code(language or (start.language if start else "en"))
+    given = list(as_documents(documents))
+    training = Training(
+        labelled=[document for document in given if document.keyphrases],
+        unlabelled=[
+            *(document for document in given if not document.keyphrases),
+            *as_documents(unlabelled),
+        ],
+        valid=_labelled(as_documents(valid)),
+        language=language,
+        options=settings,
+        jobs=_check_jobs(jobs),
+        announce=announce,
+    )
+    if not any(one.text.strip() or one.title for one in (*given, *training.unlabelled)):
+        raise InputError("There is no text to learn from. Give at least one document.")
+    fitted, findings = kind.fit(training, start._method if start else None)
+    report = {
+        "labelled_documents": len(training.labelled),
+        "unlabelled_documents": len(training.unlabelled),
+        **findings,
+        "base": dict(start.training) if start else None,
+    }
+    return Model(fitted, Manifest(method, language, settings, report, kind.FEATURES_VERSION))
+
+
+def _starting_point(base: Model | str | Path | None, method: str | None) -> Model | None:
+    if base is None or base == "none":
+        return None
+    if base == DEFAULT_MODEL and method not in (None, "ranker"):
+        return None  # the default is a ranker, which other methods cannot go on from
+    start = base if isinstance(base, Model) else load(base)
+    if method not in (None, start.method):
+        raise OptionError(
+            f"A {method} model cannot start from a {start.method} model. Use --from none."
+        )
+    return start
+
+
+def _labelled(documents: Iterable[Document]) -> list[Document]:
+    given = list(documents)
+    labelled = [document for document in given if document.keyphrases]
+    if given and not labelled:
+        raise InputError(
+            "The validation documents have no keyphrases. Name their column with --keyphrase-field."
+        )
+    return labelled
+
+
+def _check_jobs(jobs: int) -> int:
+    if not isinstance(jobs, int) or jobs < 1:
+        raise OptionError(f"jobs is {jobs!r}. Give a whole number from 1.")
+    return jobs
+
+
+def _open(folder: Path, method: str | None = None) -> Model:
+    manifest, arrays = modelstore.load(folder)
+    if method not in (None, manifest.method):
+        manifest = Manifest(method, manifest.language, {}, {}, find_method(method).FEATURES_VERSION)
+    try:
+        kind = find_method(manifest.method)
+        language_code(manifest.language)
+        modelstore.check_version(
+            folder, "features", manifest.features_version, kind.FEATURES_VERSION
+        )
+        return Model(kind.from_arrays(arrays), manifest)
+    except (OptionError, KeyError, TypeError, AttributeError) as error:
+        raise modelstore.damaged(folder, f"its manifest does not fit it ({error})") from error
+
+
+@lru_cache
+def _default(method: str) -> Model:
+    return _open(modelstore.bundled(DEFAULT_MODEL), method)

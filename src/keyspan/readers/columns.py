@@ -1,0 +1,87 @@
+"""Which column of a table holds the text, the title, the id and the keyphrases."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
+
+from keyspan.errors import InputError
+from keyspan.readers.source import Fields
+
+Record = Mapping[str, object]
+
+# Names are compared without case, spaces or punctuation; an earlier one wins.
+ID_NAMES = ("id", "docid", "documentid", "uid", "workorderid", "workorder", "woid", "doi")
+TITLE_NAMES = ("title", "documenttitle", "articletitle", "headline")
+KEYPHRASE_NAMES = (
+    *("keyphrases", "keywords", "authorkeywords", "keyphrase", "keyword", "keyterms"),
+    *("labels", "tags"),
+)
+_SURE_TEXT_NAMES = ("text", "abstract")
+_TEXT_NAMES = (
+    *_SURE_TEXT_NAMES,
+    *("body", "content", "fulltext", "document", "description", "summary", "narrative"),
+    *("shorttext", "longtext", "notes", "comments", "comment", "remarks"),
+)
+
+
+@lru_cache(maxsize=4096)
+def plain(name: str) -> str:
+    return "".join(filter(str.isalnum, name)).casefold() or name
+
+
+def find(names: Collection[str], wanted: Sequence[str]) -> str | None:
+    """The column that goes by the first of the wanted names that there is."""
+    by_plain = {plain(name): name for name in reversed(list(names))}
+    for name in wanted:
+        if name in names:
+            return name
+        if plain(name) in by_plain:
+            return by_plain[plain(name)]
+    return None
+
+
+def names_text(names: Collection[str], fields: Fields) -> bool:
+    """Whether these could be the column names of a table of documents."""
+    return find(names, (*fields.text, *_TEXT_NAMES, *TITLE_NAMES)) is not None
+
+
+def text_columns(names: Sequence[str], sample: Sequence[Record], fields: Fields) -> list[str]:
+    """The columns of the text: those that the user named, or the only ones that can be meant."""
+    listing = f"The columns are: {', '.join(map(repr, names))}."
+    flags = [
+        *(("--text-field", name) for name in fields.text),
+        ("--title-field", fields.title),
+        ("--id-field", fields.id),
+        ("--keyphrase-field", fields.keyphrases),
+    ]
+    for flag, name in flags:
+        if name is not None and find(names, [name]) is None:
+            raise InputError(f"there is no column {name!r}. {listing} Give one of them to {flag}.")
+    if fields.text:
+        return list(fields.text)
+
+    title = find(names, [fields.title] if fields.title else TITLE_NAMES)
+    taken = {
+        title,
+        find(names, [fields.id] if fields.id else ID_NAMES),
+        find(names, [fields.keyphrases] if fields.keyphrases else KEYPHRASE_NAMES),
+    }
+    free = [name for name in names if name not in taken]
+    if sure := find(free, _SURE_TEXT_NAMES):
+        return [sure]
+    prose = [name for name in free if _is_prose([record.get(name) for record in sample])]
+    named = [name for name in free if plain(name) in _TEXT_NAMES]
+    likely = [name for name in named if name in prose] or prose or named
+    if len(likely) == 1:
+        return likely
+    if not likely and (title or len(names) == len(free) == 1):
+        return [] if title else free
+    raise InputError(
+        f"cannot tell which column holds the text. {listing} Name it with --text-field."
+    )
+
+
+def _is_prose(values: Sequence[object]) -> bool:
+    """Whether most values hold several words."""
+    texts = [value for value in values if isinstance(value, str) and value.strip()]
+    wordy = sum(sum(word[0].isalpha() for word in text[:200].split()) > 1 for text in texts)
+    return wordy > len(texts) / 2

@@ -1,0 +1,61 @@
+"""JSON Lines, and JSON files that hold an array of records."""
+
+import json
+from collections.abc import Iterator
+from itertools import chain
+
+from keyspan.errors import InputError
+from keyspan.readers import records
+from keyspan.readers.records import Placed
+from keyspan.readers.source import Fields, File, Reading
+
+_REMEDY = 'Write each record as one object, such as {"text": "..."}.'
+
+
+def read(file: File, fields: Fields) -> Reading:
+    return records.documents(file, objects(file), fields)
+
+
+def objects(file: File) -> Iterator[Placed]:
+    """The ending does not tell the two layouts apart: KP20k's `.json` files are JSON Lines."""
+    lines = ((number, line) for number, line in enumerate(file.lines(), 1) if line.strip())
+    first = next(lines, None)
+    if first is None:
+        return
+    opening = first[1].strip()
+    if opening.startswith("[") or opening == "{":
+        yield from _whole(file)
+        return
+    for number, line in chain([first], lines):
+        try:
+            yield f"line {number}", _record(_parse(line.lstrip("\ufeff")))
+        except InputError as error:
+            yield f"line {number}", error
+
+
+def _whole(file: File) -> Iterator[Placed]:
+    try:
+        value = _parse(file.text())
+    except InputError as error:
+        line = getattr(error.__cause__, "lineno", 1)
+        raise file.error(str(error), f"line {line}") from error
+    for number, item in enumerate(value if isinstance(value, list) else [value], 1):
+        yield f"record {number}", _record({"text": item} if isinstance(item, str) else item)
+
+
+def _parse(text: str) -> object:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        problem = f"broken JSON at column {error.colno} ({error.msg.removesuffix(' at')})"
+        raise InputError(f"{problem}. {_REMEDY}") from error
+    except (RecursionError, ValueError) as error:
+        raise InputError(
+            f"the JSON is nested too deeply or has a huge number. {_REMEDY}"
+        ) from error
+
+
+def _record(value: object) -> dict[str, object] | InputError:
+    if isinstance(value, dict):
+        return value
+    return InputError(f"this is a JSON {type(value).__name__}, not an object. {_REMEDY}")

@@ -1,0 +1,49 @@
+"""Keyphrases as people list them in a cell or a line."""
+
+import ast
+import json
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+
+from keyspan.errors import InputError
+
+_STRONG_SEPARATORS = (";", "|", "·", "•")
+# The comma of "1,2-dichloroethane" or "N,N-dimethyl" separates nothing.
+_COMMA = re.compile(r",(?!(?<=\d,)\d)(?!(?<=\b[NOS],)[NOS]-)")
+_LIST = re.compile(r"""\[\s*(["'].*)?\]""", re.DOTALL)
+
+
+def commas_separate(cells: Iterable[object]) -> bool:
+    """Commas separate the phrases of a column only if nothing stronger does."""
+    texts = [cell for cell in cells if isinstance(cell, str)]
+    return not any(separator in text for text in texts for separator in _STRONG_SEPARATORS)
+
+
+def split_keyphrases(value: object, commas: bool = True) -> tuple[str, ...]:
+    if isinstance(value, str):
+        value = _split(value.strip(), commas)
+    if isinstance(value, int | float):
+        value = [value]
+    if not isinstance(value, Iterable) or isinstance(value, dict | bytes):
+        raise InputError("the keyphrases are not a list or a text. Give a list of phrases.")
+    phrases = (item.get("phrase", item) if isinstance(item, dict) else item for item in value)
+    return tuple(phrase for item in phrases if item is not None and (phrase := _phrase(item)))
+
+
+def _phrase(item: object) -> str:
+    if not isinstance(item, str | int | float):
+        raise InputError(f"a keyphrase is a {type(item).__name__}. Give each one as a text.")
+    return " ".join(str(item).split())
+
+
+def _split(cell: str, commas: bool) -> object:
+    if _LIST.fullmatch(cell):
+        for parse in (json.loads, ast.literal_eval):  # pandas writes lists as Python does
+            with suppress(ValueError, SyntaxError, RecursionError, MemoryError):
+                return parse(cell)
+        raise InputError(f"the list {cell[:60]!r} is broken. Join the phrases with ';' instead.")
+    for separator in _STRONG_SEPARATORS:
+        if separator in cell:
+            return cell.split(separator)
+    return _COMMA.split(cell) if commas and "," in cell else cell.splitlines()

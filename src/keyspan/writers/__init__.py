@@ -1,0 +1,63 @@
+"""Writing each document's keyphrases, with one module for each format."""
+
+import gzip
+import io
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import IO, TextIO, cast
+
+from keyspan.atomic import replacing
+from keyspan.document import Document, Keyphrase
+from keyspan.errors import OptionError
+
+Results = Iterable[tuple[Document, list[Keyphrase]]]
+
+_WRITERS = {"table": "terminal", "jsonl": "json_lines", "csv": "spreadsheet"}
+_ENDINGS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".txt": "table"}
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What to write beside the keyphrases."""
+
+    include_text: bool = False
+    to_file: bool = False
+
+
+def choose_format(asked: str | None, output: Path | None) -> str:
+    if asked:
+        return asked
+    if output is None:
+        return "table" if sys.stdout.isatty() else "jsonl"
+    ending = Path(output.name.lower().removesuffix(".gz")).suffix
+    if ending and ending not in _ENDINGS:
+        raise OptionError(
+            f"Cannot tell a format from the name {output}. "
+            f"End it in one of {' '.join(_ENDINGS)}, or give --format."
+        )
+    return _ENDINGS.get(ending, "jsonl")
+
+
+def write(results: Results, format_name: str, output: Path | None, layout: Layout) -> None:
+    """Write to a file, which is replaced only when all is written, or to standard output."""
+    writer = import_module(f"keyspan.writers.{_WRITERS[format_name]}")
+    with _destination(output) as stream:
+        writer.write(results, stream, layout)
+
+
+@contextmanager
+def _destination(output: Path | None) -> Iterator[TextIO]:
+    with ExitStack() as stack:
+        binary: IO[bytes] = stack.enter_context(replacing(output)) if output else sys.stdout.buffer
+        if output and output.suffix.lower() == ".gz":
+            binary = cast(IO[bytes], stack.enter_context(gzip.GzipFile("", "wb", 6, binary, 0)))
+        # A lone surrogate from the input comes out as its escape, which is also valid JSON.
+        stream = io.TextIOWrapper(binary, "utf-8", "backslashreplace", newline="")
+        try:
+            yield stream
+        finally:
+            stream.detach()

@@ -1,0 +1,60 @@
+"""A table for people to read."""
+
+import re
+from itertools import islice
+from typing import TextIO
+
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from keyspan.document import Document, Keyphrase
+from keyspan.writers import Layout, Results
+
+_ROWS_AT_ONCE = 100
+_EXCERPT = 100
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def write(results: Results, stream: TextIO, layout: Layout) -> None:
+    console = Console(file=stream, highlight=False)
+    results = iter(results)
+    first = True
+    while rows := list(islice(results, _ROWS_AT_ONCE)):
+        table = Table(
+            Column("id", ratio=2, overflow="fold"),
+            Column("document", ratio=5, overflow="fold"),
+            Column("keyphrases (* selected)", ratio=7, overflow="fold"),
+            box=None,
+            expand=True,
+            padding=(0, 1, 1, 0),
+            show_header=first,
+        )
+        for document, keyphrases in rows:
+            opening = _opening(document, layout)
+            table.add_row(Text(printable(document.id)), opening, _phrases(keyphrases))
+        console.print(table)
+        first = False
+
+
+def printable(text: str) -> str:
+    """Text on one line, without the characters that a terminal would obey."""
+    return " ".join(_CONTROLS.sub(" ", text).split())
+
+
+def _opening(document: Document, layout: Layout) -> Text:
+    if layout.include_text:
+        return Text(printable(f"{document.title} {document.text}"))
+    opening = Text(printable((document.title or document.text)[: 10 * _EXCERPT]))
+    opening.truncate(_EXCERPT, overflow="ellipsis")
+    return opening
+
+
+def _phrases(keyphrases: list[Keyphrase]) -> Text:
+    return Text("; ").join(
+        Text.assemble(
+            (printable(one.phrase), "bold" if one.selected else ""),
+            ("*" * one.selected + " (absent)" * (not one.present), "dim"),
+        )
+        for one in keyphrases
+    )

@@ -1,0 +1,79 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import keyspan
+
+settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("quick")
+
+ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "examples"
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+def missing(what):
+    """A user's machine may lack data or a program; CI may not."""
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"needs {what}")
+
+
+def phrases(text, k=50, **options):
+    return [one.phrase for one in keyspan.extract(text, k, **options)]
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def run(*arguments, stdin="", status=0, **options):
+    """Run the real command, and check its status and that it printed no traceback."""
+    result = subprocess.run(
+        [sys.executable, "-m", "keyspan", *map(str, arguments)],
+        input=stdin,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=120,
+        **options,
+    )
+    assert "Traceback" not in result.stderr
+    assert result.returncode == status, result.stderr
+    return result
+
+
+@pytest.fixture(scope="session")
+def data():
+    folder = Path(os.environ.get("KEYSPAN_DATA", ROOT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        missing("the corpora in KEYSPAN_DATA")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def corpus(data):
+    return lambda name: list(keyspan.read(data / f"{name}.jsonl.gz"))
+
+
+@pytest.fixture(scope="session")
+def abstracts():
+    return list(keyspan.read(EXAMPLES / "abstracts.jsonl"))
+
+
+@pytest.fixture(scope="session")
+def work_orders():
+    return list(keyspan.read(EXAMPLES / "labelled-work-orders.csv"))
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save

@@ -1,0 +1,86 @@
+"""The contract that every method keeps."""
+
+import pytest
+from conftest import phrases
+from hypothesis import given
+from hypothesis import strategies as st
+
+import keyspan
+from keyspan import Document
+from keyspan.methods import METHODS
+
+
+@pytest.fixture(scope="module", params=METHODS)
+def model(request, abstracts, work_orders):
+    return keyspan.train([*abstracts, *work_orders], request.param)
+
+
+@pytest.fixture(scope="module")
+def documents(abstracts, work_orders):
+    return [*abstracts, Document(""), Document("pump"), Document("of the"), *work_orders]
+
+
+def test_results_are_ordered_and_limited(model, documents):
+    for _, found in model.pipe(documents, k=4, absent=2):
+        assert found == sorted(found, key=lambda one: (not one.present, -one.score))
+        assert sum(one.present for one in found) <= 4
+        assert sum(not one.present for one in found) <= 2
+        assert all(0 <= one.score <= 1 and bool(one.spans) == one.present for one in found)
+
+
+def test_auto_gives_the_selected_phrases(model, abstracts):
+    for document in abstracts:
+        selected = [one for one in model.extract(document, 100, 100) if one.selected]
+        assert model.extract(document, "auto", "auto") == selected != []
+
+
+def test_result_does_not_depend_on_the_batch(model, documents):
+    alone = [model.extract(document, absent=3) for document in documents]
+    assert [found for _, found in model.pipe(documents, absent=3)] == alone
+    assert [found for _, found in model.pipe(documents[::-1], absent=3)] == alone[::-1]
+
+
+def test_workers_give_the_same_result(model, documents):
+    assert list(model.pipe(documents * 70, jobs=2)) == list(model.pipe(documents * 70))
+
+
+def test_saved_model_gives_the_same_result(model, documents, tmp_path):
+    model.save(tmp_path / "model")
+    loaded = keyspan.load(tmp_path / "model")
+    assert (loaded.method, loaded.training) == (model.method, model.training)
+    assert list(loaded.pipe(documents, absent=3)) == list(model.pipe(documents, absent=3))
+
+
+@given(texts=st.lists(st.text(max_size=30), max_size=4))
+def test_any_text_keeps_its_place(model, texts):
+    assert [document.text for document, _ in model.pipe(texts, absent=2)] == texts
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_method_runs_without_training(method, abstracts):
+    assert "acoustic emission" in phrases(abstracts[0], 10, method=method)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_empty_corpus_and_unknown_option_are_refused(method):
+    with pytest.raises(keyspan.InputError, match="no text"):
+        keyspan.train([], method)
+    with pytest.raises(keyspan.OptionError, match="no option 'colour'"):
+        keyspan.train(["pump"], method, options={"colour": 1})
+
+
+@pytest.mark.parametrize("k", [-1, 2.5, "many", None])
+def test_bad_limit_is_refused(k):
+    with pytest.raises(keyspan.OptionError, match="whole number"):
+        keyspan.extract("pump", k)
+
+
+def test_tfidf_prefers_what_its_corpus_finds_rare():
+    model = keyspan.train(["pump", "pump, valve", "pump, seal"], "tfidf")
+    assert [one.phrase for one in model.extract("pump, valve, rotor")] == ["rotor", "valve", "pump"]
+
+
+def test_textrank_prefers_the_best_connected_word():
+    text = "rotor, pump, pump seal, pump shaft, pump casing, rotor, rotor" + ", and so on" * 8
+    found = phrases(text, method="textrank")
+    assert found.index("pump") < found.index("rotor")

@@ -1,0 +1,83 @@
+import json
+import os
+import shutil
+
+import pytest
+from conftest import FIXTURES
+
+import keyspan
+from keyspan import modelstore
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(FIXTURES / "model-v1", tmp_path / "model")
+
+
+def edit_manifest(folder, **changes):
+    path = folder / "manifest.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+@pytest.mark.parametrize("version", range(1, modelstore.FORMAT_VERSION + 1))
+def test_every_format_version_opens_whole(version):
+    expected = json.loads((FIXTURES / f"model-v{version}.json").read_text())
+    found = keyspan.load(FIXTURES / f"model-v{version}").extract(expected["text"], absent=1)
+    assert [[one.phrase, one.score] for one in found] == expected["keyphrases"]
+
+
+@pytest.mark.parametrize("part", ["format", "tokeniser", "features"])
+def test_newer_model_is_refused(folder, part):
+    edit_manifest(folder, **{f"{part}_version": 99})
+    with pytest.raises(keyspan.ModelError, match=f"{part} version 99, newer.*Upgrade"):
+        keyspan.load(folder)
+
+
+@pytest.mark.parametrize("pattern", ["manifest.json", "arrays-*"])
+@pytest.mark.parametrize("damage", [lambda old: old[:-9], lambda old: b"", lambda old: b"[]"])
+def test_damaged_file_is_named(folder, pattern, damage):
+    (path,) = folder.glob(pattern)
+    path.write_bytes(damage(path.read_bytes()))
+    with pytest.raises(keyspan.ModelError, match=f"damaged: {path.name}"):
+        keyspan.load(folder)
+
+
+@pytest.mark.parametrize("change", [{"method": "x"}, {"language": 5}, {"sha256": "../x"}])
+def test_manifest_that_makes_no_sense_is_damage(folder, change):
+    edit_manifest(folder, **change)
+    with pytest.raises(keyspan.ModelError, match="damaged"):
+        keyspan.load(folder)
+
+
+def test_missing_model_lists_the_bundled_ones(tmp_path):
+    with pytest.raises(keyspan.ModelError, match="author, indexer"):
+        keyspan.load(tmp_path / "nothing")
+
+
+def test_saving_replaces_a_model_but_no_other_folder(folder, save):
+    keyspan.load(method="textrank").save(folder)
+    assert keyspan.load(folder).method == "textrank"
+    assert len(list(folder.iterdir())) == 2
+    with pytest.raises(keyspan.ModelError, match="not a keyspan model"):
+        keyspan.load().save(save("site/manifest.json", "{}").parent)
+
+
+@pytest.mark.parametrize("writes", [0, 1])
+def test_failed_save_leaves_the_earlier_model_whole(folder, monkeypatch, writes):
+    allowed = iter(range(writes))
+
+    def full_disk(descriptor):
+        if next(allowed, None) is None:
+            raise OSError("No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(OSError, match="No space"):
+        keyspan.load(method="textrank").save(folder)
+    assert keyspan.load(folder).method == "ranker"
+
+
+@pytest.mark.parametrize("name", modelstore.BUNDLED)
+def test_bundled_model_is_small_and_holds_no_text(name):
+    folder = modelstore.bundled(name)
+    assert sum(path.stat().st_size for path in folder.iterdir()) <= 8_000_000
+    assert not any("spellings" in array for array in modelstore.load(folder)[1])
