@@ -26,6 +26,10 @@ def phrases(text, k=50, **options):
     return [one.phrase for one in keyspan.extract(text, k, **options)]
 
 
+def read(source, **options):
+    return list(keyspan.read(source, **options))
+
+
 def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
 

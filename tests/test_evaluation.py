@@ -68,7 +68,7 @@ def test_interval_holds_the_score_and_narrows_with_more_documents():
 
 
 def test_documents_without_gold_are_refused():
-    with pytest.raises(keyspan.InputError, match="'7' has no gold"):
+    with pytest.raises(keyspan.InputError, match="No document has gold"):
         keyspan.evaluate([(Document("pump", "7"), ["pump"])])
 
 

@@ -51,6 +51,7 @@ def test_saved_model_gives_the_same_result(model, documents, tmp_path):
     assert list(loaded.pipe(documents, absent=3)) == list(model.pipe(documents, absent=3))
 
 
+@pytest.mark.filterwarnings("ignore::keyspan.KeyspanWarning")
 @given(texts=st.lists(st.text(max_size=30), max_size=4))
 def test_any_text_keeps_its_place(model, texts):
     assert [document.text for document, _ in model.pipe(texts, absent=2)] == texts
@@ -69,7 +70,7 @@ def test_empty_corpus_and_unknown_option_are_refused(method):
         keyspan.train(["pump"], method, options={"colour": 1})
 
 
-@pytest.mark.parametrize("k", [-1, 2.5, "many", None])
+@pytest.mark.parametrize("k", [-1, 2.5, "many"])
 def test_bad_limit_is_refused(k):
     with pytest.raises(keyspan.OptionError, match="whole number"):
         keyspan.extract("pump", k)

@@ -3,6 +3,7 @@
 import gzip
 
 import pytest
+from conftest import read
 
 import keyspan
 from keyspan import Document
@@ -12,10 +13,6 @@ EXPECTED = [
     Document("Café pump, leaking", "007", keyphrases=("pump", "leak")),
     Document("naïve valve", "8", keyphrases=("valve",)),
 ]
-
-
-def read(path, **options):
-    return list(keyspan.read(path, **options))
 
 
 @pytest.mark.parametrize(

@@ -119,6 +119,7 @@ def outline(text):
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())[:2]
 
 
+@pytest.mark.filterwarnings("ignore::keyspan.KeyspanWarning")
 @given(title=PROSE | st.text(), text=PROSE | st.text())
 def test_every_span_slices_back_to_a_form_of_its_phrase(title, text):
     document = Document(text, title=title)

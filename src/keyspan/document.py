@@ -1,7 +1,12 @@
 """The values that pass between readers, methods and writers."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal
+
+Field = Literal["title", "text"]
+
+MOST_CHARACTERS = 20_000_000  # in one document
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,15 +18,21 @@ class Document:
     title: str = ""
     keyphrases: tuple[str, ...] | None = None
     stemmed_alternatives: tuple[tuple[str, ...], ...] | None = None
+    doi: str = ""
+    # For a PDF: each offset in `text` at which the page changes, with the new page's number.
+    pages: tuple[tuple[int, int], ...] = ()
+    # The columns of the record that the document came from.
+    fields: Mapping[str, object] = field(default_factory=dict, compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
 class Span:
     """Where a phrase stands: `getattr(document, field)[start:end]`."""
 
-    field: Literal["title", "text"]
+    field: Field
     start: int
     end: int
+    page: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,3 +44,5 @@ class Keyphrase:
     present: bool = True
     selected: bool = True
     spans: tuple[Span, ...] = ()
+    label: str | None = None  # from a vocabulary: the preferred name
+    type: str | None = None

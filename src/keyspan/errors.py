@@ -1,5 +1,7 @@
 """The errors and warnings that keyspan raises on purpose."""
 
+import warnings
+
 
 class KeyspanError(Exception):
     """A problem that the user can mend; the message says where it is and how."""
@@ -19,3 +21,7 @@ class OptionError(KeyspanError, ValueError):
 
 class KeyspanWarning(UserWarning):
     """The work went on, but its result may not be what was meant."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, KeyspanWarning, stacklevel=2)

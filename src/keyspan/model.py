@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +11,16 @@ from keyspan.document import Document, Keyphrase
 from keyspan.errors import InputError, OptionError
 from keyspan.methods import find_method
 from keyspan.methods.base import Count, Limits, Method, Training
+from keyspan.methods.finishing import Finishing, Predict
+from keyspan.methods.vocabulary import Vocabulary
 from keyspan.modelstore import Manifest
 from keyspan.parallel import map_batches
 from keyspan.readers import Source, as_documents
+from keyspan.readers.embedded import Leaks
+from keyspan.readers.phrase_lists import PhraseList, read_entries
+from keyspan.text.checks import warning_of_language
 from keyspan.text.language import language_code
+from keyspan.text.words import normal_form
 
 DEFAULT_MODEL = "author"
 
@@ -43,21 +49,45 @@ class Model:
         return self._manifest.training
 
     def extract(
-        self, text: str | Document, k: Count = 10, absent: Count = "auto"
+        self,
+        text: str | Document,
+        k: Count | None = None,
+        absent: Count = "auto",
+        *,
+        exclude: PhraseList = (),
+        vocabulary: PhraseList | None = None,
     ) -> list[Keyphrase]:
         """The keyphrases of one document: best first, present ones before absent ones."""
         if not isinstance(text, str | Document):
             raise InputError(
                 f"extract takes one text, not a {type(text).__name__}. Use pipe for several."
             )
-        return next(self.pipe([text], k, absent))[1]
+        return next(self.pipe([text], k, absent, exclude=exclude, vocabulary=vocabulary))[1]
 
     def pipe(
-        self, documents: Source, k: Count = 10, absent: Count = "auto", *, jobs: int = 1
+        self,
+        documents: Source,
+        k: Count | None = None,
+        absent: Count = "auto",
+        *,
+        exclude: PhraseList = (),
+        vocabulary: PhraseList | None = None,
+        jobs: int = 1,
     ) -> Iterator[tuple[Document, list[Keyphrase]]]:
-        """Each document with its keyphrases, in order, reading only a little ahead."""
-        work = partial(self._method.predict, language=self.language, limits=Limits(k, absent))
-        results = map_batches(work, as_documents(documents), _check_jobs(jobs))
+        """Each document with its keyphrases, in order, reading only a little ahead.
+
+        Without `k` it gives ten present phrases, or every match of a `vocabulary`.
+        """
+        predict: Predict = self._method.predict
+        if vocabulary is not None:
+            predict = Vocabulary(read_entries(vocabulary), self.language).predict
+        if k is None:
+            k = Limits.present if vocabulary is None else "auto"
+        unwanted = (form for entry in read_entries(exclude) for form in entry.forms)
+        excluded = frozenset(normal_form(form, self.language) for form in unwanted)
+        work = Finishing(predict, self.language, Limits(k, absent), excluded)
+        checked = warning_of_language(as_documents(documents), self.language)
+        results = map_batches(work, checked, _check_jobs(jobs))
         return (pair for batch, found in results for pair in zip(batch, found, strict=True))
 
     def save(self, folder: str | Path) -> None:
@@ -109,7 +139,7 @@ def train(
     kind = find_method(method)
     settings = kind.check_options(options or {})
     language = language_code(language or (start.language if start else "en"))
-    given = list(as_documents(documents))
+    given = list(warning_of_language(as_documents(documents), language))
     training = Training(
         labelled=[document for document in given if document.keyphrases],
         unlabelled=[
@@ -124,6 +154,10 @@ def train(
     )
     if not any(one.text.strip() or one.title for one in (*given, *training.unlabelled)):
         raise InputError("There is no text to learn from. Give at least one document.")
+    leaks = Leaks()
+    for document in (*training.labelled, *training.valid):
+        leaks.check(document)
+    leaks.report()
     fitted, findings = kind.fit(training, start._method if start else None)
     report = {
         "labelled_documents": len(training.labelled),

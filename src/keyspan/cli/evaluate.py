@@ -27,6 +27,7 @@ class Format(StrEnum):
 
 
 def evaluate(
+    context: typer.Context,
     gold: Annotated[str, typer.Argument(metavar="GOLD", help="Labelled documents.")],
     predictions: Annotated[
         str | None, typer.Option(metavar="FILE", help="JSON Lines to score, in place of a model.")
@@ -41,17 +42,13 @@ def evaluate(
     title_field: options.TitleField = None,
     id_field: options.IdField = None,
     keyphrase_field: options.KeyphraseField = None,
+    embedded_keywords: options.EmbeddedKeywords = options.Embedded.keep,
+    on_error: options.ErrorPolicy = None,
 ) -> None:
     """Score a model, or its predictions, against gold keyphrases."""
     from keyspan.readers.predictions import pair_with_gold
 
-    documents = keyspan.read(
-        gold,
-        text_field=text_field or (),
-        title_field=title_field,
-        id_field=id_field,
-        keyphrase_field=keyphrase_field,
-    )
+    documents = options.reader(context)(gold)
     if predictions is None:
         extractor = keyspan.load(model, method=method, language=language)
         results, language = (

@@ -17,15 +17,18 @@ class Format(StrEnum):
     table = "table"
     jsonl = "jsonl"
     csv = "csv"
+    html = "html"
 
 
 def extract(
+    context: typer.Context,
     inputs: options.Inputs,
     model: options.ModelName = None,
     method: options.MethodName = None,
     k: Annotated[
-        str, typer.Option("-k", metavar="N|auto", help="Most present phrases; auto: the selected.")
-    ] = "10",
+        str | None,
+        typer.Option("-k", metavar="N|auto", help="Most present phrases (10); auto: the selected."),
+    ] = None,
     absent: Annotated[str, typer.Option(metavar="N|auto", help="Most absent phrases.")] = "auto",
     output: Annotated[
         Path | None, typer.Option("--output", "-o", dir_okay=False, help="File to write.")
@@ -36,25 +39,38 @@ def extract(
     include_text: Annotated[
         bool, typer.Option("--include-text", help="Add the title and text as read.")
     ] = False,
+    keep_fields: Annotated[
+        bool, typer.Option("--keep-fields", help="Carry the input's columns through.")
+    ] = False,
+    exclude: Annotated[Path | None, typer.Option(help="File of phrases never to give.")] = None,
+    vocabulary: Annotated[
+        Path | None, typer.Option(help="File of terms: give every match, and nothing else.")
+    ] = None,
     language: options.Language = None,
     jobs: options.Jobs = 1,
     text_field: options.TextFields = None,
     title_field: options.TitleField = None,
     id_field: options.IdField = None,
     keyphrase_field: options.KeyphraseField = None,
+    embedded_keywords: options.EmbeddedKeywords = options.Embedded.keep,
+    on_error: options.ErrorPolicy = None,
 ) -> None:
     """Give the keyphrases of each document."""
-    limits = options.count("-k", k), options.count("--absent", absent)
+    present = None if k is None else options.count("-k", k)
     format_name = writers.choose_format(output_format, output)
     if output and output.resolve() in {Path(name).resolve() for name in inputs}:
         raise OptionError(f"The output {output} is also an input. Choose another name for it.")
     extractor = keyspan.load(model, method=method, language=language)
-    documents = keyspan.read(
-        *inputs,
-        text_field=text_field or (),
-        title_field=title_field,
-        id_field=id_field,
-        keyphrase_field=keyphrase_field,
+    documents = options.reader(context)(
+        *inputs, ignore=[*filter(None, [output, exclude, vocabulary])]
     )
-    results = counted(extractor.pipe(documents, *limits, jobs=jobs))
-    writers.write(results, format_name, output, writers.Layout(include_text, output is not None))
+    results = extractor.pipe(
+        documents,
+        present,
+        options.count("--absent", absent),
+        exclude=exclude or (),
+        vocabulary=vocabulary,
+        jobs=jobs,
+    )
+    layout = writers.Layout(include_text, keep_fields, output is not None, extractor.language)
+    writers.write(counted(results), format_name, output, layout)

@@ -1,9 +1,14 @@
 """The options that several subcommands share."""
 
+from collections.abc import Callable, Iterator
+from enum import StrEnum
+from functools import partial
 from typing import Annotated, Literal
 
 import typer
 
+import keyspan
+from keyspan.document import Document
 from keyspan.errors import OptionError
 from keyspan.methods import METHODS
 
@@ -32,6 +37,38 @@ IdField = Annotated[str | None, typer.Option(help="Column of the id.", rich_help
 KeyphraseField = Annotated[
     str | None, typer.Option(help="Column of the gold keyphrases.", rich_help_panel=_READING)
 ]
+
+
+class Embedded(StrEnum):
+    keep = "keep"
+    strip_ = "strip"  # a str has a method of the plain name
+    label = "label"
+
+
+class OnError(StrEnum):
+    stop = "stop"
+    skip = "skip"
+
+
+EmbeddedKeywords = Annotated[
+    Embedded,
+    typer.Option(help='What to do with a "Keywords:" list in the text.', rich_help_panel=_READING),
+]
+ErrorPolicy = Annotated[
+    OnError | None,
+    typer.Option(
+        help="By default a bad record stops the run, and a bad file in a folder is skipped.",
+        rich_help_panel=_READING,
+    ),
+]
+
+
+def reader(context: typer.Context) -> Callable[..., Iterator[Document]]:
+    """`keyspan.read`, set up with the command's reading options."""
+    given = context.params
+    names = ("title_field", "id_field", "keyphrase_field", "embedded_keywords", "on_error")
+    settings = {name: given[name] for name in names}
+    return partial(keyspan.read, text_field=given["text_field"] or (), **settings)
 
 
 def count(flag: str, value: str) -> int | Literal["auto"]:

@@ -1,7 +1,6 @@
 """keyspan train"""
 
 from collections.abc import Iterator, Mapping
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,6 +13,7 @@ from keyspan.errors import OptionError
 
 
 def train(
+    context: typer.Context,
     inputs: options.Inputs,
     output: Annotated[Path, typer.Option("--output", "-o", help="Folder to save the model in.")],
     method: options.MethodName = None,
@@ -40,20 +40,20 @@ def train(
     title_field: options.TitleField = None,
     id_field: options.IdField = None,
     keyphrase_field: options.KeyphraseField = None,
+    embedded_keywords: options.EmbeddedKeywords = options.Embedded.keep,
+    on_error: options.ErrorPolicy = None,
 ) -> None:
     """Learn from labelled documents, or adapt to unlabelled ones."""
     from keyspan.modelstore import check_destination
 
     check_destination(output)
-    read = partial(
-        keyspan.read, text_field=text_field or (), title_field=title_field, id_field=id_field
-    )
+    read = options.reader(context)
     model = keyspan.train(
-        counted(read(*inputs, keyphrase_field=keyphrase_field)),
+        counted(read(*inputs)),
         method,
         base=base,
-        unlabelled=counted(read(*unlabelled or ())),
-        valid=read(*valid or (), keyphrase_field=keyphrase_field),
+        unlabelled=counted(read(*unlabelled or (), keyphrase_field=None)),
+        valid=read(*valid or ()),
         language=language,
         options=dict(map(_setting, settings or ())),
         jobs=jobs,

@@ -6,17 +6,14 @@ from dataclasses import replace
 from itertools import islice, takewhile
 
 import numpy as np
-import regex
 
 from keyspan.document import Document, Keyphrase, Span
 from keyspan.methods.base import Limits
 from keyspan.text.candidates import NOTE_WORDS, Candidates
-from keyspan.text.language import get_language
 from keyspan.text.tokens import Array
-from keyspan.text.words import fold
+from keyspan.text.words import normal_form
 
 _SELECTED_BY_RANK = 5
-_JOINTS = regex.compile(r"[\s\p{Pd}]+")
 
 
 def without_fragments(
@@ -87,17 +84,16 @@ class _Speller:
         self._candidates, self._scores, self._selected = candidates, scores, selected
         self._in_title = tokens.in_title[candidates.start]
         self._start, self._end = tokens.start[candidates.start], tokens.end[candidates.stop - 1]
-        self._stem = get_language(tokens.language).stem
 
     def keyphrases(
         self, document: Document, ranked: Iterator[int], most: int | None = None
     ) -> list[Keyphrase]:
-        # "data set", "data-set" and "dataset" are one phrase once they are closed up.
+        # Candidates keep "data set" and "dataset" apart; here they become one phrase.
         found: dict[str, Keyphrase] = {}
         while batch := list(islice(ranked, None if most is None else most - len(found))):
             for candidate in batch:
                 one = self._keyphrase(document, candidate)
-                closed = self._stem(_JOINTS.sub("", fold(one.phrase)))
+                closed = normal_form(one.phrase, self._candidates.tokens.language)
                 if better := found.get(closed):
                     spans = sorted(better.spans + one.spans, key=_reading_order)
                     one = replace(better, spans=tuple(spans))

@@ -14,6 +14,7 @@ from keyspan.text.tokens import Array, after
 
 _DAMPING = 0.85
 _STEPS = 30
+_LONGEST = 3
 
 
 class TextRank(Method):
@@ -25,9 +26,11 @@ class TextRank(Method):
         self, documents: Sequence[Document], language: str, limits: Limits
     ) -> list[list[Keyphrase]]:
         candidates = Candidates(documents, language)
-        scores = candidates.word_sum(_word_ranks(candidates))
-        # As in the paper, adjacent keywords collapse: a part of a run gives way to the run.
-        return select_by_rank(candidates, scores * (1 + candidates.mean(candidates.whole)), limits)
+        total = candidates.word_sum(_word_ranks(candidates))
+        # Adjacent keywords collapse into a phrase, but with no tagger a long run holds verbs too.
+        usable = (candidates.size <= _LONGEST) & (candidates.total(candidates.whole) > 0)
+        scores = total / np.sqrt(candidates.size) * np.where(usable, 1, 0.5)
+        return select_by_rank(candidates, scores, limits)
 
     def to_arrays(self) -> dict[str, Array]:
         return {}

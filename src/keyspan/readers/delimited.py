@@ -5,17 +5,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 
+from keyspan.errors import InputError
 from keyspan.readers import columns, grid
 from keyspan.readers.records import SAMPLE_ROWS
-from keyspan.readers.source import MOST_CHARACTERS, Fields, File, Reading
+from keyspan.readers.source import MOST_AT_ONCE, Fields, File, Reading
 
 
 def read(file: File, fields: Fields) -> Reading:
     return grid.documents(file, rows(file, fields), fields)
 
 
-def rows(file: File, fields: Fields) -> Iterator[tuple[str, list[str]]]:
-    csv.field_size_limit(max(csv.field_size_limit(), MOST_CHARACTERS))
+def rows(file: File, fields: Fields) -> Iterator[grid.PlacedRow]:
+    csv.field_size_limit(max(csv.field_size_limit(), MOST_AT_ONCE))
     lines = file.lines()
     start = list(islice(lines, SAMPLE_ROWS))
     separators = "\t,;|" if file.ending == ".tsv" else ",;\t|"
@@ -25,18 +26,21 @@ def rows(file: File, fields: Fields) -> Iterator[tuple[str, list[str]]]:
     reader = csv.reader(
         chain(start, lines), delimiter=separator, skipinitialspace=not one_column, strict=True
     )
-    line = 1
-    try:
-        for row in reader:
+    while True:
+        line = reader.line_num + 1
+        try:
+            row = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            problem = (
+                f"a quoted cell does not end properly by line {reader.line_num} ({error}). "
+                'Close the quote, and double each quote inside it ("").'
+            )
+            yield f"line {line}", InputError(problem)
+        else:
             # With one column, a separator can only be part of the text.
             yield f"line {line}", [separator.join(row)] if one_column and row else row
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise file.error(
-            f"a quoted cell does not end properly ({error}). "
-            'Close the quote, and double each quote inside it ("").',
-            f"line {line}",
-        ) from error
 
 
 def _fit(lines: Sequence[str], separator: str, fields: Fields) -> tuple[bool, float, int]:

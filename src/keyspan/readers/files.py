@@ -1,113 +1,115 @@
-"""From paths to files, and from each file to the reader of its format."""
+"""Each file to the reader of its format, and what becomes of those that cannot be read."""
 
-import os
-import shutil
-import sys
-import tempfile
-import warnings
-import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
-from keyspan.errors import InputError, KeyspanWarning
-from keyspan.readers.source import Fields, File, Reading
+from keyspan.document import Document
+from keyspan.errors import InputError, warn
+from keyspan.readers import plain
+from keyspan.readers.paths import list_files, named_errors
+from keyspan.readers.source import Fields, File, Reading, check_length
 
-READERS = {
-    **dict.fromkeys([".txt", ".text"], "plain"),
-    **dict.fromkeys([".csv", ".tsv"], "delimited"),
-    **dict.fromkeys([".jsonl", ".ndjson", ".json"], "json_records"),
+_ENDINGS = {
+    "plain": ".txt .text .abstr",
+    "pdf": ".pdf",
+    "word": ".docx",
+    "markdown": ".md .markdown",
+    "html": ".html .htm .xhtml",
+    "delimited": ".csv .tsv",
+    "workbook": ".xlsx .xlsm .xls .ods",
+    "parquet": ".parquet",
+    "json_records": ".jsonl .ndjson .json",
+    "bibtex": ".bib",
+    "ris": ".ris",
+    "thermoml": ".xml",
 }
+READERS = {ending: reader for reader, endings in _ENDINGS.items() for ending in endings.split()}
 
 
-def read_paths(paths: Sequence[str | Path], fields: Fields) -> Reading:
-    """A file that the user named must be readable; one that a folder holds may be skipped."""
-    for path in paths:
-        _check_exists(path)
-    root = _common_folder(paths)
-    for path in paths:
-        if path != "-" and Path(path).is_dir():
-            yield from _read_folder(Path(path), root, fields)
-        else:
-            with one_file(path, root, fields) as file:
-                yield from _read_file(file, fields)
-
-
-@contextmanager
-def one_file(
-    path: str | Path, root: Path | None = None, fields: Fields | None = None
-) -> Iterator[File]:
-    """A named file. A pipe is copied to a private file first, as readers need to look ahead."""
-    _check_exists(path)
-    if path != "-" and (Path(path).is_file() or Path(path).is_dir()):
-        yield File(Path(path), str(path), _relative(Path(path), root or Path(path).parent))
-        return
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, "input")
-        with (
-            copy.open("wb") as stream,
-            sys.stdin.buffer if path == "-" else Path(path).open("rb") as pipe,
-        ):
-            shutil.copyfileobj(pipe, stream)
-        copy = copy.rename(copy.with_suffix(_piped_ending(copy, fields or Fields())))
-        yield File(copy, "standard input" if path == "-" else str(path), str(path))
-
-
-@contextmanager
-def named_errors(file: File) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, EOFError, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise file.error(f"cannot be read ({cause}). Check the file, or copy it again.") from error
-
-
-def _check_exists(path: str | Path) -> None:
-    if path != "-" and not (path and os.path.exists(path)):  # noqa: PTH110 (any string is safe)
-        raise InputError(
-            f"{str(path)[:200]}: there is no such file or folder. "
-            "Check the path, or give - to read from standard input."
-        )
-
-
-def _common_folder(paths: Sequence[str | Path]) -> Path:
-    places = [Path(os.path.abspath(path)) for path in paths if path != "-"]  # noqa: PTH100
-    folders = [place if place.is_dir() else place.parent for place in places]
-    return Path(os.path.commonpath(folders)) if folders else Path()
-
-
-def _relative(path: Path, root: Path) -> str:
-    return Path(os.path.relpath(path, root)).as_posix()
-
-
-def _piped_ending(path: Path, fields: Fields) -> str:
-    with path.open("rb") as stream:
-        opening = b"".join(stream.read(1000).removeprefix(b"\xef\xbb\xbf").split())
-    if opening.startswith((b'{"', b'[{"')):
-        return ".jsonl"
-    return ".txt" if fields == Fields() else ".csv"
+def read_paths(
+    paths: Sequence[str | Path], fields: Fields, on_error: str | None, ignored: Collection[Path]
+) -> Reading:
+    """Skipped files are reported at the end, where a long run does not bury them."""
+    skipped: list[InputError] = []
+    found = False
+    with ExitStack() as stack:
+        files = _without_companions(list_files(paths, fields, stack), ignored)
+        citations = _Citations(files, fields)
+        for file in citations.last(files):
+            try:
+                if isinstance(file, InputError):
+                    raise file
+                item = None
+                for item in _read_file(file, fields):
+                    found = True
+                    yield citations.label(item) if file.ending == ".pdf" else item
+                if item is None:
+                    warn(f"{file.name} holds no documents.")
+            except InputError as error:
+                named = isinstance(file, File) and not file.in_folder
+                foreign = isinstance(file, File) and file.ending not in READERS
+                if (named and on_error != "skip") or (on_error == "stop" and not foreign):
+                    raise
+                skipped.append(error)
+    for problem in skipped:
+        warn(f"Skipped {problem}")
+    if skipped and not found:
+        raise InputError(f"No file could be read. The first: {skipped[0]}")
 
 
 def _read_file(file: File, fields: Fields) -> Reading:
-    if file.path.is_file() and file.ending not in READERS and (file.ending or file.in_folder):
-        raise file.error(f"this type of file is not read. Convert it to: {' '.join(READERS)}.")
+    if file.ending not in READERS and (file.ending or file.in_folder):
+        raise file.error("this type of file is not read. Save it as .txt, .pdf, .docx or .csv.")
     reader = import_module(f"keyspan.readers.{READERS.get(file.ending, 'plain')}")
     with named_errors(file):
-        yield from reader.read(file, fields)
+        for item in reader.read(file, fields):
+            try:
+                yield check_length(item) if isinstance(item, Document) else item
+            except InputError as error:
+                raise file.error(str(error)) from None
 
 
-def _read_folder(folder: Path, root: Path, fields: Fields) -> Reading:
-    found = False
-    for path in sorted(folder.rglob("*")):
-        if path.is_file() and not any(part[0] == "." for part in path.relative_to(folder).parts):
-            file = File(path, str(path), _relative(path, root), in_folder=True)
-            if file.ending in READERS:
-                found = True
-                yield from _read_file(file, fields)
-            else:
-                warnings.warn(
-                    f"Skipped {path}: this type is not read.", KeyspanWarning, stacklevel=1
-                )
-    if not found:
-        raise InputError(f"{folder}: there is no file to read. Add some of: {' '.join(READERS)}.")
+def _without_companions(
+    files: list[File | InputError], ignored: Collection[Path]
+) -> list[File | InputError]:
+    """A file of labels is read with its text, not by itself."""
+    paths = [file.path for file in files if isinstance(file, File)]
+    taken = [*ignored, *(one for path in paths for one in plain.companions(path) if one.is_file())]
+    unwanted = {path.resolve() for path in taken}
+    return [one for one in files if not isinstance(one, File) or one.path.resolve() not in unwanted]
+
+
+class _Citations:
+    """The ThermoML files beside PDFs. One with a PDF's DOI gives that PDF its keyphrases."""
+
+    def __init__(self, files: list[File | InputError], fields: Fields) -> None:
+        self._by_doi: dict[str, tuple[File, Document]] = {}
+        self._paired: set[File] = set()
+        readable = [file for file in files if isinstance(file, File)]
+        if any(file.ending == ".pdf" for file in readable):
+            for file in (file for file in readable if file.ending == ".xml"):
+                with suppress(InputError):  # reported when the file's own turn comes
+                    (citation,) = _read_file(file, fields)
+                    assert isinstance(citation, Document)
+                    # The archive names each file after the end of its DOI.
+                    self._by_doi[(citation.doi or file.path.stem).lower()] = file, citation
+
+    def last(self, files: list[File | InputError]) -> Iterator[File | InputError]:
+        """The files in order, but citations at the end, and only those without a PDF."""
+        waiting = {file: None for file, _ in self._by_doi.values()}
+        yield from (file for file in files if file not in waiting)
+        yield from (file for file in waiting if file not in self._paired)
+
+    def label(self, article: Document | InputError) -> Document | InputError:
+        if isinstance(article, InputError):
+            return article
+        doi = article.doi.lower()
+        match = self._by_doi.get(doi) or self._by_doi.get(doi.partition("/")[2])
+        if match is None:
+            return article
+        file, citation = match
+        self._paired.add(file)
+        return replace(article, keyphrases=citation.keyphrases)

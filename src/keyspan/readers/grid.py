@@ -10,22 +10,31 @@ from keyspan.readers.records import SAMPLE_ROWS, Placed, as_text
 from keyspan.readers.source import Fields, File, Reading
 
 Row = Sequence[object]
+PlacedRow = tuple[str, Row | InputError]  # a row, or why it is broken, with its place
 _TITLE_ROWS = 30
 
 
-def documents(file: File, rows: Iterable[tuple[str, Row]], fields: Fields) -> Reading:
-    """`rows` pairs each row with its place in the file."""
+def documents(file: File, rows: Iterable[PlacedRow], fields: Fields, first: int = 1) -> Reading:
     rows = iter(rows)
     start = list(islice(rows, SAMPLE_ROWS))
-    index = find_header([row for _, row in start], fields)
+    cells = [() if isinstance(row, InputError) else row for _, row in start]
+    index = find_header(cells, fields)
+    for place, row in start[:index]:
+        if isinstance(row, InputError):
+            raise file.error(str(row), place)
     if index is None:
+        for place, row in rows:
+            if isinstance(row, InputError) or width(row):
+                raise file.error(
+                    f"the {SAMPLE_ROWS} rows at the top are empty. Delete them.", place
+                )
         return
-    place, header = start[index]
+    place, header = start[index][0], cells[index]
     names = column_names(header)
     if not fields.text and not columns.names_text(names, fields) and _looks_like_data(names):
         raise file.error("this row holds data, not column names. Add a header row above it.", place)
     body = chain(start[index + 1 :], rows)
-    yield from records.documents(file, _records(body, header, names), fields, names)
+    yield from records.documents(file, _records(body, header, names), fields, names, first)
 
 
 def find_header(rows: Sequence[Row], fields: Fields) -> int | None:
@@ -78,12 +87,11 @@ def _looks_like_data(names: Sequence[str]) -> bool:
     return 3 * numbers >= len(names) or (len(names) < 3 and len(names[-1].split()) > 2)
 
 
-def _records(
-    rows: Iterable[tuple[str, Row]], header: Row, names: Sequence[str]
-) -> Iterator[Placed]:
+def _records(rows: Iterable[PlacedRow], header: Row, names: Sequence[str]) -> Iterator[Placed]:
     for place, row in rows:
-        used = width(row)
-        if used > len(names):
+        if isinstance(row, InputError):
+            yield place, row
+        elif (used := width(row)) > len(names):
             problem = (
                 f"the row has {used} cells, but the header has {len(names)}. "
                 "Name every column, and put quotes around a text that holds the separator."

@@ -7,8 +7,8 @@ from pathlib import Path
 from keyspan.document import Document, Keyphrase
 from keyspan.errors import InputError
 from keyspan.readers import json_records
-from keyspan.readers.files import named_errors, one_file
 from keyspan.readers.keyphrases import split_keyphrases
+from keyspan.readers.paths import named_errors, one_file
 from keyspan.readers.records import as_text
 from keyspan.readers.source import File
 

@@ -8,7 +8,7 @@ from keyspan.errors import InputError
 from keyspan.readers import columns
 from keyspan.readers.columns import Record, find
 from keyspan.readers.keyphrases import commas_separate, split_keyphrases
-from keyspan.readers.source import Fields, File, Reading
+from keyspan.readers.source import Fields, File, Reading, check_length
 
 SAMPLE_ROWS = 200
 
@@ -17,7 +17,7 @@ Placed = tuple[str, Record | InputError]
 
 
 def documents(
-    file: File, records: Iterable[Placed], fields: Fields, names: Sequence[str] = ()
+    file: File, records: Iterable[Placed], fields: Fields, names: Sequence[str] = (), first: int = 1
 ) -> Reading:
     """`names` are the columns of a table; records without a header show their own."""
     records = iter(records)
@@ -31,11 +31,11 @@ def documents(
     labels = find(names, [fields.keyphrases] if fields.keyphrases else columns.KEYPHRASE_NAMES)
     commas = commas_separate(record.get(labels or "") for record in sample)
 
-    for number, (place, record) in enumerate(chain(start, records), 1):
+    for number, (place, record) in enumerate(chain(start, records), first):
         try:
             if isinstance(record, InputError):
                 raise record
-            yield _document(record, fields, text, commas, file.row_id(number))
+            yield check_length(_document(record, fields, text, commas, file.row_id(number)))
         except InputError as error:
             yield file.error(str(error), place)
 
@@ -82,6 +82,8 @@ def _document(
         title="" if title in parts else content(title),
         keyphrases=None if is_missing(labels) else split_keyphrases(labels, commas),
         stemmed_alternatives=_alternatives(record.get("stemmed_alternatives")),
+        doi=content(find(record, ["doi"])).strip(),
+        fields=record,
     )
 
 

@@ -33,6 +33,20 @@ NAMES = {
 }
 _CODES = {name: code for code, name in NAMES.items()} | {"no": "nb"}
 
+_ROMANCE_LINKS = frozenset(["à", "d'", "da", "de", "del", "des", "di", "do", "du", "en"])
+# Mendings of the stop-words package: function words that it lacks, and terms that it holds.
+_UNLISTED = {
+    "ca": "d'",
+    "de": "wurde wurden worden beim sowohl dabei jedoch bereits sollten mehr bzw z.b. d.h.",
+    "fr": "d' afin ainsi également cet lorsque peuvent",
+    "it": "d'",
+}
+_TECHNICAL = {
+    "es": "estado estados fuerza lado modo momento parte tiempo total trabajo valor",
+    "fr": "droite essai force haut mine parole pièce point valeur voie",
+    "it": "doppio lavoro stati stato",
+}
+
 
 class Kind(IntEnum):
     """What a token is. Words come first, then stop words, then what ends a phrase."""
@@ -80,9 +94,6 @@ class Language:
             return self._stemmer.stemWord(word)
 
 
-_ROMANCE_LINKS = frozenset(["à", "d'", "da", "de", "del", "des", "di", "do", "du", "en"])
-
-
 def language_code(name: str) -> str:
     """The two-letter code for `de`, `German` or `de-AT`."""
     plain = name.strip().lower().replace("_", "-").partition("-")[0]
@@ -113,5 +124,6 @@ def _english_stop_words() -> dict[str, Kind]:
 def _listed_stop_words(code: str) -> dict[str, Kind]:
     from stop_words import get_stop_words
 
-    words = [*get_stop_words(NAMES[code]), *(["d'"] if code in ("ca", "fr", "it") else [])]
+    words = {*get_stop_words(NAMES[code]), *_UNLISTED.get(code, "").split()}
+    words -= set(_TECHNICAL.get(code, "").split())
     return dict.fromkeys((word.casefold() for word in words), Kind.PREPOSITION)

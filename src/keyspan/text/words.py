@@ -94,9 +94,11 @@ _TOKEN = regex.compile(
     regex.VERBOSE,
 )
 _JOINT = regex.compile(rf"([{_HYPHENS}/])")
+_GAPS = regex.compile(r"[\s\p{Pd}]+")
+_PLURAL_ACRONYM = regex.compile(r"(?<=\p{Lu}{2})s\b")
 _ELISION = regex.compile(r"(?i)(?:[cdjlmnst]|\w{0,5}qu|\w{0,3}ll|un)['’](?=\w)")
 _SHORT_NUMBER = regex.compile(r"\d{1,4}(?:\.\d{1,2})?")
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 _MARKS = {
     **dict.fromkeys(",;、，", Kind.COMMA),
     **dict.fromkeys("([{", Kind.OPENING),
@@ -137,10 +139,17 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", text).translate(_PLAIN).casefold()
 
 
-def mark(kind: Kind, text: str = "") -> bytes:
+@lru_cache(maxsize=_CACHED_RUNS)
+def normal_form(phrase: str, language: str) -> str:
+    """What "data set", "Data-Sets" and "dataset" have in common."""
+    singular = _PLURAL_ACRONYM.sub("", phrase)
+    return get_language(language).stem(_GAPS.sub("", fold(singular)))
+
+
+def _mark(kind: Kind, text: str = "", key: int = 0) -> bytes:
     """The description of a token that is no word."""
     form = crc32(text.encode(errors="replace"))
-    return _pack_word(0, 1, form, form, 0, kind, Case.LOWER, Role.NONE, False)
+    return _pack_word(key, BASE if key else 1, form, form, 0, kind, Case.LOWER, Role.NONE, False)
 
 
 def _records(run: str, language: Language) -> Iterator[bytes]:
@@ -152,11 +161,11 @@ def _records(run: str, language: Language) -> Iterator[bytes]:
                 start, text = start + article.end(), text[article.end() :]
             yield from _compound_records(start, text, language)
         elif match.lastgroup == "dropped":
-            yield _pack_place(start, len(text), False) + mark(Kind.DROPPED)
+            yield _pack_place(start, len(text), False) + _mark(Kind.DROPPED)
         elif match.lastgroup == "line_break":
-            yield _pack_place(start, len(text), False) + mark(Kind.LINE_BREAK)
+            yield _pack_place(start, len(text), False) + _mark(Kind.LINE_BREAK)
         else:
-            yield _pack_place(start, 1, False) + mark(_MARKS.get(text, Kind.PUNCTUATION), text)
+            yield _pack_place(start, 1, False) + _mark(_MARKS.get(text, Kind.PUNCTUATION), text)
 
 
 def _compound_records(start: int, text: str, language: Language) -> Iterator[bytes]:
@@ -172,7 +181,7 @@ def _compound_records(start: int, text: str, language: Language) -> Iterator[byt
             joined = index > 0 and pieces[index - 1] != "/"
             yield _pack_place(start, len(piece), joined) + _describe(piece, language)
         elif piece == "/":
-            yield _pack_place(start, 1, False) + mark(Kind.PUNCTUATION, piece)
+            yield _pack_place(start, 1, False) + _mark(Kind.PUNCTUATION, piece)
         start += len(piece)
 
 
@@ -187,11 +196,11 @@ def _is_bound(piece: str, language: Language) -> bool:
 @lru_cache(maxsize=_CACHED_RUNS)
 def _describe_short(word: str, language: Language) -> bytes:
     plain = fold(word)
-    if not word.isascii() and _UNSPACED.search(word):
-        return mark(Kind.DROPPED, "unspaced")
+    if not word.isascii() and UNSPACED.search(word):
+        return _mark(Kind.DROPPED, key=_hash(plain))
     if not any(map(str.isalpha, plain)):
         if not _SHORT_NUMBER.fullmatch(plain):
-            return mark(Kind.DROPPED)
+            return _mark(Kind.DROPPED, key=_hash(plain))  # a vocabulary may still name it
         kind = Kind.NUMBER
     elif language.elides and plain.endswith("'"):
         kind = Kind.PREPOSITION
@@ -202,8 +211,7 @@ def _describe_short(word: str, language: Language) -> bytes:
     stems = [language.stem(piece) for piece in _JOINT.split(singular)[::2]]
     key = 0
     for stem in stems:
-        digest = blake2b(stem.encode(), digest_size=8).digest()
-        key = (key * BASE + int.from_bytes(digest, "little")) % _MODULUS
+        key = (key * BASE + _hash(stem)) % _MODULUS
     return _pack_word(
         key,
         pow(BASE, len(stems), _MODULUS),
@@ -218,7 +226,11 @@ def _describe_short(word: str, language: Language) -> bytes:
 
 
 def _describe(word: str, language: Language) -> bytes:
-    return _describe_short(word, language) if len(word) <= _LONGEST_WORD else mark(Kind.DROPPED)
+    return _describe_short(word, language) if len(word) <= _LONGEST_WORD else _mark(Kind.DROPPED)
+
+
+def _hash(stem: str) -> int:
+    return int.from_bytes(blake2b(stem.encode(), digest_size=8).digest(), "little")
 
 
 def _case(word: str) -> Case:

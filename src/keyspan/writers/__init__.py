@@ -16,8 +16,16 @@ from keyspan.errors import OptionError
 
 Results = Iterable[tuple[Document, list[Keyphrase]]]
 
-_WRITERS = {"table": "terminal", "jsonl": "json_lines", "csv": "spreadsheet"}
-_ENDINGS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".txt": "table"}
+_WRITERS = {"table": "terminal", "jsonl": "json_lines", "csv": "spreadsheet", "html": "page"}
+_ENDINGS = {
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "jsonl",
+    ".csv": "csv",
+    ".txt": "table",
+    ".html": "html",
+    ".htm": "html",
+}
 
 
 @dataclass(frozen=True)
@@ -25,7 +33,22 @@ class Layout:
     """What to write beside the keyphrases."""
 
     include_text: bool = False
+    keep_fields: bool = False
     to_file: bool = False
+    language: str = "en"
+
+    def columns(self, document: Document) -> dict[str, object]:
+        """All that comes before the keyphrases. An input column never displaces one of ours."""
+        own: dict[str, object] = {"id": document.id}
+        if self.include_text:
+            own |= {"title": document.title, "text": document.text}
+            own |= {"doi": document.doi} if document.doi else {}
+        for name, value in document.fields.items() if self.keep_fields else ():
+            if name not in own or str(own[name]).strip() != str(value).strip():
+                while name in own or name == "keyphrases":
+                    name = f"input_{name}"
+                own[name] = value
+        return own
 
 
 def choose_format(asked: str | None, output: Path | None) -> str:

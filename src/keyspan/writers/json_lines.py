@@ -1,6 +1,7 @@
 """One JSON object a line, for programs."""
 
 import json
+import math
 from typing import Any, TextIO
 
 from keyspan.document import Keyphrase, Span
@@ -12,23 +13,30 @@ _LINE_ENDS = str.maketrans({end: f"\\u{ord(end):04x}" for end in "\x85\u2028\u20
 
 def write(results: Results, stream: TextIO, layout: Layout) -> None:
     for document, keyphrases in results:
-        record: dict[str, Any] = {"id": document.id}
-        if layout.include_text:
-            record |= {"title": document.title, "text": document.text}
+        record = {name: _plain(value) for name, value in layout.columns(document).items()}
         record["keyphrases"] = [_keyphrase(keyphrase) for keyphrase in keyphrases]
-        line = json.dumps(record, ensure_ascii=False)
+        line = json.dumps(record, ensure_ascii=False, default=str)
         stream.write((line if line.isascii() else line.translate(_LINE_ENDS)) + "\n")
 
 
 def _keyphrase(keyphrase: Keyphrase) -> dict[str, Any]:
-    return {
+    line = {
         "phrase": keyphrase.phrase,
         "score": keyphrase.score,
         "present": keyphrase.present,
         "selected": keyphrase.selected,
         "spans": [_span(span) for span in keyphrase.spans],
     }
+    if keyphrase.label is not None:
+        line |= {"label": keyphrase.label, "type": keyphrase.type}
+    return line
 
 
 def _span(span: Span) -> dict[str, Any]:
-    return {"field": span.field, "start": span.start, "end": span.end}
+    place = {"field": span.field, "start": span.start, "end": span.end}
+    return place if span.page is None else place | {"page": span.page}
+
+
+def _plain(value: object) -> object:
+    """JSON has no NaN."""
+    return None if isinstance(value, float) and not math.isfinite(value) else value

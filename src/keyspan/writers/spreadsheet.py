@@ -1,25 +1,65 @@
 """CSV with one row a document, safe to open in a spreadsheet."""
 
 import csv
+import json
 import re
+import tempfile
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import TextIO
 
+from keyspan.document import Keyphrase
 from keyspan.writers import Layout, Results
 
+Row = dict[str, str]
+
 _FORMULA = re.compile(r"\s*[-=+@＝＋－＠]|[\t\r]")
+_NUMBER = re.compile(r"-\d+(?:[.,]\d+)?")
 
 
 def write(results: Results, stream: TextIO, layout: Layout) -> None:
+    rows = (
+        {name: _cell(value) for name, value in layout.columns(document).items()}
+        | {"keyphrases": "; ".join(map(_name, keyphrases))}
+        for document, keyphrases in results
+    )
+    if not layout.keep_fields:
+        first = list(islice(rows, 1))  # a run that fails at once writes nothing
+        names = ["id", *(["title", "text", "doi"] if layout.include_text else []), "keyphrases"]
+        _write_rows(chain(first, rows), names, stream, layout)
+        return
+    # A later document may bring a new column, so the header is known only at the end.
+    with tempfile.TemporaryFile("w+") as spool:
+        seen = {"id": None}
+        for row in rows:
+            seen |= dict.fromkeys(row)
+            spool.write(json.dumps(row) + "\n")
+        spool.seek(0)
+        names = [*(name for name in seen if name != "keyphrases"), "keyphrases"]
+        _write_rows(map(json.loads, spool), names, stream, layout)
+
+
+def _write_rows(rows: Iterator[Row], names: list[str], stream: TextIO, layout: Layout) -> None:
+    if layout.to_file:
+        stream.write("\ufeff")  # without it Excel does not take the file for UTF-8
     writer = csv.writer(stream)
-    for number, (document, keyphrases) in enumerate(results):
-        row = {"id": document.id}
-        if layout.include_text:
-            row |= {"title": document.title, "text": document.text}
-        row["keyphrases"] = "; ".join(keyphrase.phrase for keyphrase in keyphrases)
-        if number == 0:
-            writer.writerow(map(_as_text, row))
-        writer.writerow(map(_as_text, row.values()))
+    writer.writerow(_inert(names))
+    writer.writerows(_inert(row.get(name, "") for name in names) for row in rows)
 
 
-def _as_text(cell: str) -> str:
-    return f"'{cell}" if _FORMULA.match(cell) else cell
+def _inert(cells: Iterable[str]) -> list[str]:
+    """An apostrophe makes a spreadsheet take as text what it would run as a formula."""
+    return [
+        f"'{one}" if _FORMULA.match(one) and not _NUMBER.fullmatch(one) else one for one in cells
+    ]
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return "; ".join(map(_cell, value))
+    return "" if value is None else str(value)
+
+
+def _name(keyphrase: Keyphrase) -> str:
+    name = keyphrase.label or keyphrase.phrase
+    return f"{name} [{keyphrase.type}]" if keyphrase.type else name

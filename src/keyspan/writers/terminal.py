@@ -53,7 +53,8 @@ def _opening(document: Document, layout: Layout) -> Text:
 def _phrases(keyphrases: list[Keyphrase]) -> Text:
     return Text("; ").join(
         Text.assemble(
-            (printable(one.phrase), "bold" if one.selected else ""),
+            (printable(one.label or one.phrase), "bold" if one.selected else ""),
+            (f" [{printable(one.type)}]" if one.type else "", "dim"),
             ("*" * one.selected + " (absent)" * (not one.present), "dim"),
         )
         for one in keyphrases

@@ -1,0 +1,73 @@
+"""Lists of phrases to exclude, and vocabularies with variants and types."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from keyspan.errors import InputError
+from keyspan.readers import delimited, grid
+from keyspan.readers.columns import find, plain
+from keyspan.readers.files import READERS
+from keyspan.readers.keyphrases import split_keyphrases
+from keyspan.readers.paths import named_errors, one_file
+from keyspan.readers.records import as_text
+from keyspan.readers.source import Fields, File
+
+# A file, or the phrases themselves.
+PhraseList = str | PathLike[str] | Iterable[str]
+
+# "alias", "tokens" and "ne" are the columns of Nestor's vocabulary files.
+_LABEL_NAMES = (
+    *("label", "preferred", "preferredname", "preferredterm", "canonical", "alias"),
+    *("name", "term", "phrase", "keyphrase", "keyword", "tokens"),
+)
+_VARIANT_NAMES = ("variants", "variant", "synonyms", "synonym", "aliases")
+_TYPE_NAMES = ("type", "category", "class", "ne")
+
+
+@dataclass(frozen=True)
+class Entry:
+    label: str
+    forms: tuple[str, ...]
+    type: str | None = None
+
+
+def read_entries(source: PhraseList) -> list[Entry]:
+    if not isinstance(source, str | PathLike):
+        return [Entry(phrase, (phrase,)) for phrase in split_keyphrases(source)]
+    with one_file(source if isinstance(source, str) else Path(source)) as file, named_errors(file):
+        if READERS.get(file.ending) == "workbook":
+            from keyspan.readers import workbook
+
+            return list(_table_entries(file, workbook.rows(file)))
+        if READERS.get(file.ending) == "delimited":
+            return list(_table_entries(file, delimited.rows(file, Fields(_LABEL_NAMES))))
+        return read_entries(file.text().splitlines())
+
+
+def _table_entries(file: File, placed: Iterable[grid.PlacedRow]) -> Iterator[Entry]:
+    rows: list[tuple[str, list[str]]] = []
+    for place, row in placed:
+        if isinstance(row, InputError):
+            raise file.error(str(row), place)
+        if grid.width(row):
+            rows.append((place, [as_text(cell).strip() for cell in row[: grid.width(row)]]))
+    start = next((n for n, (_, row) in enumerate(rows[:30]) if find(row, _LABEL_NAMES)), None)
+    if start is None:
+        if any(len(row) > 1 for _, row in rows):
+            raise file.error("no column is called 'phrase'. Add the header phrase,variants,type.")
+        yield from read_entries([row[0] for _, row in rows])
+        return
+    names = [plain(name) for name in rows[start][1]]
+    for place, row in rows[start + 1 :]:
+        if len(row) > len(names):
+            raise file.error(
+                "the row has more cells than the header. Join variants with ';'.", place
+            )
+        cells = dict(zip(names, row, strict=False))
+        spellings = [cells[name] for name in _LABEL_NAMES if cells.get(name)]
+        variants = [one for name in _VARIANT_NAMES for one in split_keyphrases(cells.get(name, ""))]
+        kind = next((cells[name] for name in _TYPE_NAMES if cells.get(name)), None)
+        if forms := (*spellings, *variants):
+            yield Entry(forms[0], forms, kind)

@@ -1,0 +1,122 @@
+"""One self-contained HTML page: documents with their phrases marked, and a chart to filter by."""
+
+import base64
+import hashlib
+from collections import Counter
+from collections.abc import Iterator
+from html import escape
+from importlib.resources import files
+from typing import TextIO
+
+from keyspan.document import Document, Field, Keyphrase
+from keyspan.text.words import normal_form
+from keyspan.writers import Layout, Results
+
+_BARS = 25
+
+
+def write(results: Results, stream: TextIO, layout: Layout) -> None:
+    style, script = (
+        files(__package__).joinpath(f"page.{kind}").read_text("utf-8") for kind in ("css", "js")
+    )
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
+    stream.write(
+        f'<!doctype html>\n<html lang="{layout.language}">\n<meta charset="utf-8">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>Keyphrases</title>\n<style>\n{style}</style>\n<main>\n"
+    )
+    index, count = _Index(layout.language), 0
+    for document, keyphrases in results:
+        stream.write(_article(document, [(index.add(one), one) for one in keyphrases], layout))
+        count += 1
+    stream.write(
+        f'</main>\n<aside>\n<h1>Keyphrases</h1>\n<p role="status"><span id="shown">{count:,}</span>'
+        f' of {count:,} documents <button id="all" hidden>Show all</button></p>\n'
+        f"<h2>Most frequent, by documents</h2>\n{''.join(index.bars())}</aside>\n"
+        f"<script>{script}</script>\n</html>\n"
+    )
+
+
+class _Index:
+    """Numbers the corpus's distinct phrases, and counts their documents."""
+
+    def __init__(self, language: str) -> None:
+        self._language = language
+        self._numbers: dict[str, int] = {}
+        self._names: list[str] = []
+        self._counts: Counter[int] = Counter()
+
+    def add(self, keyphrase: Keyphrase) -> int:
+        name = keyphrase.label or keyphrase.phrase
+        form = keyphrase.label or normal_form(name, self._language)
+        number = self._numbers.setdefault(form, len(self._names))
+        if number == len(self._names):
+            self._names.append(name)
+        elif name.islower() and not self._names[number].islower():
+            self._names[number] = name
+        self._counts[number] += 1
+        return number
+
+    def bars(self) -> Iterator[str]:
+        top = self._counts.most_common(_BARS)
+        for number, count in top:
+            share = count / top[0][1]
+            yield (
+                f'<button class="bar" data-phrase="{number}" style="--share:{share:.1%}">'
+                f"<span>{escape(self._names[number])}</span> <span>{count:,}</span></button>\n"
+            )
+
+
+def _article(document: Document, numbered: list[tuple[int, Keyphrase]], layout: Layout) -> str:
+    about = [escape(document.id)]
+    if layout.keep_fields:
+        about += [
+            escape(f"{name}: {value}")
+            for name, value in document.fields.items()
+            if value not in (None, "", document.id, document.title, document.text)
+        ]
+    title = f"<h2>{_marked(document, 'title', numbered)}</h2>" if document.title else ""
+    present, absent = (
+        "".join(_chip(number, one) for number, one in numbered if one.present == wanted)
+        for wanted in (True, False)
+    )
+    return (
+        f'<article><div><p class="about">{" · ".join(about)}</p>{title}'
+        f'<p class="text" dir="auto">{_marked(document, "text", numbered)}</p></div>'
+        f'<div class="phrases">{present}{absent and "<h3>Not in the text</h3>"}{absent}</div>'
+        "</article>\n"
+    )
+
+
+def _chip(number: int, keyphrase: Keyphrase) -> str:
+    kind = "absent" if not keyphrase.present else "selected" if keyphrase.selected else "weak"
+    note = keyphrase.type or ("" if keyphrase.label else f"{keyphrase.score:.2f}")
+    return (
+        f'<button class="{kind}" data-phrase="{number}">'
+        f"{escape(keyphrase.label or keyphrase.phrase)} <small>{escape(note)}</small></button> "
+    )
+
+
+def _marked(document: Document, field: Field, numbered: list[tuple[int, Keyphrase]]) -> str:
+    """The field's text with its phrases marked. A phrase inside another nests in its mark."""
+    text = getattr(document, field)
+    spans = sorted(
+        (span.start, -span.end, number, one.selected)
+        for number, one in numbered
+        for span in one.spans
+        if span.field == field
+    )
+    pieces: list[str] = []
+    done, open_ends = 0, [len(text)]
+    for start, negative_end, number, selected in [*spans, (len(text), 0, -1, False)]:
+        while len(open_ends) > 1 and open_ends[-1] <= start:
+            pieces += [escape(text[done : open_ends[-1]]), "</mark>"]
+            done = open_ends.pop()
+        if number >= 0 and -negative_end <= open_ends[-1]:
+            kind = "selected" if selected else "weak"
+            pieces += [escape(text[done:start]), f'<mark class="{kind}" data-phrase="{number}">']
+            done = start
+            open_ends.append(-negative_end)
+    return "".join([*pieces, escape(text[done:])])

@@ -1,0 +1,75 @@
+"""--exclude and --vocabulary."""
+
+import pytest
+from conftest import json_lines, run
+
+import keyspan
+
+TEXT = "HYD PUMPS leak; hydraulic-pump out of service. Hydraulic, pump. Fit the fitting."
+
+
+def matches(vocabulary, text=TEXT, **options):
+    found = keyspan.load().extract(text, vocabulary=vocabulary, **options)
+    return {(one.label, one.type): [text[s.start : s.end] for s in one.spans] for one in found}
+
+
+def test_excluded_phrase_gives_way_to_the_next_best(abstracts):
+    model = keyspan.load()
+    usual = [one.phrase for one in model.extract(abstracts[0], 6)]
+    found = model.extract(abstracts[0], 5, exclude=["Centrifugal-Pump"])
+    assert [one.phrase for one in found] == [one for one in usual if one != "centrifugal pumps"]
+
+
+def test_absent_phrases_can_be_excluded(work_orders):
+    found = keyspan.train(work_orders).extract(
+        "horn not working", 0, 9, exclude=["electrical faults"]
+    )
+    assert found
+    assert "electrical fault" not in [one.phrase for one in found]
+
+
+def test_vocabulary_gives_every_match_and_nothing_else(save):
+    table = (
+        "Phrase,Variants,Type\nhydraulic pump,hyd pump; h/p,Item\nunserviceable,out of service,"
+        "Problem\nfit,,Solution\nfitting,,Item\ngearbox,,Item\n"
+    )
+    assert matches(save("terms.csv", table)) == {
+        ("hydraulic pump", "Item"): ["HYD PUMPS", "hydraulic-pump"],
+        ("unserviceable", "Problem"): ["out of service"],
+        ("fit", "Solution"): ["Fit"],
+        ("fitting", "Item"): ["fitting"],
+    }
+
+
+def test_vocabulary_is_not_cut_at_ten():
+    terms = [f"part{letter}" for letter in "abcdefghijklmn"]
+    assert len(matches(terms, " ".join(terms))) == 14
+    assert len(matches(terms, " ".join(terms), k=3)) == 3
+
+
+@pytest.mark.parametrize(
+    "term",
+    ["poly(ethylene glycol)", "St. Venant principle", "ISO 14001-2", "a b c d e f g h", "C++"],
+)
+def test_any_term_matches_as_it_is_spelled(term):
+    assert matches([term], f"See, {term}, here.") == {(term, None): [term]}
+
+
+def test_nestor_vocabulary(data):
+    found = matches(data / "maintenance/nestor-vocab-1g.csv", "repl hyd hose")
+    assert found[("replace", "S")] == ["repl"]
+
+
+def test_files_on_the_command_line(save):
+    terms, unwanted = save("terms.txt", "\ufeffpump\r\n\r\nleak\r\n"), save("no.txt", "leaks\n")
+    output = run("extract", "-", "--vocabulary", terms, "--exclude", unwanted, stdin=TEXT).stdout
+    (found,) = json_lines(output)[0]["keyphrases"]
+    assert (found["phrase"], found["label"], found["type"]) == ("PUMPS", "pump", None)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"), [("", "no phrases"), ("pump,Item\nleak,Problem\n", "Add the header")]
+)
+def test_unusable_vocabulary_is_refused(save, content, message):
+    with pytest.raises(keyspan.InputError, match=message):
+        matches(save("terms.csv", content))
