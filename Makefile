@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test lint check-install benchmark
 
 demo: .venv/.installed
 	$(BIN)/keyspan extract examples/abstracts.jsonl -k 5 --format table
@@ -10,13 +10,16 @@ demo: .venv/.installed
 	$(BIN)/keyspan extract examples/work-orders.csv -m build/work-orders -k auto --format table
 	$(BIN)/keyspan evaluate examples/abstracts.jsonl
 
-test: .venv/.installed-dev
+test: .venv/.installed-dev .venv/.spacy-pipeline
 	$(BIN)/pytest
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+check-install: .venv/.installed-dev
+	scripts/check_install.sh
 
 benchmark: .venv/.installed-benchmarks
 	$(BIN)/python benchmarks/speed.py
@@ -31,4 +34,8 @@ $(BIN)/python:
 
 .venv/.installed-%: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable ".[$*]"
+	touch $@
+
+.venv/.spacy-pipeline: | .venv/.installed-dev
+	scripts/get_spacy_pipeline.sh $(BIN)/python
 	touch $@

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-import yake
-
 import keyspan
 from keyspan import Document
 
@@ -20,6 +18,8 @@ def corpus(name: str) -> list[Document]:
 
 def run_yake(documents: Iterable[Document], top: int) -> Iterator[tuple[Document, list[str]]]:
     """YAKE with its default settings, on the title and the text."""
+    import yake
+
     extractor = yake.KeywordExtractor(lan="en", top=top)
     for document in documents:
         text = f"{document.title}\n{document.text}" if document.title else document.text

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -55,6 +56,12 @@ def data():
     if not folder.is_dir():
         missing("the corpora in KEYSPAN_DATA")
     return folder
+
+
+@pytest.fixture(scope="session")
+def spacy_pipeline():
+    if find_spec("en_core_web_sm") is None:
+        missing("spaCy's en_core_web_sm")
 
 
 @pytest.fixture(scope="session")

@@ -60,6 +60,13 @@ def test_extraction_matches_one_stemmed_alternative_once():
     assert keyspan.evaluate([(document, predicted)], "extraction").scores["recall@5"] == 66.67
 
 
+def test_maui_ignores_word_order_and_stop_words_and_cuts_at_ten():
+    one = Document("", keyphrases=("quality of service", "grid"))
+    late = [f"phrase {number}" for number in range(10)] + ["grid"]
+    scores = keyspan.evaluate([(one, ["service qualities"]), (one, late)], "maui").scores
+    assert scores == {"precision": 50, "recall": 25, "f1": 33.33}
+
+
 def test_interval_holds_the_score_and_narrows_with_more_documents():
     pair = [(PAPER, ["neural network"]), (PAPER, ["study"])]
     few, many = (keyspan.evaluate(pair * times) for times in (5, 200))

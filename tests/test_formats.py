@@ -75,7 +75,7 @@ def test_word_with_a_table_and_tracked_changes(tmp_path):
 @pytest.mark.parametrize("ending", ["xlsx", "ods"])
 def test_spreadsheet_below_a_title(tmp_path, ending):
     path = tmp_path / f"orders.{ending}"
-    with pd.ExcelWriter(path) as book:
+    with pd.ExcelWriter(path, "odf" if ending == "ods" else "openpyxl") as book:
         pd.DataFrame({"Monthly report": ["for the plant"]}).to_excel(book, sheet_name="Cover")
         pd.DataFrame(ROWS).to_excel(book, index=False, startrow=3, startcol=1)
     with pytest.warns(keyspan.KeyspanWarning, match="left out sheet 'Cover'"):

@@ -7,11 +7,13 @@ from hypothesis import strategies as st
 
 import keyspan
 from keyspan import Document
-from keyspan.methods import METHODS
+from keyspan.methods import METHODS, find_method
 
 
 @pytest.fixture(scope="module", params=METHODS)
 def model(request, abstracts, work_orders):
+    if request.param == "toolkit":
+        request.getfixturevalue("spacy_pipeline")
     return keyspan.train([*abstracts, *work_orders], request.param)
 
 
@@ -41,7 +43,16 @@ def test_result_does_not_depend_on_the_batch(model, documents):
 
 
 def test_workers_give_the_same_result(model, documents):
-    assert list(model.pipe(documents * 70, jobs=2)) == list(model.pipe(documents * 70))
+    two_batches = [*documents, *[""] * 2000, *documents]
+    assert list(model.pipe(two_batches, jobs=2)) == list(model.pipe(two_batches))
+
+
+def test_candidates_protocol_counts_the_selected_gold(model, abstracts):
+    evaluation = model.evaluate(abstracts, "candidates")
+    selected = sum(len(model.extract(document, "auto", 0)) for document in abstracts)
+    right = evaluation.scores["recall"] * evaluation.counts["gold_candidates"]
+    assert evaluation.scores["precision"] == pytest.approx(right / selected, abs=0.1)
+    assert 5 < evaluation.counts["gold_candidates"] < evaluation.counts["candidates"] / 2
 
 
 def test_saved_model_gives_the_same_result(model, documents, tmp_path):
@@ -58,8 +69,14 @@ def test_any_text_keeps_its_place(model, texts):
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_method_runs_without_training(method, abstracts):
-    assert "acoustic emission" in phrases(abstracts[0], 10, method=method)
+def test_method_runs_without_labels_or_says_that_it_cannot(method, abstracts):
+    if find_method(method).NEEDS_LABELS:
+        with pytest.raises(keyspan.ModelError, match=f"train --method {method}"):
+            keyspan.load(method=method)
+        with pytest.raises(keyspan.InputError, match="No document has keyphrases"):
+            keyspan.train(["pump"], method)
+    else:
+        assert "acoustic emission" in phrases(abstracts[0], 10, method=method)
 
 
 @pytest.mark.parametrize("method", METHODS)

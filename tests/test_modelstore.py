@@ -11,7 +11,7 @@ from keyspan import modelstore
 
 @pytest.fixture
 def folder(tmp_path):
-    return shutil.copytree(FIXTURES / "model-v1", tmp_path / "model")
+    return shutil.copytree(FIXTURES / "models-v1/ranker", tmp_path / "model")
 
 
 def edit_manifest(folder, **changes):
@@ -20,10 +20,13 @@ def edit_manifest(folder, **changes):
 
 
 @pytest.mark.parametrize("version", range(1, modelstore.FORMAT_VERSION + 1))
+@pytest.mark.usefixtures("spacy_pipeline")
 def test_every_format_version_opens_whole(version):
-    expected = json.loads((FIXTURES / f"model-v{version}.json").read_text())
-    found = keyspan.load(FIXTURES / f"model-v{version}").extract(expected["text"], absent=1)
-    assert [[one.phrase, one.score] for one in found] == expected["keyphrases"]
+    text = "The wiper motor is not working, and the hydraulic pump has a cracked flange."
+    models = FIXTURES / f"models-v{version}"
+    for name, expected in json.loads((models / "expected.json").read_text()).items():
+        found = keyspan.load(models / name).extract(text, 4, absent=1)
+        assert [[one.phrase, one.score] for one in found] == expected
 
 
 @pytest.mark.parametrize("part", ["format", "tokeniser", "features"])

@@ -1,6 +1,7 @@
 """The errors and warnings that keyspan raises on purpose."""
 
 import warnings
+from importlib.util import find_spec
 
 
 class KeyspanError(Exception):
@@ -25,3 +26,12 @@ class KeyspanWarning(UserWarning):
 
 def warn(message: str) -> None:
     warnings.warn(message, KeyspanWarning, stacklevel=2)
+
+
+def require(module: str, extra: str) -> None:
+    """Stop with the command that installs a missing extra."""
+    if find_spec(module) is None:
+        raise KeyspanError(
+            f"This needs {module}, which is not installed. "
+            f'In keyspan\'s source folder, run: pip install ".[{extra}]"'
+        )

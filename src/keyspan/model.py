@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from keyspan import modelstore
+import numpy as np
+
+from keyspan import evaluation, modelstore
 from keyspan.document import Document, Keyphrase
-from keyspan.errors import InputError, OptionError
+from keyspan.errors import InputError, ModelError, OptionError
+from keyspan.evaluation import candidates
+from keyspan.evaluation.measures import Evaluation
 from keyspan.methods import find_method
 from keyspan.methods.base import Count, Limits, Method, Training
 from keyspan.methods.finishing import Finishing, Predict
@@ -90,9 +94,28 @@ class Model:
         results = map_batches(work, checked, _check_jobs(jobs))
         return (pair for batch, found in results for pair in zip(batch, found, strict=True))
 
+    def evaluate(
+        self, documents: Source, protocol: str = "generation", *, jobs: int = 1
+    ) -> Evaluation:
+        """Score the model against the documents' keyphrases."""
+        if protocol != "candidates":
+            results = predict_for_scoring(self, documents, jobs)
+            return evaluation.evaluate(results, protocol, language=self.language)
+        work = partial(self._method.judge_candidates, language=self.language)
+        labelled = evaluation.with_gold(as_documents(documents), lambda document: document)
+        rows = [counts for _, counts in map_batches(work, labelled, _check_jobs(jobs))]
+        return candidates.evaluate(np.concatenate(rows))
+
     def save(self, folder: str | Path) -> None:
         """Write the model to a new folder, or over an earlier model."""
         modelstore.save(Path(folder), self._manifest, self._method.to_arrays())
+
+
+def predict_for_scoring(
+    model: Model, documents: Source, jobs: int = 1
+) -> Iterator[tuple[Document, list[Keyphrase]]]:
+    """Enough phrases for the deepest cut of any protocol, and for the selected ones."""
+    return model.pipe(documents, 50, 20, jobs=jobs)
 
 
 def load(
@@ -154,6 +177,13 @@ def train(
     )
     if not any(one.text.strip() or one.title for one in (*given, *training.unlabelled)):
         raise InputError("There is no text to learn from. Give at least one document.")
+    if kind.NEEDS_LABELS and start:
+        raise OptionError(f"A {method} model cannot go on from another. Use --from none.")
+    if kind.NEEDS_LABELS and not training.labelled:
+        raise InputError(
+            f"No document has keyphrases, which {method} needs. "
+            "Name their column with --keyphrase-field."
+        )
     leaks = Leaks()
     for document in (*training.labelled, *training.valid):
         leaks.check(document)
@@ -214,4 +244,9 @@ def _open(folder: Path, method: str | None = None) -> Model:
 
 @lru_cache
 def _default(method: str) -> Model:
+    if find_method(method).NEEDS_LABELS:
+        raise ModelError(
+            f"The {method} method needs training. Run `keyspan train --method {method}` on "
+            "labelled documents, and give the result with -m."
+        )
     return _open(modelstore.bundled(DEFAULT_MODEL), method)

@@ -3,12 +3,13 @@
 import os
 import sys
 import warnings
+from functools import lru_cache
 from typing import Annotated
 
 import typer
 
 from keyspan import __version__
-from keyspan.cli import evaluate, extract, train
+from keyspan.cli import evaluate, experiment, extract, features, train
 from keyspan.cli.progress import say
 from keyspan.errors import KeyspanError, KeyspanWarning, OptionError
 
@@ -16,6 +17,8 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 app.command()(extract.extract)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
+app.command()(features.features)
+app.command()(experiment.experiment)
 
 
 def _show_version(asked: bool) -> None:
@@ -36,7 +39,8 @@ def _options(
 def main() -> None:
     with warnings.catch_warnings():
         warnings.simplefilter("always", KeyspanWarning)
-        warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
+        say_once = lru_cache(say)  # an experiment meets the same data many times
+        warnings.showwarning = lambda message, *_, **__: say_once(f"Warning: {message}")
         try:
             app(prog_name="keyspan")
         except BrokenPipeError:
@@ -45,6 +49,9 @@ def main() -> None:
         except KeyspanError as error:
             say(f"Error: {error}")
             sys.exit(2 if isinstance(error, OptionError) else 1)
+        except MemoryError:
+            say("Error: out of memory. Split long documents, or train on fewer.")
+            sys.exit(1)
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             say(

@@ -12,13 +12,12 @@ from keyspan.cli import options
 from keyspan.cli.progress import counted
 from keyspan.errors import OptionError
 
-# Enough for the deepest cut, and for every selected phrase.
-_PRESENT, _ABSENT = 50, 20
-
 
 class Protocol(StrEnum):
     generation = "generation"
     extraction = "extraction"
+    maui = "maui"
+    candidates = "candidates"
 
 
 class Format(StrEnum):
@@ -48,18 +47,15 @@ def evaluate(
     """Score a model, or its predictions, against gold keyphrases."""
     from keyspan.readers.predictions import pair_with_gold
 
-    documents = options.reader(context)(gold)
+    documents = counted(options.reader(context)(gold))
     if predictions is None:
         extractor = keyspan.load(model, method=method, language=language)
-        results, language = (
-            extractor.pipe(documents, _PRESENT, _ABSENT, jobs=jobs),
-            extractor.language,
-        )
+        evaluation = extractor.evaluate(documents, protocol.value, jobs=jobs)
     elif model or method:
         raise OptionError("Give one of --predictions, --model and --method, not several.")
     else:
         results = pair_with_gold(documents, predictions)
-    evaluation = keyspan.evaluate(counted(results), protocol.value, language=language or "en")
+        evaluation = keyspan.evaluate(results, protocol.value, language=language or "en")
     print(json.dumps(asdict(evaluation)) if output_format == Format.json else _table(evaluation))
 
 
@@ -77,4 +73,5 @@ def _table(evaluation: "keyspan.Evaluation") -> str:
             lines.append(
                 f"{name:14}{precision:10.1f}{recall:8.1f}{f1:7.1f}   {low:.1f} to {high:.1f}"
             )
+    lines += [f"{name.replace('_', ' ')}: {count:,}" for name, count in evaluation.counts.items()]
     return "\n".join(lines)

@@ -10,7 +10,6 @@ import keyspan
 from keyspan import writers
 from keyspan.cli import options
 from keyspan.cli.progress import counted
-from keyspan.errors import OptionError
 
 
 class Format(StrEnum):
@@ -58,12 +57,10 @@ def extract(
     """Give the keyphrases of each document."""
     present = None if k is None else options.count("-k", k)
     format_name = writers.choose_format(output_format, output)
-    if output and output.resolve() in {Path(name).resolve() for name in inputs}:
-        raise OptionError(f"The output {output} is also an input. Choose another name for it.")
+    lists = [str(path) for path in (exclude, vocabulary) if path]
+    options.check_not_input(output, [*inputs, *lists])
     extractor = keyspan.load(model, method=method, language=language)
-    documents = options.reader(context)(
-        *inputs, ignore=[*filter(None, [output, exclude, vocabulary])]
-    )
+    documents = options.reader(context)(*inputs, ignore=[*lists, *([output] if output else [])])
     results = extractor.pipe(
         documents,
         present,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from enum import StrEnum
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -25,6 +26,10 @@ MethodName = Annotated[str | None, typer.Option("--method", help=f"One of {', '.
 Jobs = Annotated[int, typer.Option(min=1, help="Cores to use.")]
 Language = Annotated[
     str | None, typer.Option(help="Stop words and stemmer, such as de. The model's by default.")
+]
+Unlabelled = Annotated[
+    list[str] | None,
+    typer.Option(metavar="INPUT", help="More text of the same kind, to count phrases in."),
 ]
 TextFields = Annotated[
     list[str] | None,
@@ -69,6 +74,11 @@ def reader(context: typer.Context) -> Callable[..., Iterator[Document]]:
     names = ("title_field", "id_field", "keyphrase_field", "embedded_keywords", "on_error")
     settings = {name: given[name] for name in names}
     return partial(keyspan.read, text_field=given["text_field"] or (), **settings)
+
+
+def check_not_input(output: Path | None, inputs: list[str]) -> None:
+    if output and output.resolve() in {Path(name).resolve() for name in inputs}:
+        raise OptionError(f"The output {output} is also an input. Choose another name for it.")
 
 
 def count(flag: str, value: str) -> int | Literal["auto"]:

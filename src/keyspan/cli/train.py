@@ -20,10 +20,7 @@ def train(
     base: Annotated[
         str, typer.Option("--from", metavar="MODEL", help="The model to start from, or none.")
     ] = "author",
-    unlabelled: Annotated[
-        list[str] | None,
-        typer.Option(metavar="INPUT", help="More text of the same kind, to count phrases in."),
-    ] = None,
+    unlabelled: options.Unlabelled = None,
     valid: Annotated[
         list[str] | None,
         typer.Option(
@@ -80,11 +77,19 @@ def _report(training: Mapping[str, Any], validated: bool) -> Iterator[str]:
     if gold := training.get("gold_phrases"):
         found = training["gold_among_candidates"]
         yield f"Gold phrases among the candidates: {found:,} of {gold:,} ({found / gold:.0%})"
-        if scores := training.get("held_out"):
-            yield (
-                f"{'Validated' if validated else 'Cross-validated'} on {scores['documents']:,} "
-                f"documents: present F1@5 {scores['present_f1@5']:.1f}, "
-                f"F1@M {scores['present_f1@M']:.1f}"
-            )
-        else:
-            yield "Too few labelled documents for a cross-validated score"
+        yield from _checks(training, "Validated" if validated else "Cross-validated")
+
+
+def _checks(training: Mapping[str, Any], checked: str) -> Iterator[str]:
+    if scores := training.get("held_out"):
+        yield (
+            f"{checked} on {scores['documents']:,} documents: "
+            f"present F1@5 {scores['present_f1@5']:.1f}, F1@M {scores['present_f1@M']:.1f}"
+        )
+    elif "classifier" in training:
+        yield f"Features chosen: {', '.join(training['features'])}"
+        for name, f1 in training["classifiers"].items():
+            yield f"{checked} F1 over candidates, {name}: {f1:.1f}"
+        yield f"Classifier: {training['classifier']}, with threshold {training['threshold']}"
+    elif "held_out" in training:
+        yield "Too few labelled documents for a cross-validated score"

@@ -1,17 +1,21 @@
 """Scoring predictions against gold keyphrases, with one module for each protocol."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
 import numpy as np
 
 from keyspan.document import Document, Keyphrase
 from keyspan.errors import InputError, OptionError, warn
-from keyspan.evaluation import extraction, generation
+from keyspan.evaluation import extraction, generation, maui
 from keyspan.evaluation.measures import Evaluation, summarise
 from keyspan.readers.embedded import Leaks
 from keyspan.text.language import language_code
 
-PROTOCOLS = {"generation": generation, "extraction": extraction}
+Item = TypeVar("Item")
+
+_SCORERS = {"generation": generation, "extraction": extraction, "maui": maui}
+PROTOCOLS = (*_SCORERS, "candidates")
 
 
 def evaluate(
@@ -21,18 +25,38 @@ def evaluate(
     language: str = "en",
 ) -> Evaluation:
     """Score pairs of a labelled document and its predictions, best first, as `pipe` gives them."""
-    if protocol not in PROTOCOLS:
-        raise OptionError(f"Unknown protocol {protocol!r}. Choose one of: {', '.join(PROTOCOLS)}.")
-    scorer, language = PROTOCOLS[protocol], language_code(language)
-    rows, unlabelled, leaks = [], [], Leaks()
-    for document, predicted in results:
-        if document.keyphrases is None:
-            unlabelled.append(document.id)
-            continue
-        leaks.check(document)
+    _check(protocol)
+    if protocol not in _SCORERS:
+        raise OptionError(
+            "The candidates protocol needs one model, as predictions lack the rejected candidates. "
+            "Give the model with -m, or call its evaluate."
+        )
+    scorer, language = _SCORERS[protocol], language_code(language)
+    rows = []
+    for document, predicted in with_gold(results, lambda pair: pair[0]):
         guesses = [Keyphrase(one, 1.0) if isinstance(one, str) else one for one in predicted]
         rows.append(scorer.count(document, guesses, language))
-    if not rows:
+    return summarise(protocol, np.array(rows, float), scorer.measure)
+
+
+def measures_of(protocol: str) -> list[str]:
+    _check(protocol)
+    scorer = _SCORERS.get(protocol, maui)  # which has the same three as candidates
+    return list(scorer.measure(np.array(scorer.count(Document(""), [], "en"))))
+
+
+def with_gold(items: Iterable[Item], document_of: Callable[[Item], Document]) -> Iterator[Item]:
+    """The items that can be scored, with a warning of any left out and of gold in the text."""
+    found, unlabelled, leaks = False, [], Leaks()
+    for item in items:
+        document = document_of(item)
+        if document.keyphrases is None:
+            unlabelled.append(document.id)
+        else:
+            found = True
+            leaks.check(document)
+            yield item
+    if not found:
         raise InputError(
             "No document has gold keyphrases to score against. Name their column with "
             "--keyphrase-field, or take them from the text with --embedded-keywords label."
@@ -43,4 +67,8 @@ def evaluate(
             f"documents, such as {unlabelled[0]!r}."
         )
     leaks.report()
-    return summarise(protocol, np.array(rows, float), scorer.measure)
+
+
+def _check(protocol: str) -> None:
+    if protocol not in PROTOCOLS:
+        raise OptionError(f"Unknown protocol {protocol!r}. Choose one of: {', '.join(PROTOCOLS)}.")

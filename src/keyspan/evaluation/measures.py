@@ -1,7 +1,7 @@
 """Turning counts for each document into scores, with bootstrap confidence intervals."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -18,6 +18,7 @@ class Evaluation:
     documents: int
     scores: dict[str, float]
     intervals: dict[str, tuple[float, float]]
+    counts: dict[str, int] = field(default_factory=dict)  # of rows, under `candidates`
 
 
 def ratio(part: Array, whole: Array) -> Array:

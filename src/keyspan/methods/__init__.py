@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
 METHODS = {
     "ranker": "keyspan.methods.ranker.method:Ranker",
+    "toolkit": "keyspan.methods.toolkit.method:Toolkit",
+    "maui": "keyspan.methods.maui:Maui",
     "tfidf": "keyspan.methods.tfidf:TfIdf",
     "textrank": "keyspan.methods.textrank:TextRank",
 }

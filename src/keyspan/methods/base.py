@@ -2,11 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Self
 
+import numpy as np
+
 from keyspan.document import Document, Keyphrase
-from keyspan.errors import OptionError
+from keyspan.errors import InputError, OptionError
+from keyspan.text.candidates import Candidates, gold_pairs, phrase_pairs
 from keyspan.text.tokens import Array
 
 Count = int | Literal["auto"]
@@ -28,24 +32,28 @@ class Limits:
 
 @dataclass(frozen=True)
 class Option:
-    """A setting of a method. Its values have the type of its default."""
+    """A setting of a method: one of its `words`, or a number of the type and range of its ends."""
 
-    default: float
-    least: float
-    most: float
+    default: float | str
+    least: float = 0
+    most: float = -1
+    words: tuple[str, ...] = ()
 
-    def check(self, name: str, value: object) -> float:
-        kind = type(self.default)
-        try:
-            number = kind(str(value))
-        except ValueError:
-            number = float("nan")
-        if not self.least <= number <= self.most:
-            wanted = "a whole number" if kind is int else "a number"
-            raise OptionError(
-                f"Option {name} is {value!r}. Give {wanted} from {self.least} to {self.most}."
-            )
-        return number
+    def check(self, name: str, value: object) -> float | str:
+        if value in self.words:
+            return str(value)
+        kind = type(self.least)
+        with suppress(ValueError):
+            if self.least <= (number := kind(str(value))) <= self.most:
+                return number
+        numbers = (
+            f"{'a whole number' if kind is int else 'a number'} from {self.least} to {self.most}"
+        )
+        wanted = [*self.words, *([numbers] if self.least < self.most else [])]
+        raise OptionError(f"Option {name} is {value!r}. Give {' or '.join(wanted)}.")
+
+
+SEED = Option(0, 0, 2**31 - 1)
 
 
 @dataclass(frozen=True)
@@ -61,9 +69,24 @@ class Training:
     announce: Callable[[str], None]
 
 
+def coverage(training: Training, found: int) -> Report:
+    """How many gold phrases are among the candidates. With none there is nothing to learn."""
+    gold = sum(len(document.keyphrases or ()) for document in training.labelled)
+    if not found:
+        document = training.labelled[0]
+        raise InputError(
+            f"None of the {gold} gold keyphrases occurs in its document's text, so there is "
+            f"nothing to learn: document {document.id!r} has {(document.keyphrases or ())[:3]}. "
+            "Check --text-field, --keyphrase-field and --language, and join phrases with ';'."
+        )
+    return {"gold_phrases": gold, "gold_among_candidates": found}
+
+
 class Method(ABC):
     OPTIONS: ClassVar[Mapping[str, Option]] = {}
     FEATURES_VERSION: ClassVar[int] = 1
+    # Such a method has no untrained form, and does not go on from an earlier model.
+    NEEDS_LABELS: ClassVar[bool] = False
 
     @classmethod
     def check_options(cls, given: Mapping[str, object]) -> dict[str, Any]:
@@ -86,6 +109,22 @@ class Method(ABC):
         self, documents: Sequence[Document], language: str, limits: Limits
     ) -> list[list[Keyphrase]]:
         """Each document's keyphrases, which never depend on the other documents."""
+
+    @staticmethod
+    def candidates(documents: Sequence[Document], language: str) -> Candidates:
+        return Candidates(documents, language)
+
+    def judge_candidates(self, documents: Sequence[Document], language: str) -> Array:
+        """For each document, its candidates: all, the gold ones, the selected ones, and both."""
+        candidates = self.candidates(documents, language)
+        is_gold = candidates.among(*gold_pairs(candidates))
+        found = self.predict(documents, language, Limits("auto", 0))
+        phrases = [[one.phrase for one in keyphrases] for keyphrases in found]
+        selected = candidates.among(*phrase_pairs(phrases, language))
+        kinds = (None, is_gold, selected, is_gold & selected)
+        return np.transpose(
+            [np.bincount(candidates.document, one, len(documents)) for one in kinds]
+        )
 
     @abstractmethod
     def to_arrays(self) -> dict[str, Array]: ...

@@ -1,7 +1,7 @@
 """From scored candidates to each document's list of keyphrases."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, takewhile
 
@@ -66,13 +66,16 @@ def select(
     return lists
 
 
-def select_by_rank(candidates: Candidates, scores: Array, limits: Limits) -> list[list[Keyphrase]]:
+def select_by_rank(
+    candidates: Candidates, scores: Array, limits: Limits, keep_fragments: bool = False
+) -> list[list[Keyphrase]]:
     """For a method without a threshold: scores as shares of the best, the top five selected."""
     shares = scores / np.maximum(candidates.best_in_document(scores), 1e-9)
     most = _SELECTED_BY_RANK if limits.present == "auto" else limits.present
+    exempt = np.full(len(candidates), keep_fragments)
     return [
         [replace(one, selected=rank < _SELECTED_BY_RANK) for rank, one in enumerate(found)]
-        for found in select(candidates, shares, np.zeros(len(candidates), bool), Limits(most))
+        for found in select(candidates, shares, exempt, Limits(most), nested=True)
     ]
 
 
@@ -112,11 +115,15 @@ class _Speller:
                 strict=True,
             )
         )
-        spellings = [
-            " ".join(getattr(document, span.field)[span.start : span.end].split()) for span in spans
-        ]
-        score = round(float(self._scores[candidate]), 4)
-        return Keyphrase(_usual(spellings), score, True, bool(self._selected[candidate]), spans)
+        return spelled(document, spans, self._scores[candidate], self._selected[candidate])
+
+
+def spelled(document: Document, spans: Sequence[Span], score: float, selected: bool) -> Keyphrase:
+    """The present keyphrase that stands at these spans."""
+    spellings = [
+        " ".join(getattr(document, span.field)[span.start : span.end].split()) for span in spans
+    ]
+    return Keyphrase(_usual(spellings), round(float(score), 4), True, bool(selected), tuple(spans))
 
 
 def _usual(spellings: list[str]) -> str:

@@ -112,4 +112,4 @@ class _Citations:
             return article
         file, citation = match
         self._paired.add(file)
-        return replace(article, keyphrases=citation.keyphrases)
+        return replace(article, keyphrases=citation.keyphrases, fields=citation.fields)

@@ -33,7 +33,7 @@ def checked_archive(file: File) -> io.BytesIO:
             for name in archive.namelist():
                 if name.endswith((".xml", ".rels")):
                     _check_part(file, archive, name)
-    except (zipfile.BadZipFile, NotImplementedError, RuntimeError) as error:
+    except (zipfile.BadZipFile, RuntimeError, ValueError) as error:
         raise damaged(file, error) from error
     return io.BytesIO(content)
 

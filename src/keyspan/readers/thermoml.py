@@ -33,6 +33,7 @@ def read(file: File, fields: Fields) -> Reading:
         " ".join(citation.values("sTitle")),
         split_keyphrases(keywords) or None,
         doi="".join(citation.values("sDOI")[:1]),
+        fields={"year": "".join(citation.values("yrPubYr")[:1])},
     )
 
 

@@ -1,13 +1,13 @@
 """The n-grams of a batch that could be keyphrases, grouped by document and normal form."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from keyspan.document import Document
 from keyspan.text.language import Kind
-from keyspan.text.tokens import Array, Tokens, after, before
+from keyspan.text.tokens import Array, Tokens, after, before, phrase_keys
 from keyspan.text.words import Role
 
 LONGEST = 5
@@ -22,9 +22,14 @@ class Candidates:
     `document`, `key`, `count` and `first` (its first occurrence) have one for each candidate.
     """
 
-    def __init__(self, documents: Sequence[Document], language: str) -> None:
+    def __init__(
+        self,
+        documents: Sequence[Document],
+        language: str,
+        allow: Callable[[Tokens], Array] | None = None,
+    ) -> None:
         self.tokens = tokens = Tokens(documents, language)
-        allowed, keys = _allowed(tokens), ngram_keys(tokens)
+        allowed, keys = (allow or _allowed)(tokens), ngram_keys(tokens)
         start, extra = np.nonzero(allowed.T)
         key = keys[extra, start]
         identity = pair_with_document(tokens.document[start], key)
@@ -134,6 +139,17 @@ def pair_with_document(documents: Array, keys: Array) -> Array:
     return documents.astype(np.uint64) << np.uint64(64 - _DOCUMENT_BITS) | (
         keys >> np.uint64(_DOCUMENT_BITS)
     )
+
+
+def phrase_pairs(phrases: Sequence[Sequence[str]], language: str) -> tuple[Array, Array]:
+    """The document and the key of every phrase, given a list of phrases for each document."""
+    documents = np.repeat(np.arange(len(phrases)), [len(own) for own in phrases])
+    return documents, phrase_keys([phrase for own in phrases for phrase in own], language)
+
+
+def gold_pairs(candidates: Candidates) -> tuple[Array, Array]:
+    gold = [document.keyphrases or () for document in candidates.tokens.documents]
+    return phrase_pairs(gold, candidates.tokens.language)
 
 
 def ngram_keys(tokens: Tokens) -> Array:

@@ -51,12 +51,16 @@ class Layout:
         return own
 
 
+def ending_of(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
 def choose_format(asked: str | None, output: Path | None) -> str:
     if asked:
         return asked
     if output is None:
         return "table" if sys.stdout.isatty() else "jsonl"
-    ending = Path(output.name.lower().removesuffix(".gz")).suffix
+    ending = ending_of(output)
     if ending and ending not in _ENDINGS:
         raise OptionError(
             f"Cannot tell a format from the name {output}. "
@@ -68,12 +72,12 @@ def choose_format(asked: str | None, output: Path | None) -> str:
 def write(results: Results, format_name: str, output: Path | None, layout: Layout) -> None:
     """Write to a file, which is replaced only when all is written, or to standard output."""
     writer = import_module(f"keyspan.writers.{_WRITERS[format_name]}")
-    with _destination(output) as stream:
+    with destination(output) as stream:
         writer.write(results, stream, layout)
 
 
 @contextmanager
-def _destination(output: Path | None) -> Iterator[TextIO]:
+def destination(output: Path | None) -> Iterator[TextIO]:
     with ExitStack() as stack:
         binary: IO[bytes] = stack.enter_context(replacing(output)) if output else sys.stdout.buffer
         if output and output.suffix.lower() == ".gz":

@@ -26,7 +26,7 @@ def write(results: Results, stream: TextIO, layout: Layout) -> None:
     if not layout.keep_fields:
         first = list(islice(rows, 1))  # a run that fails at once writes nothing
         names = ["id", *(["title", "text", "doi"] if layout.include_text else []), "keyphrases"]
-        _write_rows(chain(first, rows), names, stream, layout)
+        write_rows(chain(first, rows), names, stream, layout)
         return
     # A later document may bring a new column, so the header is known only at the end.
     with tempfile.TemporaryFile("w+") as spool:
@@ -36,10 +36,10 @@ def write(results: Results, stream: TextIO, layout: Layout) -> None:
             spool.write(json.dumps(row) + "\n")
         spool.seek(0)
         names = [*(name for name in seen if name != "keyphrases"), "keyphrases"]
-        _write_rows(map(json.loads, spool), names, stream, layout)
+        write_rows(map(json.loads, spool), names, stream, layout)
 
 
-def _write_rows(rows: Iterator[Row], names: list[str], stream: TextIO, layout: Layout) -> None:
+def write_rows(rows: Iterator[Row], names: list[str], stream: TextIO, layout: Layout) -> None:
     if layout.to_file:
         stream.write("\ufeff")  # without it Excel does not take the file for UTF-8
     writer = csv.writer(stream)

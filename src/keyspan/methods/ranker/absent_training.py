@@ -21,10 +21,9 @@ from keyspan.methods.ranker.bank import (
 )
 from keyspan.methods.ranker.calibration import best_threshold
 from keyspan.methods.ranker.examples import Shard
-from keyspan.methods.ranker.labels import gold_pairs
 from keyspan.methods.ranker.rivals import probability
 from keyspan.parallel import batches
-from keyspan.text.candidates import LONGEST, Candidates, pair_with_document
+from keyspan.text.candidates import LONGEST, Candidates, gold_pairs, pair_with_document
 from keyspan.text.language import Kind
 from keyspan.text.tokens import Tokens
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from keyspan.corpus.counts import CorpusCounts
 from keyspan.document import Document
-from keyspan.methods.ranker.labels import LabelCounts, gold_pairs
+from keyspan.methods.ranker.labels import LabelCounts
 from keyspan.parallel import batches
-from keyspan.text.candidates import Candidates
+from keyspan.text.candidates import Candidates, gold_pairs
 from keyspan.text.tokens import Array
 
 FOLDS = 10

@@ -9,17 +9,9 @@ import numpy as np
 from keyspan.corpus.table import Table, short_keys
 from keyspan.text.candidates import Candidates
 from keyspan.text.language import Kind
-from keyspan.text.tokens import Array, phrase_keys
+from keyspan.text.tokens import Array
 
 _PHRASE, _WORD, _EVERYTHING, _BEFORE, _AFTER, _FIRST_CUE = range(1, 7)
-
-
-def gold_pairs(candidates: Candidates) -> tuple[Array, Array]:
-    """The document and the key of every gold phrase of a batch."""
-    gold = [document.keyphrases or () for document in candidates.tokens.documents]
-    phrases = [phrase for labels in gold for phrase in labels]
-    documents = np.repeat(np.arange(len(gold)), [len(labels) for labels in gold])
-    return documents, phrase_keys(phrases, candidates.tokens.language)
 
 
 @dataclass(frozen=True)

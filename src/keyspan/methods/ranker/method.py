@@ -8,7 +8,7 @@ import numpy as np
 
 from keyspan.corpus.counts import CorpusCounts
 from keyspan.document import Document, Keyphrase
-from keyspan.methods.base import Limits, Method, Option, Report, Training
+from keyspan.methods.base import SEED, Limits, Method, Option, Report, Training
 from keyspan.methods.ranker import features
 from keyspan.methods.ranker.rivals import probability
 from keyspan.methods.ranker.stage import Stage
@@ -24,10 +24,10 @@ if TYPE_CHECKING:
 class Ranker(Method):
     OPTIONS: ClassVar[Mapping[str, Option]] = {
         "trees": Option(400, 1, 5000),
-        "learning_rate": Option(0.06, 0.001, 1.0),
+        "learning_rate": Option(0.04, 0.001, 1.0),
         "min_count": Option(2, 1, 1000),
         "absent": Option(1, 0, 1),
-        "seed": Option(0, 0, 2**31 - 1),
+        "seed": SEED,
     }
     FEATURES_VERSION: ClassVar[int] = features.FEATURES_VERSION
 

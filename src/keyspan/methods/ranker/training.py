@@ -9,10 +9,11 @@ import numpy as np
 from keyspan.corpus.counts import CorpusCounts, count_corpus
 from keyspan.errors import InputError
 from keyspan.evaluation import evaluate
-from keyspan.methods.base import Limits, Report, Training
+from keyspan.methods.base import Limits, Report, Training, coverage
 from keyspan.methods.ranker import boosting, calibration, examples, features
 from keyspan.methods.ranker.absent_training import fit_absent
 from keyspan.methods.ranker.examples import VALID, Shard
+from keyspan.methods.ranker.forest import Forest
 from keyspan.methods.ranker.labels import LabelCounts
 from keyspan.methods.ranker.method import Ranker
 from keyspan.methods.ranker.priors import Experience
@@ -45,7 +46,7 @@ def fit_ranker(
             return replace(base, corpus=corpus), {}
 
     shards = examples.cut_into_folds(training.labelled, training.language)
-    report = _coverage(shards)
+    report = coverage(training, sum(int(shard.is_gold.sum()) for shard in shards))
     valid = examples.shards(training.valid, VALID, training.language)
     corpus, labels = _describe(shards, valid, background, base, training)
     forests, held_out, own = _fit_and_hold_out(shards, valid, training)
@@ -58,6 +59,7 @@ def fit_ranker(
     else:
         stage = Stage(labels, forests, experience, calibration.NO_BLEND)
         ranker = kind(corpus, (stage,))
+    report["held_out"] = None
     if any(shard.is_gold.any() for shard in held_out):
         for shard, scores in zip(held_out, own, strict=True):
             shard.chance = probability(blended(stage.blend, shard.earlier, scores))
@@ -68,19 +70,6 @@ def fit_ranker(
             shard.chance = probability(stage.judge(shard.candidates, shard.features, shard.earlier))
         ranker = replace(ranker, absent=(*ranker.absent, *fit_absent(shards, corpus, training)))
     return ranker, report
-
-
-def _coverage(shards: Sequence[Shard]) -> Report:
-    gold = sum(len(shard.gold_keys) for shard in shards)
-    found = sum(int(shard.is_gold.sum()) for shard in shards)
-    if not found:
-        document = shards[0].documents[0]
-        raise InputError(
-            f"None of the {gold} gold keyphrases occurs in its document's text, so there is "
-            f"nothing to learn: document {document.id!r} has {(document.keyphrases or ())[:3]}. "
-            "Check --text-field, --keyphrase-field and --language, and join phrases with ';'."
-        )
-    return {"gold_phrases": gold, "gold_among_candidates": found}
 
 
 def _describe(
@@ -136,9 +125,8 @@ def _fit_and_hold_out(
     return forests, held_out, scores
 
 
-def _fit_forests(shards: Sequence[Shard], training: Training) -> Forests:
-    options = training.options
-    random = np.random.default_rng(options["seed"])
+def _fit_sieve(shards: Sequence[Shard], training: Training) -> Forest:
+    random = np.random.default_rng(training.options["seed"])
     share = min(1.0, _SIEVE_NEGATIVES / (1 + sum(len(shard.is_gold) for shard in shards)))
     sampled = [shard.is_gold | (random.random(len(shard.is_gold)) < share) for shard in shards]
     sieve = boosting.grow(
@@ -148,24 +136,30 @@ def _fit_forests(shards: Sequence[Shard], training: Training) -> Forests:
         trees=40,
         learning_rate=0.2,
         num_leaves=16,
-        extra_trees=share == 1,
+        extra_trees=True,
     )
-    sieve = boosting.shifted(sieve, np.log(share))
+    return boosting.shifted(sieve, np.log(share))
 
+
+def _fit_forests(shards: Sequence[Shard], training: Training) -> Forests:
+    # The judge must learn how far to trust a sieve that has not seen the document.
+    halves = [[shard for shard in shards if shard.fold % 2 != half] for half in (0, 1)]
+    blind = [_fit_sieve(half or shards, training) for half in halves]
     rows, is_gold = [], []
     for shard in shards:
-        listed, seen = shortlist(shard.candidates, shard.features, sieve.score(shard.features))
+        scores = blind[shard.fold % 2].score(shard.features)
+        listed, seen = shortlist(shard.candidates, shard.features, scores)
         rows.append(seen.T)
         is_gold.append(shard.is_gold[listed])
     judge = boosting.grow(
         np.concatenate(rows),
         np.concatenate(is_gold),
         training,
-        trees=options["trees"],
-        learning_rate=options["learning_rate"],
+        trees=training.options["trees"],
+        learning_rate=training.options["learning_rate"],
         extra_trees=True,
     )
-    return Forests(sieve, judge)
+    return Forests(_fit_sieve(shards, training), judge)
 
 
 def _blend(held_out: Sequence[Shard], own: Sequence[Array]) -> Array:

@@ -1,0 +1,1 @@
+"""The toolkit of Dima and Massey: noun phrases, ten statistics, and a choice of classifiers."""
