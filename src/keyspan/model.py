@@ -99,7 +99,7 @@ class Model:
     ) -> Evaluation:
         """Score the model against the documents' keyphrases."""
         if protocol != "candidates":
-            results = predict_for_scoring(self, documents, jobs)
+            results = predict_for_scoring(self, documents, protocol, jobs)
             return evaluation.evaluate(results, protocol, language=self.language)
         work = partial(self._method.judge_candidates, language=self.language)
         labelled = evaluation.with_gold(as_documents(documents), lambda document: document)
@@ -112,10 +112,10 @@ class Model:
 
 
 def predict_for_scoring(
-    model: Model, documents: Source, jobs: int = 1
+    model: Model, documents: Source, protocol: str, jobs: int = 1
 ) -> Iterator[tuple[Document, list[Keyphrase]]]:
-    """Enough phrases for the deepest cut of any protocol, and for the selected ones."""
-    return model.pipe(documents, 50, 20, jobs=jobs)
+    """Enough phrases for the deepest cut. Only `generation` ranks absent ones by themselves."""
+    return model.pipe(documents, 50, 20 if protocol == "generation" else "auto", jobs=jobs)
 
 
 def load(

@@ -77,7 +77,7 @@ class Runner:
         model, test = splits[0]
         if len(splits) == 1:
             return model.evaluate(test, protocol), dict(model.training)
-        pooled = (pair for split in splits for pair in predict_for_scoring(*split))
+        pooled = (pair for split in splits for pair in predict_for_scoring(*split, protocol))
         return evaluate(pooled, protocol, language=system.language), dict(model.training)
 
     def _models(self, system: System, seed: int) -> Iterator[tuple[Model, list[Document]]]:
