@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 class Ranker(Method):
     OPTIONS: ClassVar[Mapping[str, Option]] = {
         "trees": Option(400, 1, 5000),
-        "learning_rate": Option(0.04, 0.001, 1.0),
+        "learning_rate": Option("auto", 0.001, 1.0, words=("auto",)),
         "min_count": Option(2, 1, 1000),
         "absent": Option(1, 0, 1),
         "seed": SEED,

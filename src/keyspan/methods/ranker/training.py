@@ -27,6 +27,7 @@ _SPLITS = 5
 _ENOUGH_TO_HOLD_OUT = 3000  # documents from which one fold is check enough
 _ENOUGH_HELD_OUT = 400
 _SIEVE_NEGATIVES = 200_000
+_MANY_EXAMPLES = 250_000
 
 
 def fit_ranker(
@@ -151,12 +152,15 @@ def _fit_forests(shards: Sequence[Shard], training: Training) -> Forests:
         listed, seen = shortlist(shard.candidates, shard.features, scores)
         rows.append(seen.T)
         is_gold.append(shard.is_gold[listed])
+    rate = training.options["learning_rate"]
+    if rate == "auto":  # few examples need small steps, and many can bear large ones
+        rate = 0.04 if sum(map(len, is_gold)) < _MANY_EXAMPLES else 0.1
     judge = boosting.grow(
         np.concatenate(rows),
         np.concatenate(is_gold),
         training,
         trees=training.options["trees"],
-        learning_rate=training.options["learning_rate"],
+        learning_rate=rate,
         extra_trees=True,
     )
     return Forests(_fit_sieve(shards, training), judge)
