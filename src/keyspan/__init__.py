@@ -9,7 +9,8 @@ from keyspan.errors import InputError, KeyspanError, KeyspanWarning, ModelError,
 if TYPE_CHECKING:
     from keyspan.evaluation import evaluate
     from keyspan.evaluation.measures import Evaluation
-    from keyspan.model import Model, extract, load, train
+    from keyspan.learning import pretrain, train
+    from keyspan.model import Model, extract, load
     from keyspan.readers import read
 
 __version__ = "0.1.0"
@@ -27,6 +28,7 @@ __all__ = [
     "evaluate",
     "extract",
     "load",
+    "pretrain",
     "read",
     "train",
 ]
@@ -38,8 +40,9 @@ _HOMES = {
     "evaluate": "evaluation",
     "extract": "model",
     "load": "model",
+    "pretrain": "learning",
     "read": "readers",
-    "train": "model",
+    "train": "learning",
 }
 
 

@@ -1,6 +1,6 @@
 """A model: a method with what it has learned, ready to use or save."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
@@ -14,13 +14,12 @@ from keyspan.errors import InputError, ModelError, OptionError
 from keyspan.evaluation import candidates
 from keyspan.evaluation.measures import Evaluation
 from keyspan.methods import find_method
-from keyspan.methods.base import Count, Limits, Method, Training
+from keyspan.methods.base import Count, Limits, Method
 from keyspan.methods.finishing import Finishing, Predict
 from keyspan.methods.vocabulary import Vocabulary
 from keyspan.modelstore import Manifest
-from keyspan.parallel import map_batches
+from keyspan.parallel import check_jobs, map_batches
 from keyspan.readers import Source, as_documents
-from keyspan.readers.embedded import Leaks
 from keyspan.readers.phrase_lists import PhraseList, read_entries
 from keyspan.text.checks import warning_of_language
 from keyspan.text.language import language_code
@@ -91,7 +90,7 @@ class Model:
         excluded = frozenset(normal_form(form, self.language) for form in unwanted)
         work = Finishing(predict, self.language, Limits(k, absent), excluded)
         checked = warning_of_language(as_documents(documents), self.language)
-        results = map_batches(work, checked, _check_jobs(jobs))
+        results = map_batches(work, checked, check_jobs(jobs))
         return (pair for batch, found in results for pair in zip(batch, found, strict=True))
 
     def evaluate(
@@ -103,12 +102,14 @@ class Model:
             return evaluation.evaluate(results, protocol, language=self.language)
         work = partial(self._method.judge_candidates, language=self.language)
         labelled = evaluation.with_gold(as_documents(documents), lambda document: document)
-        rows = [counts for _, counts in map_batches(work, labelled, _check_jobs(jobs))]
+        rows = [counts for _, counts in map_batches(work, labelled, check_jobs(jobs))]
         return candidates.evaluate(np.concatenate(rows))
 
     def save(self, folder: str | Path) -> None:
         """Write the model to a new folder, or over an earlier model."""
-        modelstore.save(Path(folder), self._manifest, self._method.to_arrays())
+        modelstore.save(
+            Path(folder), self._manifest, self._method.to_arrays(), self._method.files()
+        )
 
 
 def predict_for_scoring(
@@ -119,15 +120,21 @@ def predict_for_scoring(
 
 
 def load(
-    model: str | Path | None = None, *, method: str | None = None, language: str | None = None
+    model: str | Path | None = None,
+    *,
+    method: str | None = None,
+    language: str | None = None,
+    options: Mapping[str, object] | None = None,
 ) -> Model:
-    """Open a model folder or a bundled model, or get a `method` that needs no training."""
+    """Open a model folder or a bundled model, or get a `method` that needs no training.
+
+    `options` changes those that need no new training, such as a generator's `beams`.
+    """
     if model is not None and method is not None:
         raise OptionError("A model has its own method. Give a model or a method, not both.")
     loaded = _default(method or "ranker") if model is None else _open(modelstore.locate(model))
-    if language is None:
-        return loaded
-    return Model(loaded._method, replace(loaded._manifest, language=language_code(language)))
+    code = loaded.language if language is None else language_code(language)
+    return Model(loaded._method.configured(options or {}), replace(loaded._manifest, language=code))
 
 
 def extract(
@@ -141,94 +148,8 @@ def extract(
     return load(method=method, language=language).extract(text, k)
 
 
-def train(
-    documents: Source,
-    method: str | None = None,
-    *,
-    base: Model | str | Path | None = DEFAULT_MODEL,
-    unlabelled: Source = (),
-    valid: Source = (),
-    language: str | None = None,
-    options: Mapping[str, object] | None = None,
-    jobs: int = 1,
-    announce: Callable[[str], None] = lambda step: None,
-) -> Model:
-    """Learn from documents, on top of the model `base`, or from nothing if that is None.
-
-    Documents without keyphrases count as unlabelled. `announce` is told each step as it begins.
-    """
-    start = _starting_point(base, method)
-    method = method or (start.method if start else "ranker")
-    kind = find_method(method)
-    settings = kind.check_options(options or {})
-    language = language_code(language or (start.language if start else "en"))
-    given = list(warning_of_language(as_documents(documents), language))
-    training = Training(
-        labelled=[document for document in given if document.keyphrases],
-        unlabelled=[
-            *(document for document in given if not document.keyphrases),
-            *as_documents(unlabelled),
-        ],
-        valid=_labelled(as_documents(valid)),
-        language=language,
-        options=settings,
-        jobs=_check_jobs(jobs),
-        announce=announce,
-    )
-    if not any(one.text.strip() or one.title for one in (*given, *training.unlabelled)):
-        raise InputError("There is no text to learn from. Give at least one document.")
-    if kind.NEEDS_LABELS and start:
-        raise OptionError(f"A {method} model cannot go on from another. Use --from none.")
-    if kind.NEEDS_LABELS and not training.labelled:
-        raise InputError(
-            f"No document has keyphrases, which {method} needs. "
-            "Name their column with --keyphrase-field."
-        )
-    leaks = Leaks()
-    for document in (*training.labelled, *training.valid):
-        leaks.check(document)
-    leaks.report()
-    fitted, findings = kind.fit(training, start._method if start else None)
-    report = {
-        "labelled_documents": len(training.labelled),
-        "unlabelled_documents": len(training.unlabelled),
-        **findings,
-        "base": dict(start.training) if start else None,
-    }
-    return Model(fitted, Manifest(method, language, settings, report, kind.FEATURES_VERSION))
-
-
-def _starting_point(base: Model | str | Path | None, method: str | None) -> Model | None:
-    if base is None or base == "none":
-        return None
-    if base == DEFAULT_MODEL and method not in (None, "ranker"):
-        return None  # the default is a ranker, which other methods cannot go on from
-    start = base if isinstance(base, Model) else load(base)
-    if method not in (None, start.method):
-        raise OptionError(
-            f"A {method} model cannot start from a {start.method} model. Use --from none."
-        )
-    return start
-
-
-def _labelled(documents: Iterable[Document]) -> list[Document]:
-    given = list(documents)
-    labelled = [document for document in given if document.keyphrases]
-    if given and not labelled:
-        raise InputError(
-            "The validation documents have no keyphrases. Name their column with --keyphrase-field."
-        )
-    return labelled
-
-
-def _check_jobs(jobs: int) -> int:
-    if not isinstance(jobs, int) or jobs < 1:
-        raise OptionError(f"jobs is {jobs!r}. Give a whole number from 1.")
-    return jobs
-
-
 def _open(folder: Path, method: str | None = None) -> Model:
-    manifest, arrays = modelstore.load(folder)
+    manifest, arrays, attached = modelstore.load(folder)
     if method not in (None, manifest.method):
         manifest = Manifest(method, manifest.language, {}, {}, find_method(method).FEATURES_VERSION)
     try:
@@ -237,14 +158,14 @@ def _open(folder: Path, method: str | None = None) -> Model:
         modelstore.check_version(
             folder, "features", manifest.features_version, kind.FEATURES_VERSION
         )
-        return Model(kind.from_arrays(arrays), manifest)
+        return Model(kind.from_arrays(arrays, attached), manifest)
     except (OptionError, KeyError, TypeError, AttributeError) as error:
         raise modelstore.damaged(folder, f"its manifest does not fit it ({error})") from error
 
 
 @lru_cache
 def _default(method: str) -> Model:
-    if find_method(method).NEEDS_LABELS:
+    if find_method(method).NEEDS_TRAINING:
         raise ModelError(
             f"The {method} method needs training. Run `keyspan train --method {method}` on "
             "labelled documents, and give the result with -m."

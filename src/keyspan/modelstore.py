@@ -1,9 +1,11 @@
-"""The model folder: a JSON manifest, and one file of arrays that the manifest names."""
+"""The model folder: a JSON manifest, and the arrays and other files that it names."""
 
 import hashlib
 import io
 import json
+import shutil
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -17,7 +19,9 @@ from keyspan.text.tokens import TOKENISER_VERSION, Array
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 BUNDLED = ("author", "indexer")
-_ARRAY_FILES = "arrays-*.npz*"
+_ARRAY_FILES = "arrays-*.npz"
+_STAGED = ".keyspan-next"
+_UNREADABLE = (ValueError, KeyError, TypeError, AttributeError)
 
 
 @dataclass(frozen=True)
@@ -30,13 +34,29 @@ class Manifest:
     tokeniser_version: int = TOKENISER_VERSION
 
 
+@dataclass(frozen=True)
+class Attached:
+    """Files that another library reads, such as a network's weights."""
+
+    folder: Path = Path()
+    names: tuple[str, ...] = ()
+
+    @classmethod
+    def all_in(cls, folder: Path) -> "Attached":
+        files = (path for path in sorted(folder.rglob("*")) if path.is_file())
+        return cls(folder, tuple(path.relative_to(folder).as_posix() for path in files))
+
+
+def exists(name: str | Path) -> bool:
+    _finish_saving(Path(name))
+    return name in BUNDLED or (Path(name) / MANIFEST).is_file()
+
+
 def locate(name: str | Path) -> Path:
     """The folder of a model. A user's model of the same name comes before a bundled one."""
     folder = Path(name)
-    if (folder / MANIFEST).is_file():
-        return folder
-    if name in BUNDLED:
-        return bundled(str(name))
+    if exists(name):
+        return folder if (folder / MANIFEST).is_file() else bundled(str(name))
     problem = f"has no {MANIFEST}" if folder.is_dir() else "is not a folder"
     raise ModelError(
         f"No model at {name}: it {problem}. Give a folder written by `keyspan train`, "
@@ -50,48 +70,62 @@ def bundled(name: str) -> Path:
 
 def check_destination(folder: Path) -> None:
     """Refuse a place that holds anything but a model."""
+    _finish_saving(folder)
     if not folder.exists() or _holds_model(folder):
         return
-    leftovers = {*folder.glob(_ARRAY_FILES), folder / f"{MANIFEST}.partial"}
-    if not folder.is_dir() or not leftovers.issuperset(folder.iterdir()):
+    if not folder.is_dir() or any(not one.name.startswith(_STAGED) for one in folder.iterdir()):
         raise ModelError(
             f"Cannot save the model in {folder}: it exists and is not a keyspan model. "
             "Choose a new or empty folder."
         )
 
 
-def save(folder: Path, manifest: Manifest, arrays: Mapping[str, Array]) -> None:
-    """Replacing the manifest is the one step that turns the earlier model into the new one."""
+def save(folder: Path, manifest: Manifest, arrays: Mapping[str, Array], attached: Attached) -> None:
+    """The new model is staged whole. One rename then makes it count, and its files move up."""
     check_destination(folder)
     packed = io.BytesIO()
     np.savez_compressed(packed, allow_pickle=False, **arrays)
     checksum = hashlib.sha256(packed.getbuffer()).hexdigest()
-    array_file = _array_file(folder, checksum)
-    with replacing(array_file) as stream:
-        stream.write(packed.getbuffer())
     entries = {"format_version": FORMAT_VERSION, **asdict(manifest), "sha256": checksum}
-    with replacing(folder / MANIFEST) as stream:
-        stream.write(json.dumps(entries, indent=2).encode() + b"\n")
-    for stale in set(folder.glob(_ARRAY_FILES)) - {array_file}:
-        stale.unlink()
+    if attached.names:
+        entries["files"] = {name: checksum_of(attached.folder / name) for name in attached.names}
+    staging = folder / f"{_STAGED}.partial"
+    try:
+        with replacing(_array_file(staging, checksum)) as stream:
+            stream.write(packed.getbuffer())
+        for name in attached.names:
+            with (attached.folder / name).open("rb") as source, replacing(staging / name) as stream:
+                shutil.copyfileobj(source, stream)
+        with replacing(staging / MANIFEST) as stream:
+            stream.write(json.dumps(entries, indent=2).encode() + b"\n")
+        shutil.rmtree(folder / _STAGED, ignore_errors=True)
+        staging.rename(folder / _STAGED)
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+    _finish_saving(folder)
 
 
-def load(folder: Path) -> tuple[Manifest, Mapping[str, Array]]:
+def load(folder: Path) -> tuple[Manifest, Mapping[str, Array], Attached]:
     try:
         entries = json.loads((folder / MANIFEST).read_bytes())
         check_version(folder, "format", entries.pop("format_version"), FORMAT_VERSION)
-        checksum = entries.pop("sha256")
-        manifest = Manifest(**entries)
+        array_file, *others = checksums = _checksums(entries)
+        manifest = Manifest(**{key: entries[key] for key in entries.keys() - {"sha256", "files"}})
         check_version(folder, "tokeniser", manifest.tokeniser_version, TOKENISER_VERSION)
-        array_file = _array_file(folder, checksum)
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+    except _UNREADABLE as error:
         raise damaged(folder, f"{MANIFEST} cannot be read ({error})") from error
-    if not array_file.is_file():
-        raise damaged(folder, f"{array_file.name} is missing")
-    packed = array_file.read_bytes()
-    if hashlib.sha256(packed).hexdigest() != checksum:
-        raise damaged(folder, f"{array_file.name} does not match its checksum")
-    return manifest, np.load(io.BytesIO(packed), allow_pickle=False)
+    for name, checksum in checksums.items():
+        if not (folder / name).is_file():
+            raise damaged(folder, f"{name} is missing")
+        if checksum_of(folder / name) != checksum:
+            raise damaged(folder, f"{name} does not match its checksum")
+    arrays = np.load(io.BytesIO((folder / array_file).read_bytes()), allow_pickle=False)
+    return manifest, arrays, Attached(folder.absolute(), tuple(others))
+
+
+def checksum_of(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def check_version(folder: Path, part: str, found: object, known: int) -> None:
@@ -114,3 +148,35 @@ def _array_file(folder: Path, checksum: str) -> Path:
 
 def _holds_model(folder: Path) -> bool:
     return (folder / MANIFEST).is_file() and any(folder.glob(_ARRAY_FILES))
+
+
+def _checksums(entries: Mapping[str, Any]) -> dict[str, str]:
+    """Every file that a manifest names, the arrays first."""
+    files = {_array_file(Path(), entries["sha256"]).name: entries["sha256"]}
+    files |= entries.get("files", {})
+    if any(Path(name).anchor or ".." in Path(name).parts for name in files):
+        raise ValueError("it names a file outside the folder")
+    return files
+
+
+def _names(folder: Path) -> set[str]:
+    with suppress(OSError, *_UNREADABLE):
+        return set(_checksums(json.loads((folder / MANIFEST).read_bytes())))
+    return set()
+
+
+def _finish_saving(folder: Path) -> None:
+    """Move a staged model into place. Whoever meets it does so, as the saver may be dead."""
+    staged = folder / _STAGED
+    if not (names := _names(staged)):
+        return
+    stale = (_names(folder) | {path.name for path in folder.glob(_ARRAY_FILES)}) - names
+    for name in stale:
+        (folder / name).unlink(missing_ok=True)
+        with suppress(OSError):  # a subfolder goes with its last file
+            (folder / name).parent.rmdir()
+    for name in (*names, MANIFEST):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileNotFoundError):
+            (staged / name).replace(folder / name)
+    shutil.rmtree(staged, ignore_errors=True)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
 from keyspan.document import Document
+from keyspan.errors import OptionError
 
 Result = TypeVar("Result")
 Batch = list[Document]
@@ -27,6 +28,12 @@ def batches(documents: Iterable[Document]) -> Iterator[Batch]:
             batch, characters = [], 0
     if batch:
         yield batch
+
+
+def check_jobs(jobs: int) -> int:
+    if not isinstance(jobs, int) or jobs < 1:
+        raise OptionError(f"jobs is {jobs!r}. Give a whole number from 1.")
+    return jobs
 
 
 def map_batches(

@@ -9,13 +9,14 @@ from typing import Annotated
 import typer
 
 from keyspan import __version__
-from keyspan.cli import evaluate, experiment, extract, features, train
+from keyspan.cli import evaluate, experiment, extract, features, pretrain, train
 from keyspan.cli.progress import say
 from keyspan.errors import KeyspanError, KeyspanWarning, OptionError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(extract.extract)
 app.command()(train.train)
+app.command()(pretrain.pretrain)
 app.command()(evaluate.evaluate)
 app.command()(features.features)
 app.command()(experiment.experiment)

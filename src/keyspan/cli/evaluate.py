@@ -35,6 +35,7 @@ def evaluate(
     method: options.MethodName = None,
     protocol: Annotated[Protocol, typer.Option(help="How to score.")] = Protocol.generation,
     output_format: Annotated[Format, typer.Option("--format")] = Format.table,
+    settings: options.Settings = None,
     language: options.Language = None,
     jobs: options.Jobs = 1,
     text_field: options.TextFields = None,
@@ -49,7 +50,7 @@ def evaluate(
 
     documents = counted(options.reader(context)(gold))
     if predictions is None:
-        extractor = keyspan.load(model, method=method, language=language)
+        extractor = keyspan.load(model, method=method, language=language, options=options.settings(settings))
         evaluation = extractor.evaluate(documents, protocol.value, jobs=jobs)
     elif model or method:
         raise OptionError("Give one of --predictions, --model and --method, not several.")

@@ -45,6 +45,7 @@ def extract(
     vocabulary: Annotated[
         Path | None, typer.Option(help="File of terms: give every match, and nothing else.")
     ] = None,
+    settings: options.Settings = None,
     language: options.Language = None,
     jobs: options.Jobs = 1,
     text_field: options.TextFields = None,
@@ -59,7 +60,7 @@ def extract(
     format_name = writers.choose_format(output_format, output)
     lists = [str(path) for path in (exclude, vocabulary) if path]
     options.check_not_input(output, [*inputs, *lists])
-    extractor = keyspan.load(model, method=method, language=language)
+    extractor = keyspan.load(model, method=method, language=language, options=options.settings(settings))
     documents = options.reader(context)(*inputs, ignore=[*lists, *([output] if output else [])])
     results = extractor.pipe(
         documents,

@@ -31,6 +31,9 @@ Unlabelled = Annotated[
     list[str] | None,
     typer.Option(metavar="INPUT", help="More text of the same kind, to count phrases in."),
 ]
+Settings = Annotated[
+    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="An option of the method.")
+]
 TextFields = Annotated[
     list[str] | None,
     typer.Option(help="Column of the text; repeat to join several.", rich_help_panel=_READING),
@@ -74,6 +77,16 @@ def reader(context: typer.Context) -> Callable[..., Iterator[Document]]:
     names = ("title_field", "id_field", "keyphrase_field", "embedded_keywords", "on_error")
     settings = {name: given[name] for name in names}
     return partial(keyspan.read, text_field=given["text_field"] or (), **settings)
+
+
+def settings(given: list[str] | None) -> dict[str, str]:
+    chosen = {}
+    for text in given or ():
+        key, equals, value = text.partition("=")
+        if not equals:
+            raise OptionError(f"--set is {text!r}. Give it as KEY=VALUE, such as seed=1.")
+        chosen[key.strip()] = value.strip()
+    return chosen
 
 
 def check_not_input(output: Path | None, inputs: list[str]) -> None:

@@ -12,10 +12,13 @@ _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _CLEAR_LINE = "\r\x1b[K"
 
 
+def printable(text: str) -> str:
+    """It may quote the input, so control characters are shown and not obeyed."""
+    return _CONTROLS.sub(lambda control: repr(control[0])[1:-1], text)
+
+
 def say(message: str) -> None:
-    """A message may quote the input, so control characters are shown and not obeyed."""
-    safe = _CONTROLS.sub(lambda control: repr(control[0])[1:-1], message)
-    print(_CLEAR_LINE * sys.stderr.isatty() + safe, file=sys.stderr)
+    print(_CLEAR_LINE * sys.stderr.isatty() + printable(message), file=sys.stderr)
 
 
 def counted(items: Iterable[Item]) -> Iterator[Item]:

@@ -1,15 +1,15 @@
 """keyspan train"""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import keyspan
-from keyspan.cli import options
-from keyspan.cli.progress import counted, say
-from keyspan.errors import OptionError
+from keyspan.cli import models, options
+from keyspan.cli.progress import counted
 
 
 def train(
@@ -18,7 +18,7 @@ def train(
     output: Annotated[Path, typer.Option("--output", "-o", help="Folder to save the model in.")],
     method: options.MethodName = None,
     base: Annotated[
-        str, typer.Option("--from", metavar="MODEL", help="The model to start from, or none.")
+        str, typer.Option("--from", metavar="MODEL", help="A model, a Hugging Face name, or none.")
     ] = "author",
     unlabelled: options.Unlabelled = None,
     valid: Annotated[
@@ -27,10 +27,7 @@ def train(
             metavar="INPUT", help="Labelled documents to use in place of cross-validation."
         ),
     ] = None,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="An option of the method."),
-    ] = None,
+    settings: options.Settings = None,
     language: options.Language = None,
     jobs: options.Jobs = 1,
     text_field: options.TextFields = None,
@@ -41,30 +38,19 @@ def train(
     on_error: options.ErrorPolicy = None,
 ) -> None:
     """Learn from labelled documents, or adapt to unlabelled ones."""
-    from keyspan.modelstore import check_destination
-
-    check_destination(output)
     read = options.reader(context)
-    model = keyspan.train(
+    learn = partial(
+        keyspan.train,
         counted(read(*inputs)),
         method,
         base=base,
         unlabelled=counted(read(*unlabelled or (), keyphrase_field=None)),
         valid=read(*valid or ()),
         language=language,
-        options=dict(map(_setting, settings or ())),
+        options=options.settings(settings),
         jobs=jobs,
-        announce=say,
     )
-    model.save(output)
-    print(*_report(model.training, bool(valid)), f"Saved the model in {output}", sep="\n")
-
-
-def _setting(text: str) -> tuple[str, str]:
-    key, equals, value = text.partition("=")
-    if not equals:
-        raise OptionError(f"--set is {text!r}. Give it as KEY=VALUE, such as trees=200.")
-    return key.strip(), value.strip()
+    models.make(learn, output, partial(_report, validated=bool(valid)))
 
 
 def _report(training: Mapping[str, Any], validated: bool) -> Iterator[str]:
@@ -72,7 +58,11 @@ def _report(training: Mapping[str, Any], validated: bool) -> Iterator[str]:
         f"Learned from {training['labelled_documents']:,} labelled "
         f"and {training['unlabelled_documents']:,} unlabelled documents"
     )
-    if not training["labelled_documents"]:
+    if "steps" in training:
+        yield from models.losses(training)
+    elif "bank_phrases" in training:
+        yield f"Phrases in the bank: {training['bank_phrases']:,}"
+    elif not training["labelled_documents"]:
         yield "With no labels only the counts adapt. If there are labels, give --keyphrase-field"
     if gold := training.get("gold_phrases"):
         found = training["gold_among_candidates"]

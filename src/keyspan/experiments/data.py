@@ -57,6 +57,8 @@ class Corpora:
         documents = documents[slice(*(int(at) if at else None for at in data.lines.split(":")))]
         if not documents:
             raise InputError(f"[data.{name}] has no documents. Check its path, lines and years.")
+        if not data.labels:
+            return [replace(document, keyphrases=None) for document in documents]
         return list(map(_with_gold_at_head, documents)) if data.gold_at_head else documents
 
 

@@ -10,9 +10,12 @@ from typing import Any, TypeVar, get_args, get_origin
 from keyspan.errors import InputError, KeyspanError
 from keyspan.evaluation import measures_of
 from keyspan.methods import find_method
+from keyspan.methods.base import check_options
+from keyspan.methods.generator.options import OBJECTIVES, pretraining_options
 
 Settings = TypeVar("Settings")
 
+_ADDING_UP = ("options", "pretrain_options")
 _SLICE = re.compile(r"\d*:\d*(?::[1-9]\d*)?")
 
 
@@ -22,6 +25,7 @@ class DataSet:
     lines: str = ":"  # a slice, such as "1::2"
     years: list[int] = field(default_factory=list)  # the first and the last
     gold_at_head: bool = False
+    labels: bool = True
     embedded_keywords: str = "keep"
     text_field: list[str] = field(default_factory=list)
     title_field: str = ""
@@ -45,6 +49,20 @@ class System:
     first: int = 0  # train on so many documents: the first ones,
     sample: int = 0  # or ones drawn by the seed
     folds: int = 0  # cross-validate on the test set, in place of `train`
+    pretrain: list[str] = field(default_factory=list)  # objectives, one after the other
+    pretrain_on: list[str] = field(default_factory=list)
+    pretrain_options: dict[str, Any] = field(default_factory=dict)  # over `options`
+
+    @property
+    def data(self) -> list[str]:
+        return [*self.test, *self.train, *self.unlabelled, *self.valid, *self.pretrain_on]
+
+    def options_for(self, objective: str) -> dict[str, Any]:
+        """The options of one objective, less those meant for the cell's other stages."""
+        others = {name for one in self.pretrain for name in OBJECTIVES.get(one, {})}
+        others = others - OBJECTIVES.get(objective, {}).keys() | {"silver"}
+        given = self.options | self.pretrain_options
+        return {name: value for name, value in given.items() if name not in others}
 
 
 @dataclass(frozen=True)
@@ -69,6 +87,7 @@ class Table:
     title: str
     heading: str
     plot: str  # what the vertical axis shows, if the table is to be drawn
+    curves: bool  # whether to draw each row's validation loss
     rows: list[Row]
 
 
@@ -106,6 +125,7 @@ def _data_set(name: str, given: dict[str, Any]) -> DataSet:
 
 def _table(table: dict[str, Any], top: dict[str, Any], data: Mapping[str, DataSet]) -> Table:
     title, heading, plot = (_take(table, key, "") for key in ("title", "heading", "plot"))
+    curves = _take(table, "curves", False)
     sections, listed = _sections(table, "row"), _sections(table, "column")
     columns = {_take(column, "name", ""): column for column in listed}
     if len(columns) < len(listed):
@@ -120,19 +140,18 @@ def _table(table: dict[str, Any], top: dict[str, Any], data: Mapping[str, DataSe
         except KeyspanError as error:
             raise InputError(f"table {title!r}, row {name!r}: {error}") from None
         rows.append(Row(name, cells, notes))
-    return Table(title, heading, plot, rows)
+    return Table(title, heading, plot, curves, rows)
 
 
 def _cell(layers: list[dict[str, Any]], data: Mapping[str, DataSet]) -> tuple[System, Question]:
     """Later layers win, and options add up."""
     given: dict[str, Any] = {}
-    options: dict[str, Any] = {}
     for layer in layers:
-        given |= layer
-        options |= _take(dict(layer), "options", {})
+        added = {key: given.get(key, {}) | _take(dict(layer), key, {}) for key in _ADDING_UP}
+        given |= layer | added
     _check_keys(given, System, Question)
-    system, question = _build(System, given | {"options": options}), _build(Question, given)
-    for name in (*system.test, *system.train, *system.unlabelled, *system.valid):
+    system, question = _build(System, given), _build(Question, given)
+    for name in system.data:
         if name not in data:
             raise InputError(f"there is no [data.{name}]. Add it, or use: {', '.join(data)}.")
     if not system.test or not question.seeds or system.folds == 1:
@@ -143,7 +162,11 @@ def _cell(layers: list[dict[str, Any]], data: Mapping[str, DataSet]) -> tuple[Sy
             f"Choose one of: {', '.join(measures_of(question.protocol))}."
         )
     if system.method or not system.model:
-        find_method(system.method or "ranker").check_options(options)
+        check_options(find_method(system.method or "ranker").OPTIONS, system.options)
+    if system.pretrain and (system.method != "generator" or not system.pretrain_on):
+        raise InputError('pretrain needs method = "generator", and a data set in pretrain_on.')
+    for objective in system.pretrain:
+        pretraining_options(objective, system.options_for(objective))
     return system, question
 
 

@@ -1,4 +1,4 @@
-"""A recipe's results as JSON, Markdown and plots."""
+"""A recipe's results as JSON and Markdown."""
 
 import json
 from collections.abc import Sequence
@@ -15,6 +15,8 @@ Results = dict[str, Any]
 
 
 def summarise_cell(question: Question, runs: Sequence[dict[str, Any]]) -> Cell:
+    if not runs:
+        return None
     if question.report:
         return {"value": (runs[0]["training"] | runs[0]["counts"]).get(question.report)}
     values = [run["scores"][question.measure] for run in runs]
@@ -39,26 +41,6 @@ def write(tables: Sequence[Results], folder: Path) -> str:
     return markdown
 
 
-def plot(table: Results, number: int, folder: Path) -> None:
-    """A line for each column, over the numbers that name the rows."""
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(6.4, 4), layout="constrained")
-    axes = figure.subplots()
-    for column in table["rows"][0]["cells"]:
-        cells = [(int(row["name"]), row["cells"][column] or {}) for row in table["rows"]]
-        points = [(x, cell["mean"], cell["deviation"] or 0) for x, cell in cells if "mean" in cell]
-        if points:
-            axes.errorbar(*zip(*points, strict=True), marker="o", capsize=3, label=_literal(column))
-    axes.set_title(_literal(table["title"]))
-    axes.set_xlabel(_literal(table["heading"]))
-    axes.set_ylabel(_literal(table["plot"]))
-    axes.grid(alpha=0.3)
-    axes.legend()
-    with replacing(folder / _plot_name(number)) as stream:
-        figure.savefig(stream, format="png", dpi=110)
-
-
 def _markdown(table: Results, number: int) -> str:
     rows = table["rows"]
     notes = list(dict.fromkeys(name for row in rows for name in row["notes"]))
@@ -68,7 +50,7 @@ def _markdown(table: Results, number: int) -> str:
         noted = (_text(row["notes"].get(name, "")) for name in notes)
         lines.append([row["name"], *map(_cell_text, row["cells"].values()), *noted])
     grid = "".join(f"| {' | '.join(map(_escaped, line))} |\n" for line in lines)
-    picture = f"\n![{_escaped(table['title'])}]({_plot_name(number)})\n" if table["plot"] else ""
+    picture = f"\n![{_escaped(table['title'])}]({plot_name(number)})\n" if table["plot"] else ""
     return f"## {_escaped(table['title'])}\n\n{grid}{picture}"
 
 
@@ -90,9 +72,5 @@ def _escaped(text: str) -> str:
     return " ".join(text.split()).replace("|", r"\|").replace("<", "&lt;")
 
 
-def _literal(text: str) -> str:
-    return text.replace("$", r"\$")
-
-
-def _plot_name(number: int) -> str:
+def plot_name(number: int) -> str:
     return f"table-{number}.png"

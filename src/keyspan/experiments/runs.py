@@ -16,8 +16,9 @@ from keyspan.evaluation import evaluate
 from keyspan.evaluation.measures import Evaluation
 from keyspan.experiments.data import Corpora
 from keyspan.experiments.recipe import System
+from keyspan.learning import pretrain, train
 from keyspan.methods import find_method
-from keyspan.model import DEFAULT_MODEL, Model, load, predict_for_scoring, train
+from keyspan.model import DEFAULT_MODEL, Model, load, predict_for_scoring
 
 _MODELS_KEPT = 5  # for the other protocols of the same row
 
@@ -32,15 +33,20 @@ class Runner:
     peers: Mapping[str, Peer]
     jobs: int
     announce: Callable[[str], None]
+    only: Sequence[str] = ()  # parts of the names of the cells to run, if not all
     _trained: dict[str, list[tuple[Model, list[Document]]]] = field(default_factory=dict)
 
-    def result(self, system: System, protocol: str, seed: int, name: str) -> dict[str, Any]:
+    def result(self, system: System, protocol: str, seed: int, name: str) -> dict[str, Any] | None:
         """The evaluation and the training report, from the folder if this run is done already."""
+        if not system.pretrain:
+            system = replace(system, pretrain_on=[], pretrain_options={})
         if not is_trained(system):  # then its training settings make no difference
             system = replace(system, unlabelled=[], valid=[], options={}, first=0, sample=0)
         key = self._key(system, seed)
         path = self.folder / f"{key}-{protocol}.json"
         if not path.exists():
+            if self.only and not any(part in name for part in self.only):
+                return None
             self.announce(f"{name}, seed {seed}")
             evaluation, training = self._run(system, protocol, seed, key)
             with replacing(path) as stream:
@@ -52,15 +58,10 @@ class Runner:
             raise InputError(f"{path} is damaged. Delete it, and it is run again.") from error
 
     def _key(self, system: System, seed: int) -> str:
-        names = (*system.test, *system.train, *system.unlabelled, *system.valid)
-        manifest = modelstore.locate(system.model or DEFAULT_MODEL) / modelstore.MANIFEST
-        parts = [
-            __version__,
-            asdict(system),
-            seed,
-            self.corpora.stamps(names),
-            manifest.read_text(),
-        ]
+        model = system.model or DEFAULT_MODEL
+        if modelstore.exists(model):
+            model = (modelstore.locate(model) / modelstore.MANIFEST).read_text()
+        parts = [__version__, asdict(system), seed, self.corpora.stamps(system.data), model]
         return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()[:16]
 
     def _run(
@@ -96,20 +97,31 @@ class Runner:
     def _train(self, system: System, documents: list[Document], seed: int) -> Model:
         if system.sample:
             documents = random.Random(seed).sample(documents, min(system.sample, len(documents)))
-        base = load(system.model) if system.model else None
-        method = system.method or (base.method if base else "ranker")
+        method = system.method or (load(system.model).method if system.model else "ranker")
         seeded = {"seed": seed} if "seed" in find_method(method).OPTIONS else {}
-        return train(
-            documents[: system.first or None],
-            method,
-            base=base,
-            unlabelled=self.corpora.documents(system.unlabelled),
-            valid=self.corpora.documents(system.valid),
-            language=system.language,
-            options=seeded | system.options,
-            jobs=self.jobs,
-        )
+        unlabelled = self.corpora.documents(system.unlabelled)
+        shared: dict[str, Any] = {
+            "base": system.model or None,
+            "unlabelled": unlabelled,
+            "valid": self.corpora.documents(system.valid),
+            "language": system.language,
+            "jobs": self.jobs,
+            "announce": self.announce if method == "generator" else lambda step: None,
+            "checkpoints": self.folder.parent / "checkpoints",
+        }
+        for objective in system.pretrain:
+            corpus, options = (
+                self.corpora.documents(system.pretrain_on),
+                system.options_for(objective),
+            )
+            shared["base"] = pretrain(corpus, objective, options=seeded | options, **shared)
+        if system.pretrain:
+            if not documents:
+                return shared["base"]
+            shared["unlabelled"] = ()  # they served to count phrases in
+        options = seeded | system.options
+        return train(documents[: system.first or None], method, options=options, **shared)
 
 
 def is_trained(system: System) -> bool:
-    return not system.peer and bool(system.train or system.folds)
+    return not system.peer and bool(system.train or system.folds or system.pretrain)

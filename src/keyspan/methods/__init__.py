@@ -14,6 +14,8 @@ METHODS = {
     "maui": "keyspan.methods.maui:Maui",
     "tfidf": "keyspan.methods.tfidf:TfIdf",
     "textrank": "keyspan.methods.textrank:TextRank",
+    "autokeygen": "keyspan.methods.autokeygen.method:AutoKeyGen",
+    "generator": "keyspan.methods.generator.method:Generator",
 }
 
 

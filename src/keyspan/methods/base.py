@@ -4,12 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
 from keyspan.document import Document, Keyphrase
 from keyspan.errors import InputError, OptionError
+from keyspan.modelstore import Attached
 from keyspan.text.candidates import Candidates, gold_pairs, phrase_pairs
 from keyspan.text.tokens import Array
 
@@ -28,6 +30,14 @@ class Limits:
         for name, count in (("k", self.present), ("absent", self.absent)):
             if count != "auto" and (not hasattr(count, "__index__") or int(count) < 0):
                 raise OptionError(f"{name} is {count!r}. Give a whole number from 0, or 'auto'.")
+
+    def applied(self, keyphrases: Sequence[Keyphrase]) -> list[Keyphrase]:
+        """The best present phrases and then the best absent ones, of a list that is best first."""
+        kept = []
+        for present, most in ((True, self.present), (False, self.absent)):
+            own = [one for one in keyphrases if one.present == present]
+            kept += [one for one in own if one.selected] if most == "auto" else own[:most]
+        return kept
 
 
 @dataclass(frozen=True)
@@ -56,6 +66,16 @@ class Option:
 SEED = Option(0, 0, 2**31 - 1)
 
 
+def check_options(
+    known: Mapping[str, Option], given: Mapping[str, object], owner: str = "This method"
+) -> dict[str, Any]:
+    """Every option's value: the given one if it is valid, or else the default."""
+    for name in given.keys() - known.keys():
+        choices = f"Choose from: {', '.join(known)}" if known else "It takes none"
+        raise OptionError(f"{owner} has no option {name!r}. {choices}.")
+    return {name: one.check(name, given.get(name, one.default)) for name, one in known.items()}
+
+
 @dataclass(frozen=True)
 class Training:
     """Everything that a method may learn from."""
@@ -67,6 +87,16 @@ class Training:
     options: Mapping[str, Any]
     jobs: int
     announce: Callable[[str], None]
+    origin: str = ""  # a Hugging Face name or folder to build on
+    checkpoints: Path | None = None  # where long training keeps what it needs to resume
+
+
+def require_labels(training: Training, method: str) -> None:
+    if not training.labelled:
+        raise InputError(
+            f"No document has keyphrases, which {method} needs. "
+            "Name their column with --keyphrase-field."
+        )
 
 
 def coverage(training: Training, found: int) -> Report:
@@ -85,19 +115,9 @@ def coverage(training: Training, found: int) -> Report:
 class Method(ABC):
     OPTIONS: ClassVar[Mapping[str, Option]] = {}
     FEATURES_VERSION: ClassVar[int] = 1
-    # Such a method has no untrained form, and does not go on from an earlier model.
-    NEEDS_LABELS: ClassVar[bool] = False
-
-    @classmethod
-    def check_options(cls, given: Mapping[str, object]) -> dict[str, Any]:
-        """Every option's value: the given one if it is valid, or else the default."""
-        for name in given.keys() - cls.OPTIONS.keys():
-            known = f"Choose from: {', '.join(cls.OPTIONS)}" if cls.OPTIONS else "It takes none"
-            raise OptionError(f"This method has no option {name!r}. {known}.")
-        return {
-            name: option.check(name, given.get(name, option.default))
-            for name, option in cls.OPTIONS.items()
-        }
+    NEEDS_TRAINING: ClassVar[bool] = False
+    GOES_ON: ClassVar[bool] = True  # whether training can start from an earlier model
+    ORIGIN: ClassVar[str] = ""  # the Hugging Face model that it builds on by default
 
     @classmethod
     @abstractmethod
@@ -109,6 +129,11 @@ class Method(ABC):
         self, documents: Sequence[Document], language: str, limits: Limits
     ) -> list[list[Keyphrase]]:
         """Each document's keyphrases, which never depend on the other documents."""
+
+    def configured(self, options: Mapping[str, object]) -> Self:
+        """The same model with other values for the options that need no new training."""
+        check_options({}, options, "A trained model of this method")
+        return self
 
     @staticmethod
     def candidates(documents: Sequence[Document], language: str) -> Candidates:
@@ -129,7 +154,11 @@ class Method(ABC):
     @abstractmethod
     def to_arrays(self) -> dict[str, Array]: ...
 
+    def files(self) -> Attached:
+        """What is saved beside the arrays."""
+        return Attached()
+
     @classmethod
     @abstractmethod
-    def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
-        """The reverse of `to_arrays`. Given the default model's arrays, the untrained method."""
+    def from_arrays(cls, arrays: Mapping[str, Array], attached: Attached) -> Self:
+        """Undo `to_arrays` and `files`. From the default model's arrays, the untrained method."""

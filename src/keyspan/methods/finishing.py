@@ -33,18 +33,14 @@ class Finishing:
         return count if count in ("auto", 0) else int(count) + len(self.excluded)
 
     def _allowed(self, keyphrases: list[Keyphrase]) -> list[Keyphrase]:
-        kept = []
-        for present, most in ((True, self.limits.present), (False, self.limits.absent)):
-            allowed = [
-                one
-                for one in keyphrases
-                if one.present == present
-                and self.excluded.isdisjoint(
-                    normal_form(name, self.language) for name in (one.phrase, one.label) if name
-                )
-            ]
-            kept += allowed if most == "auto" else allowed[:most]
-        return kept
+        allowed = [
+            one
+            for one in keyphrases
+            if self.excluded.isdisjoint(
+                normal_form(name, self.language) for name in (one.phrase, one.label) if name
+            )
+        ]
+        return self.limits.applied(allowed)
 
 
 def _with_pages(keyphrase: Keyphrase, document: Document) -> Keyphrase:

@@ -8,9 +8,19 @@ import numpy as np
 
 from keyspan.corpus.table import Table, short_keys
 from keyspan.document import Document, Keyphrase
-from keyspan.methods.base import SEED, Limits, Method, Option, Report, Training, coverage
+from keyspan.methods.base import (
+    SEED,
+    Limits,
+    Method,
+    Option,
+    Report,
+    Training,
+    coverage,
+    require_labels,
+)
 from keyspan.methods.selection import select_by_rank
 from keyspan.methods.trees import Trees
+from keyspan.modelstore import Attached
 from keyspan.parallel import batches
 from keyspan.text.candidates import LONGEST, Candidates, gold_pairs
 from keyspan.text.language import Kind
@@ -24,7 +34,8 @@ _LEAST_SAMPLE = 200  # rows; a tenth of a tiny training set would hold no keyphr
 @dataclass(frozen=True)
 class Maui(Method):
     OPTIONS: ClassVar[Mapping[str, Option]] = {"seed": SEED}
-    NEEDS_LABELS: ClassVar[bool] = True
+    NEEDS_TRAINING: ClassVar[bool] = True
+    GOES_ON: ClassVar[bool] = False
 
     documents: int
     counts: Table  # documents that hold each phrase, and that have it as a keyphrase
@@ -32,6 +43,7 @@ class Maui(Method):
 
     @classmethod
     def fit(cls, training: Training, base: Self | None) -> tuple[Self, Report]:
+        require_labels(training, "maui")
         from sklearn.tree import DecisionTreeClassifier
 
         found = [cls.candidates(batch, training.language) for batch in batches(training.labelled)]
@@ -78,7 +90,7 @@ class Maui(Method):
         return documents | self.counts.to_arrays("counts") | self.trees.to_arrays()
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
+    def from_arrays(cls, arrays: Mapping[str, Array], attached: Attached) -> Self:
         counts = Table.from_arrays(arrays, "counts")
         return cls(int(arrays["documents"]), counts, Trees.from_arrays(arrays))
 

@@ -8,6 +8,7 @@ import numpy as np
 from keyspan.document import Document, Keyphrase
 from keyspan.methods.base import Limits, Method, Report, Training
 from keyspan.methods.selection import select_by_rank
+from keyspan.modelstore import Attached
 from keyspan.text.candidates import Candidates
 from keyspan.text.language import Kind
 from keyspan.text.tokens import Array, after
@@ -36,7 +37,7 @@ class TextRank(Method):
         return {}
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
+    def from_arrays(cls, arrays: Mapping[str, Array], attached: Attached) -> Self:
         return cls()
 
 

@@ -9,6 +9,7 @@ from keyspan.corpus.table import short_keys
 from keyspan.document import Document, Keyphrase
 from keyspan.methods.base import Limits, Method, Report, Training
 from keyspan.methods.selection import select_by_rank
+from keyspan.modelstore import Attached
 from keyspan.text.candidates import Candidates
 from keyspan.text.tokens import Array
 
@@ -34,5 +35,5 @@ class TfIdf(Method):
         return self.corpus.to_arrays()
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
+    def from_arrays(cls, arrays: Mapping[str, Array], attached: Attached) -> Self:
         return cls(CorpusCounts.from_arrays(arrays))

@@ -1,16 +1,15 @@
 """Finding every mention of a user's own terms."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
-from keyspan.document import Document, Field, Keyphrase, Span
+from keyspan.document import Document, Keyphrase, Span
 from keyspan.errors import InputError
 from keyspan.methods.base import Limits
 from keyspan.readers.phrase_lists import Entry
-from keyspan.text.language import Kind
+from keyspan.text.matching import matches, most_tokens, span_of
 from keyspan.text.tokens import Tokens, phrase_keys
 from keyspan.text.words import fold
 
@@ -31,8 +30,7 @@ class Vocabulary:
         if not self._entries:
             raise InputError("The vocabulary has no phrases. Give one phrase a line.")
         self._keys = np.array(sorted(self._entries), np.uint64)
-        # A hyphenated form can stand in a text as several words.
-        self._longest = max(1 + 2 * len(re.findall(r"\w+", form)) for form in spellings)
+        self._longest = most_tokens(spellings)
 
     def predict(
         self, documents: Sequence[Document], language: str, limits: Limits
@@ -40,16 +38,14 @@ class Vocabulary:
         """One keyphrase for each preferred name, the most often mentioned first."""
         tokens = Tokens(documents, language)
         found: list[dict[tuple[str, str | None], list[tuple[str, Span]]]] = [{} for _ in documents]
-        for start, stop, key in self._matches(tokens):
+        for start, stop, key in matches(tokens, self._keys, self._longest):
             spelling, entries = tokens.spelling(start, stop), self._entries[key]
             entry = entries.get(fold(spelling))
             if entry is None and tokens.key[start:stop].all():
                 entry = next(iter(entries.values()))
             if entry:
-                field: Field = "title" if tokens.in_title[start] else "text"
-                span = Span(field, int(tokens.start[start]), int(tokens.end[stop - 1]))
                 mentions = found[tokens.document[start]].setdefault((entry.label, entry.type), [])
-                mentions.append((spelling, span))
+                mentions.append((spelling, span_of(tokens, start, stop)))
         most = None if limits.present == "auto" else limits.present
         return [
             [
@@ -60,17 +56,3 @@ class Vocabulary:
             ]
             for terms in found
         ]
-
-    def _matches(self, tokens: Tokens) -> list[tuple[int, int, int]]:
-        """Start, stop and key. Punctuation adds nothing to a key, so `predict` checks it."""
-        edge = (tokens.key != 0) | np.isin(tokens.kind, (Kind.OPENING, Kind.CLOSING))
-        field = 2 * tokens.document + tokens.in_title
-        matches = []
-        key, alive = np.zeros(len(tokens), np.uint64), edge
-        for last in range(self._longest):
-            key = key * np.roll(tokens.scale, -last) + np.roll(tokens.key, -last)
-            alive = alive & (np.roll(field, -last) == field)
-            found = alive & np.roll(edge, -last) & np.isin(key, self._keys)
-            for start in np.flatnonzero(found).tolist():
-                matches.append((start, start + last + 1, int(key[start])))
-        return sorted(matches, key=lambda match: (match[0], -match[1]))

@@ -13,6 +13,7 @@ from keyspan.methods.ranker import features
 from keyspan.methods.ranker.rivals import probability
 from keyspan.methods.ranker.stage import Stage
 from keyspan.methods.selection import select
+from keyspan.modelstore import Attached
 from keyspan.text.candidates import Candidates
 from keyspan.text.tokens import Array
 
@@ -81,7 +82,7 @@ class Ranker(Method):
         return arrays
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
+    def from_arrays(cls, arrays: Mapping[str, Array], attached: Attached) -> Self:
         def names(kind: str) -> list[str]:
             return [f"{kind}{index}" for index in range(int(arrays[f"{kind}.count"]))]
 

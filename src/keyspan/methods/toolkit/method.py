@@ -8,12 +8,22 @@ import numpy as np
 from scipy.special import expit
 
 from keyspan.document import Document, Keyphrase
-from keyspan.methods.base import SEED, Limits, Method, Option, Report, Training, coverage
+from keyspan.methods.base import (
+    SEED,
+    Limits,
+    Method,
+    Option,
+    Report,
+    Training,
+    coverage,
+    require_labels,
+)
 from keyspan.methods.selection import spelled
 from keyspan.methods.toolkit.classifiers import CLASSIFIERS, Classifier, classifier_from_arrays
 from keyspan.methods.toolkit.statistics import NounPhraseCounts
 from keyspan.methods.toolkit.table import frequencies, tabulate
 from keyspan.methods.toolkit.training import choose
+from keyspan.modelstore import Attached
 from keyspan.text.noun_phrases import check_language, noun_phrases
 from keyspan.text.tokens import Array
 
@@ -25,7 +35,8 @@ class Toolkit(Method):
         "threshold": Option("auto", 0.0001, 0.9999, words=("auto",)),
         "seed": SEED,
     }
-    NEEDS_LABELS: ClassVar[bool] = True
+    NEEDS_TRAINING: ClassVar[bool] = True
+    GOES_ON: ClassVar[bool] = False
 
     counts: NounPhraseCounts
     features: Array
@@ -34,6 +45,7 @@ class Toolkit(Method):
 
     @classmethod
     def fit(cls, training: Training, base: Self | None) -> tuple[Self, Report]:
+        require_labels(training, "toolkit")
         check_language(training.language)
         training.announce("Parsing")
         counts, table = tabulate(training.labelled, training.unlabelled)
@@ -85,6 +97,6 @@ class Toolkit(Method):
         return choices | self.counts.to_arrays() | self.classifier.to_arrays()
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
+    def from_arrays(cls, arrays: Mapping[str, Array], attached: Attached) -> Self:
         counts, classifier = NounPhraseCounts.from_arrays(arrays), classifier_from_arrays(arrays)
         return cls(counts, arrays["features"], classifier, float(arrays["threshold"]))

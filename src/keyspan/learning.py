@@ -1,0 +1,187 @@
+"""Making models: `train` and `pretrain` check their input, then call a method."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from keyspan import modelstore
+from keyspan.document import Document
+from keyspan.errors import InputError, OptionError
+from keyspan.methods import find_method
+from keyspan.methods.base import Method, Report, Training, check_options
+from keyspan.methods.generator.options import pretraining_options
+from keyspan.model import DEFAULT_MODEL, Model, load
+from keyspan.modelstore import Manifest
+from keyspan.parallel import check_jobs
+from keyspan.readers import Source, as_documents
+from keyspan.readers.embedded import Leaks
+from keyspan.text.checks import warning_of_language
+from keyspan.text.language import language_code
+
+Base = Model | str | Path | None
+
+
+def train(
+    documents: Source,
+    method: str | None = None,
+    *,
+    base: Base = DEFAULT_MODEL,
+    unlabelled: Source = (),
+    valid: Source = (),
+    language: str | None = None,
+    options: Mapping[str, object] | None = None,
+    jobs: int = 1,
+    announce: Callable[[str], None] = lambda step: None,
+    checkpoints: str | Path | None = None,
+) -> Model:
+    """Learn from documents, on top of the model `base`, or from nothing if that is None.
+
+    Documents without keyphrases count as unlabelled. `announce` is told each step as it begins.
+    A generator keeps its progress in the folder `checkpoints`, and resumes from there.
+    """
+    start, origin = _starting_point(base, method)
+    method = method or (start.method if start else "ranker")
+    kind = find_method(method)
+    settings = check_options(kind.OPTIONS, options or {})
+    language, given = _documents(documents, language, start)
+    training = Training(
+        labelled=[document for document in given if document.keyphrases],
+        unlabelled=[
+            *(document for document in given if not document.keyphrases),
+            *as_documents(unlabelled),
+        ],
+        valid=_labelled(as_documents(valid)),
+        language=language,
+        options=settings,
+        jobs=check_jobs(jobs),
+        announce=announce,
+        origin=origin,
+        checkpoints=Path(checkpoints) if checkpoints else None,
+    )
+    _check_text([*training.labelled, *training.unlabelled])
+    if start and not kind.GOES_ON:
+        raise OptionError(f"A {method} model cannot go on from another. Use --from none.")
+    leaks = Leaks()
+    for document in (*training.labelled, *training.valid):
+        leaks.check(document)
+    leaks.report()
+    return _model(method, *kind.fit(training, start._method if start else None), training, start)
+
+
+def pretrain(
+    documents: Source,
+    objective: str,
+    *,
+    base: Base = DEFAULT_MODEL,
+    unlabelled: Source = (),
+    valid: Source = (),
+    language: str | None = None,
+    options: Mapping[str, object] | None = None,
+    jobs: int = 1,
+    announce: Callable[[str], None] = lambda step: None,
+    checkpoints: str | Path | None = None,
+) -> Model:
+    """Adapt a generator to a domain, with no labels. `objective` is ssr, ssp, ti or tg.
+
+    `unlabelled` is more text to count phrases in. The rest is as for `train`.
+    """
+    from keyspan.methods.generator.method import Generator
+
+    training, start = _pretraining(documents, objective, base, language, options or {})
+    training = replace(
+        training,
+        valid=list(as_documents(valid)),
+        jobs=check_jobs(jobs),
+        announce=announce,
+        checkpoints=Path(checkpoints) if checkpoints else None,
+    )
+    counted = list(as_documents(unlabelled))
+    fitted, findings = Generator.pretrain(training, start._method if start else None, counted)
+    return _model("generator", fitted, findings, training, start)
+
+
+def preview_pretraining(
+    documents: Source,
+    objective: str,
+    count: int,
+    *,
+    base: Base,
+    unlabelled: Source,
+    language: str | None,
+    options: Mapping[str, object],
+) -> list[tuple[Document, str, str]]:
+    """The first documents, each with a source and a target that `pretrain` could draw for it."""
+    from keyspan.methods.generator.training import preview, starting
+
+    training, start = _pretraining(documents, objective, base, language, options)
+    training = starting(training, start._method if start else None)
+    return preview(training, list(as_documents(unlabelled)), count)
+
+
+def _pretraining(
+    documents: Source,
+    objective: str,
+    base: Base,
+    language: str | None,
+    options: Mapping[str, object],
+) -> tuple[Training, Model | None]:
+    settings = pretraining_options(objective, options)
+    start, origin = _starting_point(base, "generator")
+    language, given = _documents(documents, language, start)
+    _check_text(given)
+    return Training([], given, [], language, settings, 1, lambda step: None, origin), start
+
+
+def _model(
+    method: str, fitted: Method, findings: Report, training: Training, start: Model | None
+) -> Model:
+    report = {
+        "labelled_documents": len(training.labelled),
+        "unlabelled_documents": len(training.unlabelled),
+        **findings,
+        "base": dict(start.training) if start else None,
+    }
+    options = dict(training.options)
+    return Model(
+        fitted, Manifest(method, training.language, options, report, fitted.FEATURES_VERSION)
+    )
+
+
+def _starting_point(base: Base, method: str | None) -> tuple[Model | None, str]:
+    """A keyspan model, or else a Hugging Face name or folder, or neither."""
+    if base is None or base == "none":
+        return None, ""
+    if method not in (None, "ranker") and not isinstance(base, Model):
+        origin = find_method(str(method)).ORIGIN
+        if base == DEFAULT_MODEL:  # a ranker, which other methods cannot go on from
+            return None, origin
+        if origin and not modelstore.exists(base):
+            return None, str(base)
+    start = base if isinstance(base, Model) else load(base)
+    if method not in (None, start.method):
+        raise OptionError(
+            f"A {method} model cannot start from a {start.method} model. Leave out --from."
+        )
+    return start, ""
+
+
+def _documents(
+    source: Source, language: str | None, start: Model | None
+) -> tuple[str, list[Document]]:
+    code = language_code(language or (start.language if start else "en"))
+    return code, list(warning_of_language(as_documents(source), code))
+
+
+def _check_text(documents: Iterable[Document]) -> None:
+    if not any(one.text.strip() or one.title for one in documents):
+        raise InputError("There is no text to learn from. Give at least one document.")
+
+
+def _labelled(documents: Iterable[Document]) -> list[Document]:
+    given = list(documents)
+    labelled = [document for document in given if document.keyphrases]
+    if given and not labelled:
+        raise InputError(
+            "The validation documents have no keyphrases. Name their column with --keyphrase-field."
+        )
+    return labelled

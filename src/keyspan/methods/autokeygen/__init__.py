@@ -1,0 +1,1 @@
+"""AutoKeyGen (Shen et al. 2022), which finds present and absent phrases with no labels."""

@@ -1,0 +1,1 @@
+"""The generator of Wu et al.: an encoder-decoder that writes present and absent keyphrases."""

@@ -1,0 +1,59 @@
+"""The options of training, of each objective, and of decoding."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from keyspan.errors import OptionError
+from keyspan.methods.base import SEED, Option, check_options
+
+_AUTO = ("auto",)
+
+TRAINING = {
+    "epochs": Option("auto", 1, 10_000, _AUTO),
+    "steps": Option("auto", 1, 10**9, _AUTO),
+    "batch_size": Option(8, 1, 4096),
+    "batch_tokens": Option("auto", 1, 10**7, _AUTO),
+    "learning_rate": Option(1e-4, 1e-8, 1e6),
+    "warmup_steps": Option("auto", 0, 10**7, _AUTO),
+    "decay_power": Option(1.0, 0.0, 10.0),
+    "dropout": Option("auto", 0.0, 0.9, ("auto", "model")),
+    "weights": Option("pretrained", words=("pretrained", "random")),
+    "embeddings": Option("auto", words=("auto", "frozen", "trained")),
+    "frozen_layers": Option(0, 0, 100),
+    "precision": Option("auto", words=("auto", "bf16", "fp32")),
+    "source_tokens": Option(1024, 16, 100_000),
+    "lowercase": Option("auto", 0, 1, _AUTO),
+    "validations": Option("auto", 1, 10_000, _AUTO),
+    "checkpoint_seconds": Option(300, 0, 10**6),
+    "seed": SEED,
+}
+DECODING = {
+    "beams": Option(1, 1, 100),
+    "min_tokens": Option(16, 0, 1000),
+    "max_tokens": Option(128, 2, 1000),
+    "windows": Option(16, 1, 10_000),
+}
+FINE_TUNING = {**TRAINING, **DECODING, "silver": Option("none", words=("none", "autokeygen"))}
+
+_SALIENT = {
+    "spans": Option("tfidf", words=("tfidf", "ranker")),
+    "span_count": Option("auto", 1, 1000, _AUTO),
+    "span_rate": Option(0.8, 0.0, 1.0),
+    "word_rate": Option(0.2, 0.0, 1.0),
+}
+OBJECTIVES = {
+    "ssr": _SALIENT,
+    "ssp": _SALIENT,
+    "ti": {"mask_rate": Option(0.3, 0.0, 0.9), "mean_length": Option(3.0, 0.5, 100.0)},
+    "tg": {},
+}
+
+
+def pretraining_options(objective: str, given: Mapping[str, object]) -> dict[str, Any]:
+    if objective not in OBJECTIVES:
+        raise OptionError(f"Unknown objective {objective!r}. Choose from: {', '.join(OBJECTIVES)}.")
+    known = {**TRAINING, **DECODING, **OBJECTIVES[objective]}
+    return {
+        "objective": str(objective),
+        **check_options(known, given, f"The objective {objective}"),
+    }

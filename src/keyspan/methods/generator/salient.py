@@ -1,0 +1,79 @@
+"""A document's salient spans: by TF-IDF as in the paper, or from the bundled ranker."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Self
+
+import numpy as np
+
+from keyspan import modelstore
+from keyspan.corpus.table import Table, short_keys
+from keyspan.document import Document, Keyphrase
+from keyspan.methods import find_method
+from keyspan.methods.base import Limits
+from keyspan.methods.selection import spelled
+from keyspan.parallel import batches
+from keyspan.text.candidates import LONGEST, Candidates
+from keyspan.text.language import Kind
+from keyspan.text.matching import spans_of
+from keyspan.text.tokens import Array, Tokens
+
+Finder = Callable[[Sequence[Document]], list[list[Keyphrase]]]
+
+_MOST_WORDS = 3
+_TABLES_AT_ONCE = 200
+
+
+@dataclass(frozen=True)
+class TfIdfSpans:
+    documents: int
+    frequencies: Table
+    language: str
+    count: int
+
+    @classmethod
+    def over(cls, corpus: Iterable[Document], language: str, count: int = 30) -> Self:
+        documents, tables = 0, []
+        for batch in batches(corpus):
+            keys = short_keys(Candidates(batch, language, _allowed).key)
+            documents += len(batch)
+            tables.append(Table.count(keys, [np.ones(len(keys))]))
+            if len(tables) == _TABLES_AT_ONCE:
+                tables = [Table.merge(tables)]
+        return cls(documents, Table.merge(tables), language, count)
+
+    def __call__(self, documents: Sequence[Document]) -> list[list[Keyphrase]]:
+        candidates = Candidates(documents, self.language, _allowed)
+        frequency = self.frequencies[short_keys(candidates.key)][0]
+        scores = candidates.count * np.log2((self.documents + 1) / (frequency + 1))
+        order = np.lexsort((candidates.head, -candidates.size, -scores, candidates.document))
+        lists = []
+        for index, document in enumerate(documents):
+            ranked = order[candidates.bounds[index] : candidates.bounds[index + 1]]
+            best = islice(_outermost(candidates, ranked.tolist()), self.count)
+            lists.append([spelled(document, spans_of(candidates, one), scores[one], True) for one in best])
+        return lists
+
+
+def ranker_spans(language: str, count: int = 10) -> Finder:
+    _, arrays, attached = modelstore.load(modelstore.bundled("author"))
+    ranker = find_method("ranker").from_arrays(arrays, attached)
+    return lambda documents: ranker.predict(documents, language, Limits(count, 0))
+
+
+def _allowed(tokens: Tokens) -> Array:
+    usable = (tokens.kind <= Kind.NUMBER) & (tokens.end - tokens.start > 1)
+    shifted = [np.roll(usable, -n) & (n < _MOST_WORDS) for n in range(LONGEST)]
+    return np.logical_and.accumulate(shifted)
+
+
+def _outermost(candidates: Candidates, ranked: list[int]) -> Iterator[int]:
+    """The candidates that are not inside one of a higher rank."""
+    inside: set[int] = set()
+    for candidate in ranked:
+        if candidate not in inside:
+            head, size = candidates.head[candidate], candidates.size[candidate]
+            for shorter in range(1, size):
+                inside.update(candidates.grid[shorter, head : head + size - shorter + 1].tolist())
+            yield candidate

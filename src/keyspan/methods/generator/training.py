@@ -1,0 +1,176 @@
+"""One run of pre-training or fine-tuning, from documents to the files of a model."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from keyspan import __version__
+from keyspan.document import Document
+from keyspan.errors import InputError, OptionError, require
+from keyspan.methods import hub
+from keyspan.methods.base import Method, Report, Training
+from keyspan.methods.generator.checkpoints import Run
+from keyspan.methods.generator.codec import Codec, Shape
+from keyspan.methods.generator.lessons import Lesson, teachable
+from keyspan.methods.generator.network import Origin, convert
+from keyspan.methods.generator.objectives import MASK
+from keyspan.methods.generator.options import DECODING
+from keyspan.methods.generator.plan import Plan, encoded
+from keyspan.modelstore import Attached, checksum_of
+
+if TYPE_CHECKING:
+    from accelerate import Accelerator
+
+BART = "facebook/bart-base"
+_HOLD_OUT_ONE_IN = 20
+_MOST_HELD_OUT = 200
+
+
+def starting(training: Training, base: Method | None) -> Training:
+    """With the network to start from as its origin. From nothing, BART's has random weights."""
+    if base:
+        return replace(training, origin=str(base.files().folder))
+    if training.origin:
+        return training
+    return replace(training, origin=BART, options={**training.options, "weights": "random"})
+
+
+def teach(
+    training: Training, documents: Sequence[Document], counted: Sequence[Document] = ()
+) -> tuple[Attached, Shape, Report]:
+    """Train the network `training.origin`. Salient spans are counted in `counted` too."""
+    objective = training.options.get("objective")
+    documents, valid = teachable(documents, objective), teachable(training.valid, objective)
+    if not documents:
+        raise InputError("No labelled document has any text. Check --text-field.")
+    for module in ("accelerate", "ctranslate2"):
+        require(module, "generator")
+    course = partial(_course, documents=documents, valid=valid, counted=counted)
+    if training.checkpoints:
+        return course(training)
+    with hub.scratch_folder() as scratch:
+        attached, shape, report = course(replace(training, checkpoints=scratch), is_scratch=True)
+    hub.keep_with(attached, scratch)
+    return attached, shape, report
+
+
+def preview(
+    training: Training, counted: Sequence[Document], count: int
+) -> list[tuple[Document, str, str]]:
+    documents = teachable(training.unlabelled, training.options["objective"])
+    codec = _codec(Origin(training.origin), training, documents)
+    lesson = Lesson.of(codec, training, [*documents, *counted])
+    examples = lesson(documents[:count], np.random.default_rng(training.options["seed"]))
+    return [
+        (document, source.replace(MASK, codec.mask), target)
+        for document, (source, target) in zip(documents, examples, strict=False)
+    ]
+
+
+def _codec(origin: Origin, training: Training, documents: Sequence[Document]) -> Codec:
+    lowercase = training.options["lowercase"]
+    if lowercase == "auto":  # case tells nothing where most texts have only one
+        texts = [one.title + one.text for one in documents[:1000]]
+        lowercase = sum(text.islower() or text.isupper() for text in texts) > len(texts) / 2
+    return origin.codec(training.options["source_tokens"], bool(lowercase))
+
+
+def _course(
+    training: Training,
+    documents: Sequence[Document],
+    valid: Sequence[Document],
+    counted: Sequence[Document],
+    is_scratch: bool = False,
+) -> tuple[Attached, Shape, Report]:
+    training.announce(f"Opening {training.origin}")
+    origin = Origin(training.origin)
+    import torch
+    from accelerate import Accelerator
+
+    accelerator = Accelerator(cpu=not torch.cuda.is_available(), mixed_precision="no")
+    if is_scratch and accelerator.num_processes > 1:
+        raise OptionError("Several processes need a folder that they share. Give checkpoints.")
+    if training.jobs > 1:
+        torch.set_num_threads(training.jobs)
+    codec = _codec(origin, training, documents)
+    name = _fingerprint(training, [documents, valid, counted])
+    run = Run(Path(training.checkpoints or "").absolute() / f"run-{name}")
+    if run.report() is None:
+        lesson = Lesson.of(codec, training, [*documents, *counted])
+        _train(training, origin, lesson, *_split(documents, valid), accelerator, run)
+    result = Attached.all_in(run.best), codec.shape, run.report() or {}
+    accelerator.wait_for_everyone()
+    return result
+
+
+def _train(
+    training: Training,
+    origin: Origin,
+    lesson: Lesson,
+    documents: Sequence[Document],
+    valid: Sequence[Document],
+    accelerator: "Accelerator",
+    run: Run,
+) -> None:
+    import torch
+
+    from keyspan.methods.generator.loop import Loop, best_step
+
+    plan = Plan.of(len(documents), training.options)
+    torch.manual_seed(training.options["seed"])
+    network = origin.network(training.options, repeats=plan.steps > plan.steps_an_epoch)
+    if accelerator.is_main_process:
+        origin.describe(network, lesson.codec, run.best)
+    curve = Loop(accelerator, network, plan, run).run(
+        partial(plan.batches, documents, lesson),
+        encoded(valid, lesson, np.random.default_rng(0)),
+        training.announce,
+    )
+    accelerator.free_memory()
+    if accelerator.is_main_process:
+        training.announce("Converting for CTranslate2")
+        convert(run.best)
+        losses = [[step, loss] for step, _, _, loss in curve if loss is not None]
+        report = {
+            "steps": plan.steps,
+            "best_step": best_step(curve),
+            "validation_documents": len(valid),
+            "validation_loss": min((loss for _, loss in losses), default=None),
+            "validation_losses": losses,
+        }
+        run.finish(report, curve)
+    accelerator.wait_for_everyone()
+
+
+def _split(
+    documents: Sequence[Document], valid: Sequence[Document]
+) -> tuple[Sequence[Document], Sequence[Document]]:
+    """With no validation documents given, a few are held out."""
+    if valid:
+        return documents, valid
+    count = min(_MOST_HELD_OUT, len(documents) // _HOLD_OUT_ONE_IN)
+    order = np.random.default_rng(0).permutation(len(documents))
+    return [documents[one] for one in sorted(order[count:])], [
+        documents[one] for one in order[:count]
+    ]
+
+
+def _fingerprint(training: Training, corpora: Sequence[Sequence[Document]]) -> str:
+    """It changes with anything that would change the weights."""
+    ignored = {*DECODING, "checkpoint_seconds"}
+    options = {name: value for name, value in training.options.items() if name not in ignored}
+    folder = Path(training.origin)
+    files = [*folder.glob("*.safetensors"), *folder.glob("*.bin"), *folder.glob("config.json")]
+    origin = [checksum_of(file) for file in sorted(files)] or training.origin
+    digest = hashlib.sha256(json.dumps([__version__, options, origin, training.language]).encode())
+    for corpus in corpora:
+        digest.update(b"|")
+        for one in corpus:
+            digest.update(json.dumps([one.title, one.text, one.keyphrases]).encode())
+    return digest.hexdigest()[:16]
