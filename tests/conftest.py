@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+import tiny
 from hypothesis import settings
 
 import keyspan
@@ -77,6 +78,24 @@ def abstracts():
 @pytest.fixture(scope="session")
 def work_orders():
     return list(keyspan.read(EXAMPLES / "labelled-work-orders.csv"))
+
+
+@pytest.fixture(scope="session")
+def networks(tmp_path_factory, abstracts, work_orders):
+    """Folders of tiny untrained networks, by their kind."""
+    folder = tmp_path_factory.mktemp("networks")
+    documents = [*abstracts, *work_orders]
+    tiny.build(folder, [f"{one.title} {one.text} ; {one.keyphrases}" for one in documents])
+    return {path.name: path for path in folder.iterdir()}
+
+
+@pytest.fixture(scope="session")
+def generator(networks, abstracts, work_orders):
+    """A tiny BART that knows the examples by heart."""
+    documents = [*abstracts, *work_orders]
+    return keyspan.train(
+        documents, "generator", base=networks["bart"], valid=documents, options=tiny.BY_HEART
+    )
 
 
 @pytest.fixture

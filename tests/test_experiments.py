@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 from statistics import mean, stdev
@@ -135,3 +136,26 @@ def test_table_3_from_generated_articles(save, tmp_path, abstracts):
     for table in (0, 1):
         assert len(cells(tmp_path / "out", table)) == 5
         assert cells(tmp_path / "out", table)["Maui"]["F"]["mean"] > 0
+
+
+@pytest.mark.filterwarnings("ignore::keyspan.KeyspanWarning")
+@pytest.mark.parametrize("recipe", sorted(ROOT.glob("recipes/wu-*")), ids=lambda path: path.stem)
+def test_generator_recipe_runs_on_a_tiny_model(recipe, networks, abstracts, save, tmp_path):
+    records = (
+        {"title": one.title, "abstract": one.text[:150], "keyword": ";".join(one.keyphrases)}
+        for one in abstracts
+    )
+    save("few.jsonl", "\n".join(map(json.dumps, records)))
+    small = recipe.read_text().replace("facebook/bart-base", networks["bart"].as_posix())
+    for old, new in (
+        (r'path = "[^"]+"', 'path = "few.jsonl"'),
+        (r'lines = "(:?)\d+', r'lines = "\g<1>2'),
+        (r"epochs = \d+", "epochs = 1"),
+        (r"seeds = .*", "seeds = [0]"),
+        (r"lowercase = 1(\n|, )", r"lowercase = 1\1max_tokens = 8\1"),
+    ):
+        small = re.sub(old, new, small)
+    run_recipe(save("small.toml", small), tmp_path / "out", data=tmp_path)
+    tables = json.loads((tmp_path / "out/results.json").read_text())["tables"]
+    assert all(all(row["cells"].values()) for table in tables for row in table["rows"])
+    assert (tmp_path / "out/table-1.png").exists() == bool(tables[0]["plot"])

@@ -12,6 +12,8 @@ from keyspan.methods import METHODS, find_method
 
 @pytest.fixture(scope="module", params=METHODS)
 def model(request, abstracts, work_orders):
+    if request.param == "generator":
+        return request.getfixturevalue("generator")
     if request.param == "toolkit":
         request.getfixturevalue("spacy_pipeline")
     return keyspan.train([*abstracts, *work_orders], request.param)
@@ -70,13 +72,13 @@ def test_any_text_keeps_its_place(model, texts):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_method_runs_without_labels_or_says_that_it_cannot(method, abstracts):
-    if find_method(method).NEEDS_LABELS:
+    if find_method(method).NEEDS_TRAINING:
         with pytest.raises(keyspan.ModelError, match=f"train --method {method}"):
             keyspan.load(method=method)
         with pytest.raises(keyspan.InputError, match="No document has keyphrases"):
             keyspan.train(["pump"], method)
     else:
-        assert "acoustic emission" in phrases(abstracts[0], 10, method=method)
+        assert "centrifugal pumps" in phrases(abstracts[0], 10, method=method)
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -50,7 +50,9 @@ def evaluate(
 
     documents = counted(options.reader(context)(gold))
     if predictions is None:
-        extractor = keyspan.load(model, method=method, language=language, options=options.settings(settings))
+        extractor = keyspan.load(
+            model, method=method, language=language, options=options.settings(settings)
+        )
         evaluation = extractor.evaluate(documents, protocol.value, jobs=jobs)
     elif model or method:
         raise OptionError("Give one of --predictions, --model and --method, not several.")

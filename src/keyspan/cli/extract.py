@@ -60,7 +60,9 @@ def extract(
     format_name = writers.choose_format(output_format, output)
     lists = [str(path) for path in (exclude, vocabulary) if path]
     options.check_not_input(output, [*inputs, *lists])
-    extractor = keyspan.load(model, method=method, language=language, options=options.settings(settings))
+    extractor = keyspan.load(
+        model, method=method, language=language, options=options.settings(settings)
+    )
     documents = options.reader(context)(*inputs, ignore=[*lists, *([output] if output else [])])
     results = extractor.pipe(
         documents,

@@ -77,5 +77,5 @@ def pretrain(
 
 
 def _report(training: Mapping[str, Any]) -> Iterator[str]:
-    yield f"Pre-trained with {training['objective']} on {training['unlabelled_documents']:,} documents"
+    yield "Pre-trained with {objective} on {unlabelled_documents:,} documents".format(**training)
     yield from models.losses(training)

@@ -51,11 +51,13 @@ class System:
     folds: int = 0  # cross-validate on the test set, in place of `train`
     pretrain: list[str] = field(default_factory=list)  # objectives, one after the other
     pretrain_on: list[str] = field(default_factory=list)
+    pretrain_valid: list[str] = field(default_factory=list)  # if not `valid`
     pretrain_options: dict[str, Any] = field(default_factory=dict)  # over `options`
 
     @property
     def data(self) -> list[str]:
-        return [*self.test, *self.train, *self.unlabelled, *self.valid, *self.pretrain_on]
+        pretraining = [*self.pretrain_on, *self.pretrain_valid]
+        return [*self.test, *self.train, *self.unlabelled, *self.valid, *pretraining]
 
     def options_for(self, objective: str) -> dict[str, Any]:
         """The options of one objective, less those meant for the cell's other stages."""
@@ -161,7 +163,7 @@ def _cell(layers: list[dict[str, Any]], data: Mapping[str, DataSet]) -> tuple[Sy
             f"{question.protocol} has no measure {question.measure!r}. "
             f"Choose one of: {', '.join(measures_of(question.protocol))}."
         )
-    if system.method or not system.model:
+    if (system.method or not system.model) and (system.train or system.folds):
         check_options(find_method(system.method or "ranker").OPTIONS, system.options)
     if system.pretrain and (system.method != "generator" or not system.pretrain_on):
         raise InputError('pretrain needs method = "generator", and a data set in pretrain_on.')

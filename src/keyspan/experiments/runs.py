@@ -39,7 +39,7 @@ class Runner:
     def result(self, system: System, protocol: str, seed: int, name: str) -> dict[str, Any] | None:
         """The evaluation and the training report, from the folder if this run is done already."""
         if not system.pretrain:
-            system = replace(system, pretrain_on=[], pretrain_options={})
+            system = replace(system, pretrain_on=[], pretrain_valid=[], pretrain_options={})
         if not is_trained(system):  # then its training settings make no difference
             system = replace(system, unlabelled=[], valid=[], options={}, first=0, sample=0)
         key = self._key(system, seed)
@@ -103,24 +103,26 @@ class Runner:
         shared: dict[str, Any] = {
             "base": system.model or None,
             "unlabelled": unlabelled,
-            "valid": self.corpora.documents(system.valid),
             "language": system.language,
             "jobs": self.jobs,
             "announce": self.announce if method == "generator" else lambda step: None,
             "checkpoints": self.folder.parent / "checkpoints",
         }
         for objective in system.pretrain:
-            corpus, options = (
+            shared["base"] = pretrain(
                 self.corpora.documents(system.pretrain_on),
-                system.options_for(objective),
+                objective,
+                valid=self.corpora.documents(system.pretrain_valid or system.valid),
+                options=seeded | system.options_for(objective),
+                **shared,
             )
-            shared["base"] = pretrain(corpus, objective, options=seeded | options, **shared)
         if system.pretrain:
             if not documents:
                 return shared["base"]
             shared["unlabelled"] = ()  # they served to count phrases in
-        options = seeded | system.options
-        return train(documents[: system.first or None], method, options=options, **shared)
+        options, valid = seeded | system.options, self.corpora.documents(system.valid)
+        documents = documents[: system.first or None]
+        return train(documents, method, valid=valid, options=options, **shared)
 
 
 def is_trained(system: System) -> bool:

@@ -67,7 +67,10 @@ class AutoKeyGen(Method):
             ]
             own = ngrams[:, bounds[index] : bounds[index + 1]]
             absent = self._absent(own) if limits.absent != 0 else []
-            ranked = [*self._ranked(document, present, language), *self._ranked(document, absent, language)]
+            ranked = [
+                *self._ranked(document, present, language),
+                *self._ranked(document, absent, language),
+            ]
             lists.append(limits.applied(ranked))
         return lists
 
@@ -83,7 +86,9 @@ class AutoKeyGen(Method):
 
     def _ranked(self, document: Document, found: list[Keyphrase], language: str) -> list[Keyphrase]:
         """By the geometric mean of the lexical score, as a share of the best, and the likeness."""
-        distinct = list({normal_form(one.phrase, language): one for one in reversed(found)}.values())
+        distinct = list(
+            {normal_form(one.phrase, language): one for one in reversed(found)}.values()
+        )
         if not distinct:
             return []
         lexical = np.array([one.score for one in distinct])

@@ -58,7 +58,7 @@ class Run:
     def save_state(self, network: Any, optimiser: Any, curve: Curve) -> None:
         from safetensors.torch import save_file
 
-        tensors = {}
+        tensors: dict[str, Any] = {}
         for name, weights in network.named_parameters():
             if weights.requires_grad:
                 parts = {"weights": weights.data, **optimiser.state[weights]}

@@ -94,7 +94,7 @@ class CTranslate2(Engine):
             max_decoding_length=self._most + len(opening),
             return_end_token=True,
             return_scores=True,
-            callback=note,
+            callback=note if self._beams == 1 else None,
         )
         outputs = []
         for index, source in enumerate(names):

@@ -128,7 +128,11 @@ def _with_spans(passages: Sequence[Passage], find: Finder, language: str) -> lis
     places = np.stack([tokens.start + shift, tokens.end + shift], axis=1)[tokens.is_word]
     words = np.split(places, np.cumsum(tokens.lengths[:-1], dtype=int))
     return [
-        replace(passage, words=own.tolist(), spans=[_salient(passage, one) for one in found])
+        replace(
+            passage,
+            words=list(map(tuple, own.tolist())),
+            spans=[_salient(passage, one) for one in found],
+        )
         for passage, own, found in zip(passages, words, find(documents), strict=True)
     ]
 

@@ -52,7 +52,9 @@ class TfIdfSpans:
         for index, document in enumerate(documents):
             ranked = order[candidates.bounds[index] : candidates.bounds[index + 1]]
             best = islice(_outermost(candidates, ranked.tolist()), self.count)
-            lists.append([spelled(document, spans_of(candidates, one), scores[one], True) for one in best])
+            lists.append(
+                [spelled(document, spans_of(candidates, one), scores[one], True) for one in best]
+            )
         return lists
 
 
