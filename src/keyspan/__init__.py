@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from keyspan.document import Document, Keyphrase, Span
+from keyspan.document import Document, Keyphrase, Span, Term
 from keyspan.errors import InputError, KeyspanError, KeyspanWarning, ModelError, OptionError
 
 if TYPE_CHECKING:
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from keyspan.learning import pretrain, train
     from keyspan.model import Model, extract, load
     from keyspan.readers import read
+    from keyspan.terms import find_terms
 
 __version__ = "0.1.0"
 __all__ = [
@@ -25,8 +26,10 @@ __all__ = [
     "ModelError",
     "OptionError",
     "Span",
+    "Term",
     "evaluate",
     "extract",
+    "find_terms",
     "load",
     "pretrain",
     "read",
@@ -39,6 +42,7 @@ _HOMES = {
     "Model": "model",
     "evaluate": "evaluation",
     "extract": "model",
+    "find_terms": "terms",
     "load": "model",
     "pretrain": "learning",
     "read": "readers",

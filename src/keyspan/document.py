@@ -46,3 +46,13 @@ class Keyphrase:
     spans: tuple[Span, ...] = ()
     label: str | None = None  # from a vocabulary: the preferred name
     type: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """A word or phrase of a whole corpus, with its other spellings, the most frequent first."""
+
+    term: str
+    score: float
+    documents: int
+    variants: tuple[str, ...] = ()

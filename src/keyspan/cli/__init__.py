@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from keyspan import __version__
-from keyspan.cli import evaluate, experiment, extract, features, pretrain, train
+from keyspan.cli import evaluate, experiment, extract, features, pretrain, terms, train
 from keyspan.cli.progress import say
 from keyspan.errors import KeyspanError, KeyspanWarning, OptionError
 
@@ -18,6 +18,7 @@ app.command()(extract.extract)
 app.command()(train.train)
 app.command()(pretrain.pretrain)
 app.command()(evaluate.evaluate)
+app.command()(terms.terms)
 app.command()(features.features)
 app.command()(experiment.experiment)
 

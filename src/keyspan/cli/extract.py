@@ -29,9 +29,7 @@ def extract(
         typer.Option("-k", metavar="N|auto", help="Most present phrases (10); auto: the selected."),
     ] = None,
     absent: Annotated[str, typer.Option(metavar="N|auto", help="Most absent phrases.")] = "auto",
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", dir_okay=False, help="File to write.")
-    ] = None,
+    output: options.Output = None,
     output_format: Annotated[
         Format | None, typer.Option("--format", help="By default, as the file's name ends.")
     ] = None,

@@ -23,6 +23,9 @@ ModelName = Annotated[
     typer.Option("--model", "-m", help="A model folder, or author (the default) or indexer."),
 ]
 MethodName = Annotated[str | None, typer.Option("--method", help=f"One of {', '.join(METHODS)}.")]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", dir_okay=False, help="File to write.")
+]
 Jobs = Annotated[int, typer.Option(min=1, help="Cores to use.")]
 Language = Annotated[
     str | None, typer.Option(help="Stop words and stemmer, such as de. The model's by default.")

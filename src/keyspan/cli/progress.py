@@ -3,7 +3,7 @@
 import re
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -19,6 +19,12 @@ def printable(text: str) -> str:
 
 def say(message: str) -> None:
     print(_CLEAR_LINE * sys.stderr.isatty() + printable(message), file=sys.stderr)
+
+
+def say_if_slow() -> Callable[[str], None]:
+    """Announces steps once the work has taken a few seconds."""
+    started = time.monotonic()
+    return lambda step: say(step) if time.monotonic() - started > 2 else None
 
 
 def counted(items: Iterable[Item]) -> Iterator[Item]:

@@ -70,12 +70,7 @@ class CorpusCounts:
         )
 
     def pruned(self, least: int) -> Self:
-        """Forget what was seen fewer than `least` times."""
-        return type(self)(
-            self.documents,
-            self.phrases.where(self.phrases.counts[:, 0] >= least),
-            self.contexts.where(self.contexts.counts[:, 0] >= least),
-        )
+        return type(self)(self.documents, self.phrases.pruned(least), self.contexts.pruned(least))
 
     def idf(self, document_frequency: Array) -> Array:
         return np.log2((self.documents + 2) / (document_frequency + 1))

@@ -36,6 +36,9 @@ class Table:
         keys = np.concatenate([table.keys for table in tables])
         return cls.count(keys, list(np.concatenate([table.counts for table in tables]).T))
 
+    def __len__(self) -> int:
+        return len(self.keys)
+
     def __getitem__(self, keys: Array) -> Array:
         """One row for each column, with the count of each key; zero for an unknown key."""
         if not len(self.keys):
@@ -49,6 +52,10 @@ class Table:
 
     def without(self, part: Self) -> Self:
         return type(self)(self.keys, self.counts - part[self.keys].T.astype(np.int32))
+
+    def pruned(self, least: int) -> Self:
+        """Forget what was seen fewer than `least` times."""
+        return self.where(self.counts[:, 0] >= least)
 
     def where(self, kept: Array) -> Self:
         return type(self)(self.keys[kept], self.counts[kept])

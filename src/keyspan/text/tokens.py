@@ -119,15 +119,24 @@ class Tokens:
 
 def phrase_keys(phrases: Sequence[str], language: str) -> Array:
     """The key that each phrase has as a candidate; 0 for a phrase without words."""
+    return polynomials(phrases, language)[0]
+
+
+def polynomials(phrases: Sequence[str], language: str) -> tuple[Array, Array]:
+    """Each phrase's key and scale, as a single token of the same stems would have them."""
     runs = runs_of(language)
-    keys = []
-    for phrase in phrases:
-        records = np.frombuffer(b"".join(map(runs.__getitem__, phrase.split())), RECORD)
-        key = 0
-        for scale, word in zip(records["scale"].tolist(), records["key"].tolist(), strict=True):
-            key = (key * scale + word) % (1 << 64)
-        keys.append(key)
-    return np.array(keys, np.uint64)
+    packed = [b"".join(map(runs.__getitem__, phrase.split())) for phrase in phrases]
+    records = np.frombuffer(b"".join(packed), RECORD)
+    sizes = np.fromiter(map(len, packed), np.int64, len(packed)) // RECORD.itemsize
+    first = np.cumsum(sizes) - sizes
+    keys, scales = np.zeros(len(packed), np.uint64), np.ones(len(packed), np.uint64)
+    longer = np.arange(len(packed))
+    for n in range(sizes.max(initial=0)):
+        longer = longer[sizes[longer] > n]
+        token = records[first[longer] + n]
+        keys[longer] = keys[longer] * token["scale"] + token["key"]
+        scales[longer] *= token["scale"]
+    return keys, scales
 
 
 def _read(fields: list[str], language: str) -> tuple[Array, Array, Array]:

@@ -2,9 +2,10 @@
 
 import json
 import math
+from collections.abc import Mapping
 from typing import Any, TextIO
 
-from keyspan.document import Keyphrase, Span
+from keyspan.document import Document, Keyphrase, Span
 from keyspan.writers import Layout, Results
 
 # Some programs split lines at these too.
@@ -13,14 +14,21 @@ _LINE_ENDS = str.maketrans({end: f"\\u{ord(end):04x}" for end in "\x85\u2028\u20
 
 def write(results: Results, stream: TextIO, layout: Layout) -> None:
     for document, keyphrases in results:
-        record = {name: _plain(value) for name, value in layout.columns(document).items()}
-        record["keyphrases"] = [_keyphrase(keyphrase) for keyphrase in keyphrases]
-        line = json.dumps(record, ensure_ascii=False, default=str)
-        stream.write((line if line.isascii() else line.translate(_LINE_ENDS)) + "\n")
+        stream.write(line(record(document, keyphrases, layout)))
+
+
+def record(document: Document, keyphrases: list[Keyphrase], layout: Layout) -> dict[str, object]:
+    columns = {name: _plain(value) for name, value in layout.columns(document).items()}
+    return columns | {"keyphrases": [_keyphrase(keyphrase) for keyphrase in keyphrases]}
+
+
+def line(values: Mapping[str, object]) -> str:
+    text = json.dumps(values, ensure_ascii=False, default=str)
+    return (text if text.isascii() else text.translate(_LINE_ENDS)) + "\n"
 
 
 def _keyphrase(keyphrase: Keyphrase) -> dict[str, Any]:
-    line = {
+    item = {
         "phrase": keyphrase.phrase,
         "score": keyphrase.score,
         "present": keyphrase.present,
@@ -28,8 +36,8 @@ def _keyphrase(keyphrase: Keyphrase) -> dict[str, Any]:
         "spans": [_span(span) for span in keyphrase.spans],
     }
     if keyphrase.label is not None:
-        line |= {"label": keyphrase.label, "type": keyphrase.type}
-    return line
+        item |= {"label": keyphrase.label, "type": keyphrase.type}
+    return item
 
 
 def _span(span: Span) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import csv
 import json
 import re
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import TextIO
 
@@ -19,8 +19,7 @@ _NUMBER = re.compile(r"-\d+(?:[.,]\d+)?")
 
 def write(results: Results, stream: TextIO, layout: Layout) -> None:
     rows = (
-        {name: _cell(value) for name, value in layout.columns(document).items()}
-        | {"keyphrases": "; ".join(map(_name, keyphrases))}
+        cells(layout.columns(document)) | {"keyphrases": "; ".join(map(_name, keyphrases))}
         for document, keyphrases in results
     )
     if not layout.keep_fields:
@@ -47,11 +46,13 @@ def write_rows(rows: Iterator[Row], names: list[str], stream: TextIO, layout: La
     writer.writerows(_inert(row.get(name, "") for name in names) for row in rows)
 
 
-def _inert(cells: Iterable[str]) -> list[str]:
+def cells(values: Mapping[str, object]) -> Row:
+    return {name: _cell(value) for name, value in values.items()}
+
+
+def _inert(row: Iterable[str]) -> list[str]:
     """An apostrophe makes a spreadsheet take as text what it would run as a formula."""
-    return [
-        f"'{one}" if _FORMULA.match(one) and not _NUMBER.fullmatch(one) else one for one in cells
-    ]
+    return [f"'{one}" if _FORMULA.match(one) and not _NUMBER.fullmatch(one) else one for one in row]
 
 
 def _cell(value: object) -> str:

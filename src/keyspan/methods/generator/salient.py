@@ -7,11 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from keyspan import modelstore
 from keyspan.corpus.table import Table, short_keys
 from keyspan.document import Document, Keyphrase
-from keyspan.methods import find_method
 from keyspan.methods.base import Limits
+from keyspan.methods.ranker.method import bundled_ranker
 from keyspan.methods.selection import spelled
 from keyspan.parallel import batches
 from keyspan.text.candidates import LONGEST, Candidates
@@ -59,9 +58,7 @@ class TfIdfSpans:
 
 
 def ranker_spans(language: str, count: int = 10) -> Finder:
-    _, arrays, attached = modelstore.load(modelstore.bundled("author"))
-    ranker = find_method("ranker").from_arrays(arrays, attached)
-    return lambda documents: ranker.predict(documents, language, Limits(count, 0))
+    return lambda documents: bundled_ranker().predict(documents, language, Limits(count, 0))
 
 
 def _allowed(tokens: Tokens) -> Array:

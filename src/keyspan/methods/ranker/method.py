@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
+from keyspan import modelstore
 from keyspan.corpus.counts import CorpusCounts
 from keyspan.document import Document, Keyphrase
 from keyspan.methods.base import SEED, Limits, Method, Option, Report, Training
@@ -48,7 +50,7 @@ class Ranker(Method):
         self, documents: Sequence[Document], language: str, limits: Limits
     ) -> list[list[Keyphrase]]:
         candidates = Candidates(documents, language)
-        chance = probability(self.score(candidates, features.describe(candidates, self.corpus)))
+        chance = self.chances(candidates)
         found = self.present(candidates, chance, limits)
         if self.absent and limits.absent != 0:
             from keyspan.methods.ranker.absent import suggest
@@ -56,6 +58,9 @@ class Ranker(Method):
             suggested = suggest(self.absent, candidates, chance, self.corpus, limits.absent)
             found = [present + absent for present, absent in zip(found, suggested, strict=True)]
         return found
+
+    def chances(self, candidates: Candidates) -> Array:
+        return probability(self.score(candidates, features.describe(candidates, self.corpus)))
 
     def score(self, candidates: Candidates, shared: Array) -> Array:
         log_odds = np.zeros(len(candidates))
@@ -93,6 +98,13 @@ class Ranker(Method):
             bool(arrays["nested"]),
             tuple(_absent_from_arrays(arrays, name) for name in names("absent")),
         )
+
+
+@cache
+def bundled_ranker() -> Ranker:
+    """The `author` model, for the methods that build on it."""
+    _, arrays, attached = modelstore.load(modelstore.bundled("author"))
+    return Ranker.from_arrays(arrays, attached)
 
 
 def _absent_from_arrays(arrays: Mapping[str, Array], name: str) -> "AbsentRanker":

@@ -1,0 +1,60 @@
+"""Term ranking on MaintIE, and variants on MaintNorm: python benchmarks/terms.py"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from common import corpus
+
+import keyspan
+from keyspan import Document
+from keyspan.evaluation.stems import stems
+
+
+def stem(phrase: str) -> str:
+    return " ".join(stems(phrase, "en"))
+
+
+def top_terms(documents: Sequence[Document], most: int = 200) -> tuple[float, int, int]:
+    """Precision in percent, the phrases among the terms, and those of them that are right."""
+    gold = {stem(phrase) for document in documents for phrase in document.keyphrases or ()}
+    found = keyspan.find_terms(re.sub(r"<\w+>", "", document.text) for document in documents)
+    best = list(dict.fromkeys(stem(term.term) for term in found))[:most]
+    phrases = {term for term in best if " " in term}
+    return 100 * len(gold.intersection(best)) / most, len(phrases), len(phrases & gold)
+
+
+def variants(documents: Sequence[Document]) -> tuple[float, float, float]:
+    """Precision, recall by occurrence and recall by distinct word, in percent."""
+    uses: Counter[str] = Counter()
+    forms: dict[str, Counter[str]] = defaultdict(Counter)
+    for document in documents:
+        for token, normal in zip(
+            document.fields["tokens"], document.fields["normalised"], strict=True
+        ):
+            if token.isalpha():
+                uses[token.lower()] += 1
+                forms[token.lower()].update([normal.lower()] if normal.isalpha() else [])
+    normal = {word: own.most_common(1)[0][0] for word, own in forms.items() if own}
+    true = {word for word, form in normal.items() if stem(word) != stem(form) and form in uses}
+    proposed = [
+        (word, term.term)
+        for term in keyspan.find_terms(documents)
+        for word in term.variants
+        if word in normal and term.term in normal and stem(word) != stem(term.term)
+    ]
+    right = [word for word, term in proposed if stem(normal[word]) == stem(normal[term])]
+    found = true.intersection(right)
+    by_use = sum(uses[word] for word in found) / sum(uses[word] for word in true)
+    return 100 * len(right) / len(proposed), 100 * by_use, 100 * len(found) / len(true)
+
+
+if __name__ == "__main__":
+    entities, raw = corpus("maintenance/maintie"), corpus("maintenance/maintnorm")
+    print(
+        "| lines | MaintIE: precision | phrases | right | MaintNorm: precision | by use | by word |"
+    )
+    print("| --- " * 7 + "|")
+    for name, lines in {"all": slice(None), "odd": slice(1, None, 2)}.items():
+        scores = (*top_terms(entities[lines]), *variants(raw[lines]))
+        print(f"| {name} | {' | '.join(f'{round(score, 1):g}' for score in scores)} |")

@@ -1,0 +1,48 @@
+"""keyspan terms"""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+import keyspan
+from keyspan.cli import options
+from keyspan.cli.progress import counted, say_if_slow
+
+_IN_A_TABLE = 50
+
+
+class Format(StrEnum):
+    table = "table"
+    jsonl = "jsonl"
+    csv = "csv"
+
+
+def terms(
+    context: typer.Context,
+    inputs: options.Inputs,
+    k: Annotated[
+        int | None, typer.Option("-k", min=0, help="Most terms: all, or 50 in a table.")
+    ] = None,
+    output: options.Output = None,
+    output_format: Annotated[
+        Format | None, typer.Option("--format", help="By default, as the file's name ends.")
+    ] = None,
+    language: options.Language = None,
+    jobs: options.Jobs = 1,
+    text_field: options.TextFields = None,
+    title_field: options.TitleField = None,
+    id_field: options.IdField = None,
+    keyphrase_field: options.KeyphraseField = None,
+    embedded_keywords: options.EmbeddedKeywords = options.Embedded.keep,
+    on_error: options.ErrorPolicy = None,
+) -> None:
+    """Rank the terms of a whole corpus, each with its variants."""
+    from keyspan.writers import term_list
+
+    format_name = term_list.choose_term_format(output_format, output)
+    options.check_not_input(output, inputs)
+    documents = counted(options.reader(context)(*inputs, ignore=[output] if output else []))
+    found = keyspan.find_terms(documents, language=language, jobs=jobs, announce=say_if_slow())
+    most = _IN_A_TABLE if k is None and format_name == "table" else k
+    term_list.write(found[:most], format_name, output)

@@ -1,0 +1,56 @@
+"""A term's score: in how many documents it is likely a keyphrase, less if its words part often."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from keyspan.corpus.table import Table
+from keyspan.document import Document, Term
+from keyspan.methods.ranker.method import bundled_ranker
+from keyspan.terms.grouping import Grouping
+from keyspan.terms.spellings import Spelling, name_and_variants
+from keyspan.text.candidates import Candidates, pair_with_document
+from keyspan.text.tokens import Array
+
+MOST_TERMS = 20_000
+_UNIT = 1000  # tables hold whole numbers
+_COHESION = 0.6  # chosen on the even lines of MaintIE
+
+
+@dataclass(frozen=True)
+class Votes:
+    """Counts each term's documents, summed chances, mentions, and mentions as a single word."""
+
+    grouping: Grouping
+
+    def __call__(self, documents: Sequence[Document]) -> Table:
+        candidates = Candidates(documents, self.grouping.language)
+        keys, _ = self.grouping.of_candidates(candidates)
+        is_first = np.zeros(len(keys), bool)
+        is_first[np.unique(pair_with_document(candidates.document, keys), True)[1]] = True
+        chance = np.rint(_UNIT * bundled_ranker().chances(candidates))
+        as_word = candidates.count * (candidates.size == 1)
+        return Table.count(keys, [is_first, chance, candidates.count, as_word])
+
+
+def best_keys(votes: Table) -> Array:
+    """Every word, and every phrase that is repeated, as far as there is room."""
+    _, chance, mentions, as_word = votes.counts.T
+    rows = np.flatnonzero((mentions > 1) | (as_word > 0))
+    return np.sort(votes.keys[rows[np.argsort(-chance[rows], kind="stable")[:MOST_TERMS]]])
+
+
+def ranked(votes: Table, spellings: Mapping[int, list[Spelling]], grouping: Grouping) -> list[Term]:
+    named = [name_and_variants(own) for own in spellings.values()]
+    documents, chance, _, as_word = votes[np.fromiter(spellings, np.uint64)].tolist()
+    words = sorted({word for name, _ in named for word in name.replace("-", " ").split()})
+    used = dict(zip(words, votes[grouping.of_words(words)][0].tolist(), strict=True))
+    terms = []
+    for (name, variants), seen, total, single in zip(
+        named, documents, chance, as_word, strict=True
+    ):
+        counts = [used[word] for word in name.replace("-", " ").split() if used[word]]
+        cohesion = 1.0 if single else min(seen / min(counts, default=seen), 1.0)
+        terms.append(Term(name, round(total / _UNIT * cohesion**_COHESION, 3), int(seen), variants))
+    return sorted(terms, key=lambda term: (-term.score, -term.documents, term.term))

@@ -1,0 +1,67 @@
+"""The ways in which a corpus spells each term, and which of them names it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from keyspan.document import Document
+from keyspan.terms.grouping import Grouping
+from keyspan.text.candidates import LONGEST, Candidates
+from keyspan.text.tokens import Array
+from keyspan.text.words import BASE, fold
+
+# The hash of a spelling, its term's key, its count, its altered words, and one place of it.
+Sighting = tuple[int, int, int, int, int, bool, int, int]
+
+
+@dataclass
+class Spelling:
+    text: str
+    altered: int  # words that are abbreviated or misspelled
+    count: int = 0
+
+
+def find_spellings(
+    documents: Sequence[Document], grouping: Grouping, keys: Array
+) -> list[Sighting]:
+    """The distinct spellings, in one batch, of the terms with these keys."""
+    candidates = Candidates(documents, grouping.language)
+    tokens = candidates.tokens
+    term, altered = grouping.of_candidates(candidates)
+    wanted = np.isin(term, keys)[candidates.owner]
+    start, stop, owner = candidates.start[wanted], candidates.stop[wanted], candidates.owner[wanted]
+    hashes = np.zeros(len(start), np.uint64)
+    for n in range(LONGEST):
+        form = tokens.form[np.minimum(start + n, stop - 1)]
+        hashes = np.where(start + n < stop, hashes * np.uint64(BASE) + form, hashes)
+    hashes, at, count = np.unique(hashes, return_index=True, return_counts=True)
+    first, last, owner = start[at], stop[at] - 1, owner[at]
+    place = (tokens.document[first], tokens.in_title[first], tokens.start[first], tokens.end[last])
+    columns = (hashes, term[owner], count, altered[owner], *place)
+    return list(zip(*(column.tolist() for column in columns), strict=True))
+
+
+def count_spellings(
+    batches: Iterable[tuple[Sequence[Document], list[Sighting]]],
+) -> dict[int, list[Spelling]]:
+    seen: dict[int, Spelling] = {}
+    by_term: dict[int, list[Spelling]] = defaultdict(list)
+    for documents, sightings in batches:
+        for spelling, term, count, altered, index, in_title, start, end in sightings:
+            if spelling not in seen:
+                field = documents[index].title if in_title else documents[index].text
+                seen[spelling] = Spelling(fold(" ".join(field[start:end].split())), altered)
+                by_term[term].append(seen[spelling])
+            seen[spelling].count += count
+    return by_term
+
+
+def name_and_variants(spellings: Sequence[Spelling]) -> tuple[str, tuple[str, ...]]:
+    """The name is the most frequent spelling that is written out, in the singular if that occurs."""
+    texts = [one.text for one in sorted(spellings, key=lambda one: (-one.count, one.text))]
+    name = min(spellings, key=lambda one: (one.altered, -one.count, one.text)).text
+    singulars = (name.removesuffix("s"), name.removesuffix("es"), name.removesuffix("ies") + "y")
+    name = next((one for one in singulars if one in texts), name)
+    return name, tuple(text for text in dict.fromkeys(texts) if text != name)
