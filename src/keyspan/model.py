@@ -86,7 +86,7 @@ class Model:
             predict = Vocabulary(read_entries(vocabulary), self.language).predict
         if k is None:
             k = Limits.present if vocabulary is None else "auto"
-        unwanted = (form for entry in read_entries(exclude) for form in entry.forms)
+        unwanted = (form for entry in read_entries(exclude) for form in (entry.label, *entry.forms))
         excluded = frozenset(normal_form(form, self.language) for form in unwanted)
         work = Finishing(predict, self.language, Limits(k, absent), excluded)
         checked = warning_of_language(as_documents(documents), self.language)

@@ -9,7 +9,18 @@ from typing import Annotated
 import typer
 
 from keyspan import __version__
-from keyspan.cli import evaluate, experiment, extract, features, pretrain, terms, train
+from keyspan.cli import (
+    annotate,
+    evaluate,
+    experiment,
+    export,
+    extract,
+    features,
+    pretrain,
+    serve,
+    terms,
+    train,
+)
 from keyspan.cli.progress import say
 from keyspan.errors import KeyspanError, KeyspanWarning, OptionError
 
@@ -19,6 +30,9 @@ app.command()(train.train)
 app.command()(pretrain.pretrain)
 app.command()(evaluate.evaluate)
 app.command()(terms.terms)
+app.command()(annotate.annotate)
+app.command()(export.export)
+app.command()(serve.serve)
 app.command()(features.features)
 app.command()(experiment.experiment)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from keyspan.document import Document, Keyphrase, Span
-from keyspan.errors import InputError
+from keyspan.errors import InputError, warn
 from keyspan.methods.base import Limits
 from keyspan.readers.phrase_lists import Entry
 from keyspan.text.matching import matches, most_tokens, span_of
@@ -18,7 +18,11 @@ class Vocabulary:
     """Matches whole tokens, whatever their case, ending or hyphens."""
 
     def __init__(self, entries: Sequence[Entry], language: str) -> None:
-        forms = [(form, entry) for entry in entries for form in entry.forms]
+        accepted = [entry for entry in entries if entry.state == "accepted"]
+        # Open and rejected entries are kept, so that their spellings match no other entry.
+        others = [entry for entry in entries if entry.state != "accepted"]
+        forms = [(form, entry) for entry in (*accepted, *others) for form in entry.forms]
+        forms += [(entry.label, entry) for entry in accepted]
         spellings = [form for form, _ in forms]
         # One stem can stand for two entries ("fit", "fitting"): then the spelling decides.
         self._entries: dict[int, dict[str, Entry]] = defaultdict(dict)
@@ -29,8 +33,10 @@ class Vocabulary:
                 self._entries[key].setdefault(fold(form), entry)
         if not self._entries:
             raise InputError("The vocabulary has no phrases. Give one phrase a line.")
+        if not accepted:
+            warn("No term of the vocabulary is decided, so none matches. Give some a type in NE.")
         self._keys = np.array(sorted(self._entries), np.uint64)
-        self._longest = most_tokens(spellings)
+        self._longest = most_tokens(form for form, entry in forms if entry.state == "accepted")
 
     def predict(
         self, documents: Sequence[Document], language: str, limits: Limits
@@ -42,8 +48,8 @@ class Vocabulary:
             spelling, entries = tokens.spelling(start, stop), self._entries[key]
             entry = entries.get(fold(spelling))
             if entry is None and tokens.key[start:stop].all():
-                entry = next(iter(entries.values()))
-            if entry:
+                entry = max(entries.values(), key=lambda one: one.state == "accepted")
+            if entry and entry.state == "accepted":
                 mentions = found[tokens.document[start]].setdefault((entry.label, entry.type), [])
                 mentions.append((spelling, span_of(tokens, start, stop)))
         most = None if limits.present == "auto" else limits.present

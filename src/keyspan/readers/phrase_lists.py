@@ -1,9 +1,11 @@
 """Lists of phrases to exclude, and vocabularies with variants and types."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import Literal
 
 from keyspan.errors import InputError
 from keyspan.readers import delimited, grid
@@ -16,8 +18,11 @@ from keyspan.readers.source import Fields, File
 
 # A file, or the phrases themselves.
 PhraseList = str | PathLike[str] | Iterable[str]
+State = Literal["open", "accepted", "rejected"]
 
-# "alias", "tokens" and "ne" are the columns of Nestor's vocabulary files.
+# In the column NE of Nestor's files.
+NESTOR_REJECTED, NESTOR_UNTYPED = "X", "U"
+_GUARDED_FORMULA = re.compile(r"^'(?=\s*[-=+@＝＋－＠])")
 _LABEL_NAMES = (
     *("label", "preferred", "preferredname", "preferredterm", "canonical", "alias"),
     *("name", "term", "phrase", "keyphrase", "keyword", "tokens"),
@@ -31,6 +36,8 @@ class Entry:
     label: str
     forms: tuple[str, ...]
     type: str | None = None
+    state: State = "accepted"
+    notes: str = ""
 
 
 def read_entries(source: PhraseList) -> list[Entry]:
@@ -65,9 +72,25 @@ def _table_entries(file: File, placed: Iterable[grid.PlacedRow]) -> Iterator[Ent
             raise file.error(
                 "the row has more cells than the header. Join variants with ';'.", place
             )
-        cells = dict(zip(names, row, strict=False))
+        cells = {
+            name: _GUARDED_FORMULA.sub("", cell) for name, cell in zip(names, row, strict=False)
+        }
+        if {"tokens", "ne"} <= set(names):
+            yield from _nestor_entry(cells)
+            continue
         spellings = [cells[name] for name in _LABEL_NAMES if cells.get(name)]
         variants = [one for name in _VARIANT_NAMES for one in split_keyphrases(cells.get(name, ""))]
         kind = next((cells[name] for name in _TYPE_NAMES if cells.get(name)), None)
         if forms := (*spellings, *variants):
             yield Entry(forms[0], forms, kind)
+
+
+def _nestor_entry(cells: Mapping[str, str]) -> Iterator[Entry]:
+    """A row without a type or an alias awaits a decision. Nestor joins words with underscores."""
+    form, alias, kind = (cells.get(name, "") for name in ("tokens", "alias", "ne"))
+    state: State = "accepted" if kind or alias else "open"
+    if kind.upper() == NESTOR_REJECTED:
+        state, kind = "rejected", ""
+    if form:
+        forms = (form, form.replace("_", " ")) if "_" in form and " " in form else (form,)
+        yield Entry(alias or form, forms, kind or None, state, cells.get("notes", ""))

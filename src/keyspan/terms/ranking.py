@@ -15,7 +15,7 @@ from keyspan.text.tokens import Array
 
 MOST_TERMS = 20_000
 _UNIT = 1000  # tables hold whole numbers
-_COHESION = 0.6  # chosen on the even lines of MaintIE
+_COHESION = 1.3  # chosen on the even lines of MaintIE
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,7 @@ def count_spellings(
 
 
 def name_and_variants(spellings: Sequence[Spelling]) -> tuple[str, tuple[str, ...]]:
-    """The name is the most frequent spelling that is written out, in the singular if that occurs."""
+    """The name is the commonest spelling that is written out, in the singular if that occurs."""
     texts = [one.text for one in sorted(spellings, key=lambda one: (-one.count, one.text))]
     name = min(spellings, key=lambda one: (one.altered, -one.count, one.text)).text
     singulars = (name.removesuffix("s"), name.removesuffix("es"), name.removesuffix("ies") + "y")

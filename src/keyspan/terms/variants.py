@@ -67,7 +67,7 @@ def _word_links(
         - 0.55 * known[term]
         - 1.0 * ~known[term] * np.log1p(count[word] / count[term] / 3)
         - lexicon.prose * (3 + 3 * known[word])  # edited text has few typos, and more near words
-        - 8.1
+        - 8.3
     )
     for by_use, one, other in zip(odds.tolist(), word.tolist(), term.tolist(), strict=True):
         if stem[one] != stem[other]:

@@ -1,0 +1,118 @@
+"""A project's terms to and from Nestor's vocabulary files."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+
+from keyspan.annotation.project import Project
+from keyspan.annotation.records import SETTINGS, Edits, TermRecord
+from keyspan.errors import InputError
+from keyspan.readers.phrase_lists import NESTOR_REJECTED, NESTOR_UNTYPED, Entry, State
+from keyspan.text.tokens import phrase_keys
+from keyspan.text.words import fold
+
+COLUMNS = ["tokens", "NE", "alias", "notes", "score"]
+_TYPES = {
+    "P": "Problem",
+    "I": "Item",
+    "S": "Solution",
+    "PI": "Problem Item",
+    "SI": "Solution Item",
+    NESTOR_UNTYPED: None,
+}
+_CODES = {name: code for code, name in _TYPES.items()}
+RESERVED_TYPES = (*_TYPES, NESTOR_REJECTED)
+
+Verdict = tuple[str, State, str | None]  # a name, a state and a type
+
+
+def rows(project: Project, part: str = "all") -> Iterator[dict[str, str]]:
+    """A row for each form. Nestor keeps `words` and `phrases` in a file each."""
+    for term in map(project.term, project.ranking):
+        code = _CODES.get(term.type, term.type) if term.state == "accepted" else NESTOR_REJECTED
+        decision = {} if term.state == "open" else {"NE": code or "", "alias": term.name}
+        for form in term.forms:
+            if part in ("all", "phrases" if " " in form else "words"):
+                yield {"tokens": form, **decision, "notes": term.notes, "score": str(term.score)}
+
+
+def adopt(project: Project, entries: Sequence[Entry], source: str) -> int:
+    """The file's decisions replace the project's for the forms it lists. Returns their number."""
+    verdicts: dict[str, Verdict] = {}
+    notes: dict[Verdict, list[str]] = defaultdict(list)
+    for entry in (entry for entry in entries if entry.state != "open"):
+        kind = entry.type and _TYPES.get(entry.type.upper(), entry.type)
+        verdict = (entry.label, entry.state, kind)
+        notes[verdict] += [entry.notes] if entry.notes else []
+        for form in entry.forms:
+            verdicts.setdefault(_form(form), verdict)
+    if not verdicts:
+        raise InputError(f"{source} holds no decided term. Give some a type in the column NE.")
+    listed = {_form(form) for entry in entries for form in entry.forms}
+    edits = _regrouped(project, verdicts | _followers(project, verdicts, listed), notes)
+    settings = project.store.settings
+    types = list(dict.fromkeys([*settings.types, *(kind for _, _, kind in notes if kind)]))
+    project.store.change(f"Import {source}", edits | {SETTINGS: replace(settings, types=types)})
+    return len(verdicts)
+
+
+def _form(text: str) -> str:
+    return fold(" ".join(text.split()))
+
+
+def _followers(
+    project: Project, verdicts: dict[str, Verdict], listed: set[str]
+) -> dict[str, Verdict]:
+    """Undecided forms that the file does not list go with a listed one of the same stems.
+
+    Nestor lists a phrase once, after replacing its words' variants, so all its forms follow.
+    """
+    terms, language = project.store.terms, project.store.settings.language
+    by_stems = dict(
+        zip(phrase_keys([*verdicts], language).tolist(), verdicts.values(), strict=True)
+    )
+    free = [
+        (form, terms[id])
+        for form, id in project.owners.items()
+        if form not in listed and terms[id].state == "open"
+    ]
+    keys = phrase_keys([form for form, _ in free], language).tolist()
+    return {
+        form: verdict
+        for (form, term), key in zip(free, keys, strict=True)
+        if (verdict := by_stems.get(key) or (verdicts.get(term.name) if " " in term.name else None))
+    }
+
+
+def _regrouped(
+    project: Project, verdicts: dict[str, Verdict], notes: dict[Verdict, list[str]]
+) -> Edits:
+    terms, owners = project.store.terms, project.owners
+    edits: Edits = {}
+    for id in {owners[form] for form in verdicts if form in owners}:
+        term = terms[id]
+        left = [form for form in term.forms if form not in verdicts]
+        if left and term.state == "open" and term.forms[0] not in left:
+            term = replace(term, name=left[0], score=term.score * _share(project, left, term))
+        edits[TermRecord, id] = replace(term, forms=left) if left else None
+    groups: dict[Verdict, list[str]] = defaultdict(list)
+    for form, verdict in verdicts.items():
+        groups[verdict].append(form)
+    for id, (verdict, forms) in zip(count(max(terms, default=0) + 1), groups.items()):
+        earlier = [(form, terms[owners[form]]) for form in forms if form in owners]
+        score = sum(term.score * _share(project, [form], term) for form, term in earlier)
+        said = notes[verdict] or [term.notes for _, term in earlier if term.notes]
+        name, state, kind = verdict
+        edits[TermRecord, id] = TermRecord(
+            name, forms, score, state, kind, "\n".join(dict.fromkeys(said))
+        )
+    return edits
+
+
+def _share(project: Project, forms: Sequence[str], term: TermRecord) -> float:
+    """Of the term's mentions."""
+    part, whole = (
+        sum(len(project.mentions.rows(one)) for one in own) for own in (forms, term.forms)
+    )
+    return part / max(whole, 1)

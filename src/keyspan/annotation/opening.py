@@ -1,0 +1,47 @@
+"""Opening a project, or starting one, as the command line asks."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from keyspan import modelstore
+from keyspan.annotation.lesson import starting_model
+from keyspan.annotation.project import Project
+from keyspan.annotation.records import SETTINGS, Settings
+from keyspan.annotation.store import Store
+from keyspan.document import Document
+from keyspan.errors import OptionError
+from keyspan.model import load
+from keyspan.text.language import language_code
+
+
+def open_project(
+    path: Path,
+    documents: Sequence[Document],
+    model: str | None,
+    method: str | None,
+    language: str | None,
+) -> Project:
+    """A project remembers its model or method until it is given another. Its language is fixed."""
+    if model and method:
+        raise OptionError("A model has its own method. Give a model or a method, not both.")
+    if model and model not in modelstore.BUNDLED:
+        model = str(modelstore.locate(model).resolve())
+    code = language_code(language) if language else load(model).language
+    starting_model(Settings(code, model, method))  # so that a wrong name leaves no file
+    if documents:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    store = Store(path, create=bool(documents))
+    with store.writing():
+        settings = store.settings if store.documents else replace(store.settings, language=code)
+        if language and code != settings.language:
+            raise OptionError(
+                f"The project {path} is in the language {settings.language}. "
+                "Leave out --language, or start another project."
+            )
+        if model or method:
+            settings = replace(settings, model=model, method=method)
+        if settings != store.settings:
+            store.put({SETTINGS: settings})
+            store.forget_history()  # or undoing an edit of the types would undo this too
+    return Project(store)

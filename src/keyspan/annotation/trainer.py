@@ -1,0 +1,124 @@
+"""Retraining in another process, so that the page stays quick."""
+
+import signal
+import tempfile
+import threading
+import warnings
+from multiprocessing import get_context
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+from typing import Any
+
+from keyspan.annotation.lesson import Lesson, starting_model
+from keyspan.annotation.project import Project
+from keyspan.annotation.records import Edits, Round
+from keyspan.errors import KeyspanError, OptionError
+from keyspan.model import load
+
+FEWEST_LABELS = 5
+_GROWTH = 0.1  # of the labels, from which a new round is worth its time
+
+
+class Trainer:
+    """`model` is the newest one. It is not stored: a project's labels give it again."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        with project.store.reading():
+            self.model = starting_model(project.store.settings)
+            self._method = project.store.settings.method or self.model.method
+        self._folder = tempfile.TemporaryDirectory(prefix="keyspan-")
+        self._tried: set[tuple[int, int]] = set()
+        self._learned_from, self._error = 0, ""
+        self._thread: threading.Thread | None = None
+        self._process: BaseProcess | None = None
+        self._asked = self._closed = False
+
+    def status(self) -> dict[str, Any]:
+        rounds = self._project.store.rounds
+        return {
+            "method": self.model.method,
+            "learned_from": self._learned_from,
+            "running": self._thread is not None,
+            "error": self._error,
+            "rounds": [vars(rounds[count]) for count in sorted(rounds)],
+        }
+
+    def retrain(self, now: bool = False) -> None:
+        """Start a round if one is due, or `now`. During a round, another follows it."""
+        with self._project.store.reading():
+            if now and len(self._labels()) < FEWEST_LABELS:
+                raise OptionError(f"Review {FEWEST_LABELS} documents or more, then retrain.")
+            self._asked |= now
+            if self._thread is None and self._is_due():
+                self._thread = threading.Thread(target=self._rounds, daemon=True)
+                self._thread.start()
+
+    def close(self) -> None:
+        with self._project.store.reading():
+            self._closed, thread = True, self._thread
+            if self._process:
+                self._process.kill()
+        if thread:
+            thread.join()
+        self._folder.cleanup()
+
+    def _labels(self) -> set[tuple[int, int]]:
+        reviews = self._project.store.reviews
+        return {(number, one.version) for number, one in reviews.items() if one.keyphrases}
+
+    def _is_due(self) -> bool:
+        labels = self._labels()
+        changed = len({number for number, _ in labels ^ self._tried})
+        grown = changed >= max(FEWEST_LABELS, _GROWTH * len(self._tried))
+        # A generator trains for minutes or hours, so only when asked.
+        wanted = self._asked or (grown and self._method != "generator")
+        return wanted and len(labels) >= FEWEST_LABELS and not self._closed
+
+    def _rounds(self) -> None:
+        store, context = self._project.store, get_context("spawn")
+        while True:
+            with store.reading():
+                if not self._is_due():
+                    self._thread = self._process = None
+                    return
+                self._tried, self._asked = self._labels(), False
+                lesson = Lesson.of(self._project, self._project.labelled())
+                folder = Path(tempfile.mkdtemp(dir=self._folder.name))
+                near, far = context.Pipe()
+                self._process = process = context.Process(target=_learn, args=(far,), daemon=True)
+                process.start()
+                far.close()
+            try:
+                near.send((lesson, folder))
+                self._adopt(near.recv(), folder)
+            except (EOFError, OSError):
+                self._error = "Training was stopped, perhaps for lack of memory."
+            except KeyspanError as error:
+                self._error = str(error)
+            near.close()
+            process.join()
+
+    def _adopt(self, result: Round | KeyspanError, folder: Path) -> None:
+        if isinstance(result, KeyspanError):
+            raise result
+        model, store = load(folder), self._project.store
+        with store.writing():
+            undone: Edits = {
+                (Round, count): None for count in store.rounds if count > result.documents
+            }
+            store.put(undone | {(Round, result.documents): result})
+            self.model, self._learned_from, self._error = model, result.documents, ""
+
+
+def _learn(parent: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    warnings.simplefilter("ignore")
+    lesson, folder = parent.recv()
+    try:
+        model = lesson.model()
+        model.save(folder)
+        parent.send(lesson.round(model))
+    except KeyspanError as error:
+        parent.send(error)

@@ -1,0 +1,1 @@
+"""HTTP: the extraction service and the annotation page."""
