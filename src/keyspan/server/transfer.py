@@ -21,7 +21,7 @@ from keyspan.readers import read
 from keyspan.readers.phrase_lists import read_entries
 
 UPLOADS = {"/api/import/documents": 200_000_000}
-_ENDINGS = {"vocabulary": "csv", "table": "csv", "labels": "jsonl", "iob": "iob", "model": "zip"}
+_NAMES = {"labels": "labels.jsonl", "iob": "tokens.iob", "model": "model.zip"}
 
 
 async def _content(request: Request) -> bytes:
@@ -61,7 +61,7 @@ def routes(project: Project, trainer: Trainer) -> APIRouter:
             export(project, what, path, part, with_tags)
             if path.is_dir():
                 path = Path(shutil.make_archive(str(path), "zip", folder, what))
-            name = f"{what if part == 'all' else part}.{_ENDINGS[what]}"
+            name = _NAMES.get(what, f"{what if part == 'all' else part}.csv")
             headers = {"Content-Disposition": f'attachment; filename="{name}"'}
             return Response(path.read_bytes(), 200, headers, "application/octet-stream")
 

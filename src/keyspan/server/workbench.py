@@ -22,7 +22,7 @@ _STATUSES = {ConflictError: 409, NotFoundError: 404, StoreError: 503}
 Answer = dict[str, Any]
 Offset = Annotated[int, Query(ge=0, lt=10**9)]
 Phrase = Annotated[str, Field(max_length=500)]
-Phrases = Annotated[list[Phrase], Field(max_length=2000)]
+Phrases = Annotated[list[Phrase], Field(default_factory=list, max_length=2000)]
 
 
 class Decision(Body):
@@ -31,7 +31,7 @@ class Decision(Body):
     name: Phrase
     type: Phrase | None = None
     notes: Annotated[str, Field(max_length=10_000)] = ""
-    without: Phrases = []
+    without: Phrases
 
 
 class OnePhrase(Body):
@@ -50,8 +50,8 @@ class Types(Body):
 
 class Verdict(Body):
     version: int
-    keyphrases: Phrases
-    rejected: Phrases = []
+    keyphrases: Annotated[list[Phrase], Field(max_length=2000)]
+    rejected: Phrases
 
 
 class Undoing(Body):

@@ -1,0 +1,42 @@
+// Highlighting phrases in a text, and reading back what the user selects in it.
+
+import { element } from "./dom.js";
+
+/** Fill `holder` with a field's text. `decorate` gets each mark and its phrases, longest first. */
+export function highlight(holder, text, field, phrases, decorate) {
+  const characters = Array.from(text); // spans count code points
+  const places = phrases
+    .flatMap((phrase) => phrase.spans.map((span) => ({ ...span, phrase })))
+    .filter((place) => place.field === field)
+    .sort((one, other) => other.end - other.start - (one.end - one.start));
+  const ends = places.flatMap(({ start, end }) => [start, end]);
+  const bounds = [...new Set([0, characters.length, ...ends])].sort((one, other) => one - other);
+  const numbers = new Map(bounds.map((bound, number) => [bound, number]));
+  const covering = bounds.slice(1).map(() => []);
+  for (const { start, end, phrase } of places) {
+    for (let piece = numbers.get(start); bounds[piece] < end; piece++) covering[piece].push(phrase);
+  }
+  holder.replaceChildren();
+  covering.forEach((own, piece) => {
+    const part = characters.slice(bounds[piece], bounds[piece + 1]).join("");
+    holder.append(own.length ? decorate(element("mark", {}, part), own) : part);
+  });
+}
+
+/** What is selected inside `holder`, widened to whole words. */
+export function selectedWords(holder) {
+  const selection = getSelection();
+  if (selection.isCollapsed) return "";
+  const range = selection.getRangeAt(0);
+  if (!holder.contains(range.startContainer)) return "";
+  const before = new Range();
+  before.setStart(holder, 0);
+  before.setEnd(range.startContainer, range.startOffset);
+  const text = holder.textContent;
+  const inWord = (at) => /[\p{L}\p{N}\p{M}]/u.test(text[at] ?? "");
+  let start = before.toString().length;
+  let end = Math.min(start + range.toString().length, text.length);
+  while (inWord(start) && inWord(start - 1)) start--;
+  while (inWord(end - 1) && inWord(end)) end++;
+  return text.slice(start, end).replace(/\s+/g, " ").replace(/^[\s.,;:]+|[\s.,;:]+$/g, "");
+}
