@@ -211,7 +211,7 @@ class Store:
 
 
 def _body(record: Record | None) -> str | None:
-    return record and json.dumps(asdict(record))
+    return json.dumps(asdict(record)) if record else None
 
 
 def _record(name: str, body: str | None) -> Record | None:

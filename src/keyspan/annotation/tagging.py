@@ -44,7 +44,7 @@ class Tagging:
             start, stop = start[longer] + 1, stop[longer]
         tagged = np.count_nonzero(np.bincount(self._document))
         return {
-            "words": float(np.count_nonzero(covered & content) / max(np.count_nonzero(content), 1)),
+            "words": float((covered & content).sum() / (content.sum() or 1)),
             "documents": float(tagged / max(len(self.text.documents), 1)),
         }
 

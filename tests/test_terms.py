@@ -1,0 +1,68 @@
+import csv
+
+import pytest
+import terms as benchmark
+from conftest import EXAMPLES, json_lines, read, run
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import keyspan
+
+LOG = EXAMPLES / "plant-log.csv"
+
+
+@pytest.fixture(scope="module")
+def excavators(data):
+    return keyspan.find_terms(data / "maintenance/excavators.csv")
+
+
+def test_the_top_terms_are_entities(corpus):
+    precision, phrases, right = benchmark.top_terms(corpus("maintenance/maintie"))
+    assert precision >= 75
+    assert phrases >= 30
+    assert right >= 15
+
+
+def test_variants_meet_their_floors(corpus):
+    precision, by_use, by_word = benchmark.variants(corpus("maintenance/maintnorm"))
+    assert precision >= 75
+    assert by_use >= 50
+    assert by_word >= 35
+
+
+@pytest.mark.parametrize(
+    ("variant", "name"), [("hyd", "hydraulic"), ("cyl", "cylinder"), ("hoses", "hose")]
+)
+def test_a_variant_goes_with_its_full_form(excavators, variant, name):
+    assert [term.term for term in excavators if variant in term.variants] == [name]
+
+
+def test_terms_come_best_first_and_share_no_spelling(excavators):
+    scores = [term.score for term in excavators]
+    forms = [form for term in excavators for form in (term.term, *term.variants)]
+    assert scores == sorted(scores, reverse=True)
+    assert len(forms) == len(set(forms))
+    assert {"bucket", "replace", "oil leak"} <= {term.term for term in excavators[:30]}
+
+
+def test_the_command_gives_what_the_function_does(tmp_path):
+    expected = [(term.term, list(term.variants)) for term in keyspan.find_terms(LOG)]
+    lines = json_lines(run("terms", LOG, "--jobs", 2).stdout)
+    assert [(line["term"], line["variants"]) for line in lines] == expected
+    run("terms", LOG, "-k", 5, "-o", tmp_path / "terms.csv")
+    with (tmp_path / "terms.csv").open(encoding="utf-8-sig") as stream:
+        assert [row["term"] for row in csv.DictReader(stream)] == [one for one, _ in expected[:5]]
+    assert "hydraulic" in run("terms", LOG, "--format", "table").stdout
+
+
+def test_the_order_of_documents_changes_nothing():
+    documents = read(LOG)
+    forward, backward = (keyspan.find_terms(one) for one in (documents, documents[::-1]))
+    assert [term.term for term in forward] == [term.term for term in backward]
+
+
+@settings(max_examples=25)
+@given(st.lists(st.text("abc hyd/-.,İß1\n", max_size=30), max_size=6))
+@pytest.mark.filterwarnings("ignore")
+def test_any_corpus_gives_counts_within_its_size(texts):
+    assert all(0 < term.documents <= len(texts) for term in keyspan.find_terms(texts))
