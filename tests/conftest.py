@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -63,6 +64,11 @@ def data():
 def spacy_pipeline():
     if find_spec("en_core_web_sm") is None:
         missing("spaCy's en_core_web_sm")
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    return shutil.which("chromium") or shutil.which("google-chrome") or missing("Chromium")
 
 
 @pytest.fixture(scope="session")

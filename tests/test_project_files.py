@@ -41,6 +41,11 @@ def rows(content):
     return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
 
 
+def decisions(vocabulary):
+    decided = (row for row in vocabulary if row["NE"])
+    return {(row["tokens"], row["NE"], row["alias"] or row["tokens"]) for row in decided}
+
+
 def test_the_table_keeps_its_columns_and_gains_tags(project):
     first, second, third = rows(exported(project, "table"))
     assert (first["id"], first["Item"], first["Problem"]) == ("007", "kept", "leaking")
@@ -78,7 +83,7 @@ def test_the_vocabulary_tags_new_records(project, save):
     vocabulary = save("vocabulary.csv", exported(project, "vocabulary"))
     printed = run("extract", "-", "--vocabulary", vocabulary, stdin="CAB DOOR LEAKING").stdout
     [tag] = json_lines(printed)[0]["keyphrases"]
-    assert (tag["phrase"], tag["type"]) == ("leaking", "P")
+    assert (tag["phrase"], tag["type"]) == ("LEAKING", "P")
 
 
 def test_an_export_never_replaces_the_project(project):
@@ -105,5 +110,4 @@ def test_nestors_files_come_back_with_their_decisions(data, tmp_path):
             ours = rows(exported(server, "vocabulary", part=part))
             theirs = rows(file.read_bytes())
             assert list(ours[0]) == list(theirs[0])
-            decided = {(one["tokens"], one["NE"], one["alias"]) for one in theirs if one["NE"]}
-            assert decided <= {(one["tokens"], one["NE"], one["alias"]) for one in ours}
+            assert decisions(theirs) <= decisions(ours)

@@ -13,7 +13,7 @@ LOG = EXAMPLES / "plant-log.csv"
 
 @pytest.fixture(scope="module")
 def excavators(data):
-    return keyspan.find_terms(data / "maintenance/excavators.csv")
+    return keyspan.find_terms(read(data / "maintenance/excavators.csv"))
 
 
 def test_the_top_terms_are_entities(corpus):
@@ -46,7 +46,7 @@ def test_terms_come_best_first_and_share_no_spelling(excavators):
 
 
 def test_the_command_gives_what_the_function_does(tmp_path):
-    expected = [(term.term, list(term.variants)) for term in keyspan.find_terms(LOG)]
+    expected = [(term.term, list(term.variants)) for term in keyspan.find_terms(read(LOG))]
     lines = json_lines(run("terms", LOG, "--jobs", 2).stdout)
     assert [(line["term"], line["variants"]) for line in lines] == expected
     run("terms", LOG, "-k", 5, "-o", tmp_path / "terms.csv")

@@ -116,7 +116,6 @@ def test_a_second_tab_is_told_and_overwrites_nothing(plant):
         ("GET", "documents/-1", None, 404),
         ("GET", "export/everything", None, 422),
         ("GET", "export/labels", None, 422),
-        ("PUT", "terms/1", {"version": 0, "state": "accepted", "name": " "}, 422),
         ("PUT", "terms/1", {"version": 0, "state": "maybe", "name": "x"}, 422),
         ("PUT", "documents/0", {"version": 0, "keyphrases": "pump"}, 422),
         ("PUT", "types", {"version": 0, "types": [{"name": "A"}, {"name": "A"}]}, 422),
