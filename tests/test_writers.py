@@ -2,11 +2,10 @@ import csv
 import io
 import json
 import os
-import shutil
 import subprocess
 
 import lxml.html
-from conftest import EXAMPLES, json_lines, missing, run
+from conftest import EXAMPLES, json_lines, run
 
 HOSTILE = '<script>alert(1)</script> pump seal & "gasket" <img src=x onerror=alert(1)>'
 
@@ -71,8 +70,7 @@ CLICKER = """<iframe src="page.html" onload="
 "></iframe>"""
 
 
-def test_chart_filters_the_list_in_a_browser(save, tmp_path):
-    browser = shutil.which("chromium") or shutil.which("google-chrome") or missing("Chromium")
+def test_chart_filters_the_list_in_a_browser(chromium, save, tmp_path):
     orders = save("in.csv", "text\nthe pump\nPUMPS\nthe valve\n")
     run("extract", orders, "-o", tmp_path / "page.html")
     flags = [
@@ -81,5 +79,5 @@ def test_chart_filters_the_list_in_a_browser(save, tmp_path):
         *("--allow-file-access-from-files", f"--user-data-dir={tmp_path / 'profile'}"),
         *(["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
     ]
-    command = [browser, *flags, save("clicker.html", CLICKER).as_uri()]
+    command = [chromium, *flags, save("clicker.html", CLICKER).as_uri()]
     assert "shown 2 then 3" in subprocess.check_output(command, text=True, timeout=60)

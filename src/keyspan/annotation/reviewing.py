@@ -75,7 +75,7 @@ def view(project: Project, number: int, suggested: Sequence[Keyphrase]) -> dict[
         "fields": {
             name: str(cell)[:_SNIPPET]
             for name, cell in document.fields.items()
-            if cell not in shown
+            if cell not in shown and not isinstance(cell, list | dict)
         },
         "version": review.version if review else 0,
         "reviewed": review is not None,

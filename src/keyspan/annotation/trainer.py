@@ -1,5 +1,6 @@
 """Retraining in another process, so that the page stays quick."""
 
+import shutil
 import signal
 import tempfile
 import threading
@@ -110,6 +111,8 @@ class Trainer:
             }
             store.put(undone | {(Round, result.documents): result})
             self.model, self._learned_from, self._error = model, result.documents, ""
+        for earlier in set(folder.parent.iterdir()) - {folder}:
+            shutil.rmtree(earlier, ignore_errors=True)
 
 
 def _learn(parent: Connection) -> None:
