@@ -12,7 +12,7 @@ import numpy as np
 
 from keyspan.errors import require
 from keyspan.methods.generator.codec import Codec, Ids
-from keyspan.methods.generator.network import CONVERTED
+from keyspan.methods.generator.conversion import CONVERTED
 from keyspan.methods.hub import opening
 
 _TOKENS_AT_ONCE = 8192

@@ -5,12 +5,11 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
-from keyspan.errors import ModelError, warn
+from keyspan.errors import ModelError
 from keyspan.methods.generator.codec import Codec, Shape
 from keyspan.methods.generator.options import DECODING
 from keyspan.methods.hub import opening
 
-CONVERTED = "ctranslate2"
 WEIGHTS = "model.safetensors"
 
 
@@ -92,18 +91,3 @@ class Origin:
             eos_token_id=codec.shape.end,
             pad_token_id=self.tokenizer.pad_token_id,
         ).save_pretrained(folder)
-
-
-def convert(folder: Path) -> None:
-    """Add the int8 copy that extraction runs on."""
-    from ctranslate2.converters import TransformersConverter
-
-    try:
-        TransformersConverter(str(folder)).convert(
-            str(folder / CONVERTED), quantization="int8", force=True
-        )
-    except (ValueError, KeyError, NotImplementedError) as error:
-        warn(
-            f"CTranslate2 cannot run this kind of network ({str(error).partition(' (')[0]}), so "
-            "extraction will use Transformers, which is several times slower."
-        )

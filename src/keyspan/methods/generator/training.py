@@ -17,8 +17,9 @@ from keyspan.methods import hub
 from keyspan.methods.base import Method, Report, Training
 from keyspan.methods.generator.checkpoints import Run
 from keyspan.methods.generator.codec import Codec, Shape
+from keyspan.methods.generator.conversion import convert
 from keyspan.methods.generator.lessons import Lesson, teachable
-from keyspan.methods.generator.network import Origin, convert
+from keyspan.methods.generator.network import Origin
 from keyspan.methods.generator.objectives import MASK
 from keyspan.methods.generator.options import DECODING
 from keyspan.methods.generator.plan import Plan, encoded
