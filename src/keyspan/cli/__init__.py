@@ -1,5 +1,6 @@
 """The `keyspan` command. Each subcommand imports its libraries only when it runs."""
 
+import gc
 import os
 import sys
 import warnings
@@ -23,6 +24,9 @@ from keyspan.cli import (
 )
 from keyspan.cli.progress import say
 from keyspan.errors import KeyspanError, KeyspanWarning, OptionError
+
+# Results are many small objects without cycles, which the collector would search in vain.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(extract.extract)
@@ -53,6 +57,7 @@ def _options(
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     with warnings.catch_warnings():
         warnings.simplefilter("always", KeyspanWarning)
         say_once = lru_cache(say)  # an experiment meets the same data many times

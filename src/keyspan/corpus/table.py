@@ -2,11 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from keyspan.text.tokens import Array
+
+_WORTH_AN_INDEX = 500  # rows of the table for each key that is asked for
+_STEPS = 3
 
 
 def short_keys(keys: Array, salt: int = 0) -> Array:
@@ -43,12 +47,32 @@ class Table:
         """One row for each column, with the count of each key; zero for an unknown key."""
         if not len(self.keys):
             return np.zeros((self.counts.shape[1], len(keys)), np.float32)
-        order = np.argsort(keys)  # searching in order is several times faster
-        rows = np.empty(len(keys), np.int64)
-        rows[order] = np.searchsorted(self.keys, keys[order])
-        rows[rows == len(self.keys)] = 0
+        rows = self._rows(keys)
         found = self.counts.take(rows, axis=0).T.astype(np.float32, order="C")
-        return found * (self.keys[rows] == keys)
+        found *= self.keys.take(rows) == keys
+        return found
+
+    def _rows(self, keys: Array) -> Array:
+        """Where each key is, if anywhere. Hashes spread evenly, so most are first in their bucket."""
+        last = len(self.keys) - 1
+        if len(keys) * _WORTH_AN_INDEX < last:
+            return np.searchsorted(self.keys, keys).clip(max=last)
+        shift, firsts = self._buckets
+        rows = firsts.take(keys >> shift).astype(np.int64)
+        behind = np.flatnonzero(self.keys.take(rows) < keys)
+        for _ in range(_STEPS):
+            rows[behind] = further = np.minimum(rows[behind] + 1, last)
+            behind = behind[self.keys.take(further) < keys[behind]]
+        rows[behind] = np.searchsorted(self.keys, keys[behind]).clip(max=last)
+        return rows
+
+    @cached_property
+    def _buckets(self) -> tuple[int, Array]:
+        """The first row for each value of a key's highest bits."""
+        bits = len(self.keys).bit_length()
+        shift = 8 * self.keys.itemsize - bits
+        sizes = np.bincount((self.keys >> shift).astype(np.int64), minlength=1 << bits)
+        return shift, np.minimum(np.cumsum(sizes) - sizes, len(self.keys) - 1).astype(np.int32)
 
     def without(self, part: Self) -> Self:
         return type(self)(self.keys, self.counts - part[self.keys].T.astype(np.int32))

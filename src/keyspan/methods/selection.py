@@ -1,9 +1,8 @@
 """From scored candidates to each document's list of keyphrases."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, takewhile
+from itertools import takewhile
 
 import numpy as np
 
@@ -24,31 +23,35 @@ def without_fragments(
     A fragment cuts into a better phrase wherever it occurs. A note has so few words that any
     overlap makes a fragment, and it has room for a phrase every two words.
     """
-    order = candidates.ranking(scores)
-    first, count = candidates.first.tolist(), candidates.count.tolist()
-    start, stop = candidates.start.tolist(), candidates.stop.tolist()
+    order = candidates.ranking(scores).data
+    rows = np.append(candidates.first, len(candidates.start)).data
+    start, stop = candidates.start.data, candidates.stop.data
+    # A flag for each token: in a note, that a better phrase covers it; elsewhere, that one ties
+    # it to the token before.
+    taken = bytearray(len(candidates.tokens))
 
-    def unbroken(ranked: list[int], length: float) -> Iterator[int]:
+    def unbroken(ranked: Iterable[int], length: float) -> Iterator[int]:
         is_note, room = length <= NOTE_WORDS, max(3, (length + 1) // 2)
-        covered: set[int] = set()
-        joints: set[int] = set()  # tokens that a better phrase ties to the token before
         for candidate in ranked:
-            rows = range(first[candidate], first[candidate] + count[candidate])
-            if is_note:
-                free = any(covered.isdisjoint(range(start[row], stop[row])) for row in rows)
-                free = free and room > 0
+            own = range(rows[candidate], rows[candidate + 1])
+            for row in own:
+                if is_note:
+                    if room > 0 and taken.find(1, start[row], stop[row]) < 0:
+                        break
+                elif not (taken[start[row]] or taken[stop[row]]):
+                    break
             else:
-                free = any(start[row] not in joints and stop[row] not in joints for row in rows)
-            if free or (exempt is not None and exempt[candidate]):
-                for row in rows:
-                    covered.update(range(start[row], stop[row]))
-                    joints.update(range(start[row] + 1, stop[row]))
-                room -= 1
-                yield candidate
+                if exempt is None or not exempt[candidate]:
+                    continue
+            for row in own:
+                first, end = start[row] + (not is_note), stop[row]
+                taken[first:end] = b"\1" * (end - first)
+            room -= 1
+            yield candidate
 
     bounds = candidates.bounds.tolist()
     for index, length in enumerate(candidates.tokens.lengths.tolist()):
-        yield unbroken(order[bounds[index] : bounds[index + 1]].tolist(), length)
+        yield unbroken(order[bounds[index] : bounds[index + 1]], length)
 
 
 def select(
@@ -80,58 +83,58 @@ def select_by_rank(
 
 
 class _Speller:
-    """Gives candidates their spelling and spans."""
+    """Gives candidates their spelling and spans. Memory views give single items fastest."""
 
     def __init__(self, candidates: Candidates, scores: Array, selected: Array) -> None:
         tokens = candidates.tokens
-        self._candidates, self._scores, self._selected = candidates, scores, selected
-        self._in_title = tokens.in_title[candidates.start]
-        self._start, self._end = tokens.start[candidates.start], tokens.end[candidates.stop - 1]
+        self._language = tokens.language
+        self._scores = scores.astype(float).round(4).data
+        self._selected = selected.data
+        self._rows = np.append(candidates.first, len(candidates.start)).data
+        self._in_title = tokens.in_title[candidates.start].data
+        self._start = tokens.start[candidates.start].data
+        self._end = tokens.end[candidates.stop - 1].data
 
     def keyphrases(
         self, document: Document, ranked: Iterator[int], most: int | None = None
     ) -> list[Keyphrase]:
         # Candidates keep "data set" and "dataset" apart; here they become one phrase.
         found: dict[str, Keyphrase] = {}
-        while batch := list(islice(ranked, None if most is None else most - len(found))):
-            for candidate in batch:
-                one = self._keyphrase(document, candidate)
-                closed = normal_form(one.phrase, self._candidates.tokens.language)
-                if better := found.get(closed):
-                    spans = sorted(better.spans + one.spans, key=_reading_order)
-                    one = replace(better, spans=tuple(spans))
-                found[closed] = one
+        in_title, start, end, rows = self._in_title, self._start, self._end, self._rows
+        for candidate in ranked if most != 0 else ():
+            spans = [
+                Span("title" if in_title[row] else "text", start[row], end[row])
+                for row in range(rows[candidate], rows[candidate + 1])
+            ]
+            phrase = _usual_spelling(document, spans)
+            closed = normal_form(phrase, self._language)
+            if better := found.get(closed):
+                spans = sorted([*better.spans, *spans], key=_reading_order)
+                found[closed] = replace(better, spans=tuple(spans))
+                continue
+            score, selected = self._scores[candidate], bool(self._selected[candidate])
+            found[closed] = Keyphrase(phrase, score, True, selected, tuple(spans))
+            if len(found) == most:
+                break
         return list(found.values())
-
-    def _keyphrase(self, document: Document, candidate: int) -> Keyphrase:
-        first = self._candidates.first[candidate]
-        rows = slice(first, first + self._candidates.count[candidate])
-        spans = tuple(
-            Span("title" if in_title else "text", start, end)
-            for in_title, start, end in zip(
-                self._in_title[rows].tolist(),
-                self._start[rows].tolist(),
-                self._end[rows].tolist(),
-                strict=True,
-            )
-        )
-        return spelled(document, spans, self._scores[candidate], self._selected[candidate])
 
 
 def spelled(document: Document, spans: Sequence[Span], score: float, selected: bool) -> Keyphrase:
     """The present keyphrase that stands at these spans."""
-    spellings = [
-        " ".join(getattr(document, span.field)[span.start : span.end].split()) for span in spans
-    ]
-    return Keyphrase(_usual(spellings), round(float(score), 4), True, bool(selected), tuple(spans))
+    phrase = _usual_spelling(document, spans)
+    return Keyphrase(phrase, round(float(score), 4), True, bool(selected), tuple(spans))
 
 
-def _usual(spellings: list[str]) -> str:
+def _usual_spelling(document: Document, spans: Sequence[Span]) -> str:
     """The most frequent spelling; of equals, one that no title or sentence has capitalised."""
-    if len(spellings) == 1:
-        return spellings[0]
-    counts = Counter(spellings)
-    return max(counts, key=lambda spelling: (counts[spelling], spelling[0].islower()))
+    spellings = [getattr(document, span.field)[span.start : span.end] for span in spans]
+    if spellings.count(spellings[0]) == len(spellings):
+        return " ".join(spellings[0].split())
+    counts: dict[str, float] = {}
+    for spelling in spellings:
+        spelling = " ".join(spelling.split())
+        counts[spelling] = counts.get(spelling, spelling[0].islower() / 2) + 1
+    return max(counts, key=counts.__getitem__)
 
 
 def _reading_order(span: Span) -> tuple[bool, int]:

@@ -1,7 +1,9 @@
 """Documents from records of named values, whichever format the records came in."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache, partial
 from itertools import chain, islice
+from typing import NamedTuple
 
 from keyspan.document import Document
 from keyspan.errors import InputError
@@ -30,12 +32,14 @@ def documents(
         raise file.error(str(error)) from None
     labels = find(names, [fields.keyphrases] if fields.keyphrases else columns.KEYPHRASE_NAMES)
     commas = commas_separate(record.get(labels or "") for record in sample)
+    layout_of = lru_cache(partial(_layout, fields=fields, text=text))
 
     for number, (place, record) in enumerate(chain(start, records), first):
         try:
             if isinstance(record, InputError):
                 raise record
-            yield check_length(_document(record, fields, text, commas, file.row_id(number)))
+            layout = layout_of(tuple(record))
+            yield check_length(_document(record, layout, commas, file.row_id(number)))
         except InputError as error:
             yield file.error(str(error), place)
 
@@ -59,30 +63,48 @@ def is_missing(value: object) -> bool:
     return value is None or (isinstance(value, float) and value != value)
 
 
-def _document(
-    record: Record, fields: Fields, text: Sequence[str], commas: bool, row_id: str
-) -> Document:
-    def column(given: str | None, usual: Sequence[str]) -> str | None:
-        return find(record, [given] if given else usual)
+class _Layout(NamedTuple):
+    """Which of a record's names holds what."""
 
+    text: list[str]
+    title: str | None
+    id: str | None
+    keyphrases: str | None
+    doi: str | None
+
+
+def _layout(names: tuple[str, ...], fields: Fields, text: Sequence[str]) -> _Layout:
+    def column(given: str | None, usual: Sequence[str]) -> str | None:
+        return find(names, [given] if given else usual)
+
+    parts = [part for name in text if (part := find(names, [name])) is not None]
+    title = column(fields.title, columns.TITLE_NAMES)
+    if not parts and title is None:
+        raise InputError(
+            f"there is no {(text or ['title'])[0]!r}, only {', '.join(map(repr, names)) or '{}'}. "
+            "Add it, or name another field with --text-field."
+        )
+    return _Layout(
+        parts,
+        None if title in parts else title,
+        column(fields.id, columns.ID_NAMES),
+        column(fields.keyphrases, columns.KEYPHRASE_NAMES),
+        find(names, ["doi"]),
+    )
+
+
+def _document(record: Record, layout: _Layout, commas: bool, row_id: str) -> Document:
     def content(name: str | None) -> str:
         return "" if name is None else as_text(record[name], name)
 
-    parts = [find(record, [name]) for name in text]
-    title = column(fields.title, columns.TITLE_NAMES)
-    if not any(parts) and title is None:
-        raise InputError(
-            f"there is no {(text or ['title'])[0]!r}, only {', '.join(map(repr, record)) or '{}'}. "
-            "Add it, or name another field with --text-field."
-        )
-    labels = record.get(column(fields.keyphrases, columns.KEYPHRASE_NAMES) or "\0")
+    labels = None if layout.keyphrases is None else record[layout.keyphrases]
     return Document(
-        text="\n\n".join(filter(None, map(content, parts))),
-        id=content(column(fields.id, columns.ID_NAMES)).strip() or row_id,
-        title="" if title in parts else content(title),
+        text="\n\n".join(filter(None, map(content, layout.text))),
+        id=content(layout.id).strip() or row_id,
+        title=content(layout.title),
         keyphrases=None if is_missing(labels) else split_keyphrases(labels, commas),
         stemmed_alternatives=_alternatives(record.get("stemmed_alternatives")),
-        doi=content(find(record, ["doi"])).strip(),
+        doi=content(layout.doi).strip(),
         fields=record,
     )
 

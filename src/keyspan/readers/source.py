@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import IO, cast
 
@@ -41,7 +42,7 @@ class File:
     id: str = ""  # of a document that is the whole file
     in_folder: bool = False
 
-    @property
+    @cached_property
     def ending(self) -> str:
         return Path(self.path.name.lower().removesuffix(".gz")).suffix
 

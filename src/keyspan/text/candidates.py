@@ -67,7 +67,7 @@ class Candidates:
 
     def ranking(self, scores: Array) -> Array:
         """Candidates by document and then best first; of equals, the earlier and longer."""
-        return np.lexsort((-self.size, self.head, -scores, self.document))
+        return np.lexsort((self.head * LONGEST - self.size, -scores, self.document.astype("u2")))
 
     def ranks(self, scores: Array) -> Array:
         """Each candidate's place in its document, from 0."""
@@ -107,7 +107,11 @@ class Candidates:
 
     def word_sum(self, values: Array) -> Array:
         """The sum of a token value over each candidate's words."""
-        return (values[self.words] * (np.arange(LONGEST)[:, None] < self.size)).sum(axis=0)
+        return np.append(values, values.dtype.type(0)).take(self._words_or_none).sum(axis=0)
+
+    @cached_property
+    def _words_or_none(self) -> Array:
+        return np.where(np.arange(LONGEST)[:, None] < self.size, self.words, len(self.tokens))
 
     @cached_property
     def grid(self) -> Array:

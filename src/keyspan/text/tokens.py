@@ -1,5 +1,6 @@
 """The tokens of a batch of documents, as parallel arrays."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -17,6 +18,7 @@ Array = NDArray[Any]
 TOKENISER_VERSION = 1
 # A line shorter than this, followed by a capital, was ended on purpose and not by wrapping.
 _WRAPPED_LINE = 45
+_LINE_BREAK = re.compile(r"[\n\r\f\v\x85\u2028\u2029](?:(?<=\r)\n)?")
 
 
 def before(values: Array) -> Array:
@@ -40,8 +42,8 @@ class Tokens:
         self.language = language
         fields = [part for document in documents for part in (document.title, document.text)]
         records, field, start = _read(fields, language)
-        kept = ~_wraps(records, field, start)
-        records, field = records[kept], field[kept]
+        kept = np.flatnonzero(~_wraps(records, field, start))
+        records, field = records.take(kept), field[kept]
 
         self.document: Array = field >> 1
         self.in_title: Array = field & 1 == 0
@@ -142,12 +144,15 @@ def polynomials(phrases: Sequence[str], language: str) -> tuple[Array, Array]:
 def _read(fields: list[str], language: str) -> tuple[Array, Array, Array]:
     """The records of all fields, with each one's field and its offset there."""
     padded = [f". {field} ." for field in fields]
-    runs = " ".join(padded).split(" ")
+    # Spaces around line breaks keep the runs short, and so likely to be known already.
+    runs = _LINE_BREAK.sub(r" \g<0> ", " ".join(padded)).split(" ")
     packed = list(map(runs_of(language).__getitem__, runs))
     records = np.frombuffer(b"".join(packed), RECORD)
     widths = np.fromiter(map(len, runs), np.int64, len(runs)) + 1
     counts = np.fromiter(map(len, packed), np.int64, len(runs)) // RECORD.itemsize
     start = np.repeat(np.cumsum(widths) - widths, counts) + records["offset"]
+    is_break = records["kind"] == Kind.LINE_BREAK
+    start -= 2 * np.cumsum(is_break) - is_break
     field_starts = np.cumsum([0, *(len(field) + 1 for field in padded)])
     field = np.searchsorted(field_starts, start, side="right") - 1
     return records, field, start - field_starts[field] - len(". ")

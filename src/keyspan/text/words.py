@@ -4,6 +4,7 @@ The work is done once for each distinct run and kept as packed records, so that 
 documents becomes arrays through one dictionary look-up a run.
 """
 
+import re
 import struct
 import unicodedata
 from collections.abc import Iterator
@@ -93,9 +94,10 @@ _TOKEN = regex.compile(
     """,
     regex.VERBOSE,
 )
-_JOINT = regex.compile(rf"([{_HYPHENS}/])")
+_JOINT = re.compile(rf"([{_HYPHENS}/])")
 _GAPS = regex.compile(r"[\s\p{Pd}]+")
 _PLURAL_ACRONYM = regex.compile(r"(?<=\p{Lu}{2})s\b")
+_CAPITALS = re.compile("[A-Z]{2}s")  # for ASCII, several times quicker than `regex`
 _ELISION = regex.compile(r"(?i)(?:[cdjlmnst]|\w{0,5}qu|\w{0,3}ll|un)['’](?=\w)")
 _SHORT_NUMBER = regex.compile(r"\d{1,4}(?:\.\d{1,2})?")
 UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
@@ -118,6 +120,9 @@ class Runs(dict[str, bytes]):
     def __missing__(self, run: str) -> bytes:
         if run.isalpha():
             records = _pack_place(0, len(run), False) + _describe(run, self._language)
+        elif run[-1:] in _MARKS and run[:-1].isalpha():  # too common to leave to the pattern
+            mark = _mark(_MARKS[run[-1]], run[-1])
+            records = self[run[:-1]] + _pack_place(len(run) - 1, 1, False) + mark
         else:
             records = b"".join(_records(run, self._language))
         if len(run) <= _LONGEST_WORD:
@@ -142,10 +147,14 @@ def fold(text: str) -> str:
 @lru_cache(maxsize=_CACHED_RUNS)
 def normal_form(phrase: str, language: str) -> str:
     """What "data set", "Data-Sets" and "dataset" have in common."""
+    closed = phrase.replace(" ", "")
+    if closed.isascii() and closed.isalnum() and not _CAPITALS.search(phrase):
+        return get_language(language).stem(closed.lower())
     singular = _PLURAL_ACRONYM.sub("", phrase)
     return get_language(language).stem(_GAPS.sub("", fold(singular)))
 
 
+@lru_cache(maxsize=1024)
 def _mark(kind: Kind, text: str = "", key: int = 0) -> bytes:
     """The description of a token that is no word."""
     form = crc32(text.encode(errors="replace"))
@@ -171,9 +180,9 @@ def _records(run: str, language: Language) -> Iterator[bytes]:
 def _compound_records(start: int, text: str, language: Language) -> Iterator[bytes]:
     """Split "real-time" and "input/output" into words; keep "IL-6" and "L/H" whole."""
     pieces = _JOINT.split(text)
-    words = pieces[::2]
-    if any(_is_bound(word, language) for word in words) or (
-        language.is_english and fold(words[0]) in english.PREFIXES
+    if len(pieces) > 1 and (
+        any(_is_bound(word, language) for word in pieces[::2])
+        or (language.is_english and fold(pieces[0]) in english.PREFIXES)
     ):
         pieces = [text]
     for index, piece in enumerate(pieces):
@@ -190,7 +199,7 @@ def _is_bound(piece: str, language: Language) -> bool:
     plain = fold(piece)
     if len(plain) < 3:
         return len(plain) < 2 or plain not in language.stop_words
-    return any(character.isdigit() or character in "()," for character in plain)
+    return not plain.isalpha() and any(one.isdigit() or one in "()," for one in plain)
 
 
 @lru_cache(maxsize=_CACHED_RUNS)
@@ -208,7 +217,7 @@ def _describe_short(word: str, language: Language) -> bytes:
         kind = language.stop_words.get(plain, Kind.WORD)
     plural_acronym = len(word) > 2 and word[-1] == "s" and word[-3:-1].isupper()
     singular = plain[:-1].removesuffix("'") if plural_acronym else plain
-    stems = [language.stem(piece) for piece in _JOINT.split(singular)[::2]]
+    stems = list(map(language.stem, _JOINT.split(singular)[::2]))
     key = 0
     for stem in stems:
         key = (key * BASE + _hash(stem)) % _MODULUS
@@ -221,7 +230,7 @@ def _describe_short(word: str, language: Language) -> bytes:
         kind,
         _case(word[:-1] if plural_acronym else word),
         _role(plain, stems[-1], language),
-        any(map(str.isdigit, plain)),
+        not plain.isalpha() and any(map(str.isdigit, plain)),
     )
 
 

@@ -1,22 +1,25 @@
 """Boosted trees as plain arrays, scored with NumPy.
 
-LightGBM grows them, but takes over a second to import and walks each tree node by node. Here
-every failed test rules out the leaves on its left, and a tree's answer is its leftmost leaf that
-remains (QuickScorer, Lucchese et al. 2015). That is one table row and one AND for each feature.
+LightGBM grows them, but takes over a second to import, and walks them one example at a time.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
 
+from keyspan.methods.ranker.descent import Descent, Tests
 from keyspan.text.tokens import Array
 
 MOST_LEAVES = 32
 _ALL_LEAVES = 0xFFFFFFFF
-_CELLS_IN_CACHE = 1 << 16
+# Sizes that keep the work in the processor's cache.
+_EXAMPLES_AT_ONCE = 16384
+_TREES_AT_ONCE = 40
+_FEW_WORDS = 4  # of 64 examples each: with so few, the calls cost more than the work
 
 
 @dataclass(frozen=True)
@@ -56,31 +59,48 @@ class Forest:
 
     def score(self, features: Array) -> Array:
         """The sum of the trees for each column of `features`."""
-        trees, rows = len(self.leaves), features.shape[1]
-        scores = np.zeros(rows)
-        bins = [np.searchsorted(cuts, features[feature]) for feature, cuts, _ in self._tables]
-        first_leaf = np.arange(trees) * MOST_LEAVES - 1
-        step = _CELLS_IN_CACHE // max(trees, 1) + 1
-        for start in range(0, rows, step):
-            block = slice(start, min(start + step, rows))
-            remaining = np.full((block.stop - start, trees), _ALL_LEAVES, np.uint32)
-            for (_, _, masks), chosen in zip(self._tables, bins, strict=True):
-                remaining &= masks.take(chosen[block], axis=0)
-            leaf = first_leaf + np.bitwise_count(remaining ^ (remaining - np.uint32(1)))
-            scores[block] = self.leaves.take(leaf).sum(axis=1)
+        scores = np.zeros(features.shape[1])
+        for start in range(0, len(scores), _EXAMPLES_AT_ONCE):
+            block = slice(start, start + _EXAMPLES_AT_ONCE)
+            go_left = self._tests.go_left(features[:, block])
+            scores[block] = self._sum(go_left)[: len(scores) - start]
         return scores
 
+    def _sum(self, go_left: Array) -> Array:
+        """Trees are added in order either way, so that a score does not depend on the batch."""
+        if go_left.shape[1] <= _FEW_WORDS:
+            return np.take_along_axis(self.leaves, self._whole.leaves(go_left), 1).sum(axis=0)
+        total = np.zeros(64 * go_left.shape[1], np.float32)
+        reached = chain.from_iterable(part.leaves(go_left) for part in self._parts)
+        for values, leaf in zip(self.leaves, reached, strict=True):
+            total += values.take(leaf, mode="wrap")
+        return total
+
     @cached_property
-    def _tables(self) -> list[tuple[int, Array, Array]]:
-        """For each feature, its thresholds and the leaves that remain between each two."""
-        tables = []
-        for feature in np.unique(self.feature):
-            tests = self.feature == feature
-            cuts, passed = np.unique(self.threshold[tests], return_inverse=True)
-            masks = np.full((len(cuts) + 1, len(self.leaves)), _ALL_LEAVES, np.uint32)
-            np.bitwise_and.at(masks, (passed + 1, self.tree[tests]), self.remaining[tests])
-            tables.append((int(feature), cuts, np.bitwise_and.accumulate(masks, axis=0)))
-        return tables
+    def _tests(self) -> Tests:
+        return Tests(self.feature, self.threshold)
+
+    @cached_property
+    def _whole(self) -> Descent:
+        return Descent(*self._shape())
+
+    @cached_property
+    def _parts(self) -> list[Descent]:
+        shape = self._shape()
+        return [
+            Descent(*(array[start : start + _TREES_AT_ONCE] for array in shape))
+            for start in range(0, len(self.leaves), _TREES_AT_ONCE)
+        ]
+
+    def _shape(self) -> tuple[Array, Array, Array]:
+        trees, left = len(self.leaves), ~self.remaining
+        first = np.bitwise_count(left ^ (left - np.uint32(1))) - 1
+        middle = first + np.bitwise_count(left)
+        splits = np.zeros((trees, MOST_LEAVES, MOST_LEAVES), np.uint8)
+        splits[self.tree, first, middle] = middle
+        tests = np.zeros((trees, MOST_LEAVES), np.int64)
+        tests[self.tree, middle] = self._tests.rows
+        return np.maximum.accumulate(splits, axis=2), tests, np.bincount(self.tree, None, trees)
 
     def to_arrays(self, name: str) -> dict[str, Array]:
         return {f"{name}.{field.name}": getattr(self, field.name) for field in fields(self)}
