@@ -11,11 +11,12 @@ demo: .venv/.installed
 	$(BIN)/keyspan evaluate examples/abstracts.jsonl
 
 test: .venv/.installed-dev .venv/.spacy-pipeline
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
 check-install: .venv/.installed-dev

@@ -3,8 +3,10 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from importlib.util import find_spec
 from pathlib import Path
+from random import Random
 
 import pytest
 import tiny
@@ -50,6 +52,18 @@ def run(*arguments, stdin="", status=0, **options):
     assert "Traceback" not in result.stderr
     assert result.returncode == status, result.stderr
     return result
+
+
+def start(*arguments):
+    command = [sys.executable, "-m", "keyspan", *map(str, arguments)]
+    return subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8")
+
+
+def wait_until(condition, seconds=100):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
 
 
 @pytest.fixture(scope="session")
@@ -102,6 +116,23 @@ def generator(networks, abstracts, work_orders):
     return keyspan.train(
         documents, "generator", base=networks["bart"], valid=documents, options=tiny.BY_HEART
     )
+
+
+@pytest.fixture(scope="session")
+def many_orders(tmp_path_factory, work_orders):
+    """A folder with one large table and 40 small ones, so both ways of sharing out are used."""
+    folder, random = tmp_path_factory.mktemp("orders"), Random(0)
+    for number, rows in enumerate([5000, *[150] * 40]):
+        texts = (" ".join(one.text for one in random.sample(work_orders, 2)) for _ in range(rows))
+        lines = (json.dumps({"text": text, "site": "north " * 15}) + "\n" for text in texts)
+        (folder / f"{number:02}.jsonl").write_text("".join(lines))
+    (folder / "photo.jpg").write_text("not a document")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def many_results(many_orders):
+    return run("extract", many_orders).stdout
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Literal
 
 Field = Literal["title", "text"]
@@ -23,6 +24,10 @@ class Document:
     pages: tuple[tuple[int, int], ...] = ()
     # The columns of the record that the document came from.
     fields: Mapping[str, object] = field(default_factory=dict, compare=False, repr=False)
+
+    def __reduce__(self) -> tuple[type["Document"], tuple[object, ...]]:
+        """Workers get documents by pickle, whose own way with slots is several times slower."""
+        return type(self), attrgetter(*Document.__slots__)(self)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,9 @@
 """The errors and warnings that keyspan raises on purpose."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from importlib.util import find_spec
 
 
@@ -23,9 +26,30 @@ class OptionError(KeyspanError, ValueError):
 class KeyspanWarning(UserWarning):
     """The work went on, but its result may not be what was meant."""
 
+    topic = ""  # of a warning that is worth giving once in a run
 
-def warn(message: str) -> None:
-    warnings.warn(message, KeyspanWarning, stacklevel=2)
+
+_collected: ContextVar[list[KeyspanWarning] | None] = ContextVar("warnings", default=None)
+
+
+def warn(message: str, topic: str = "") -> None:
+    warning = KeyspanWarning(message)
+    warning.topic = topic
+    if (collected := _collected.get()) is None:
+        warnings.warn(warning, stacklevel=2)
+    else:
+        collected.append(warning)
+
+
+@contextmanager
+def collected_warnings() -> Iterator[list[KeyspanWarning]]:
+    """Keep this thread's warnings, for a worker to send back with its result."""
+    collected: list[KeyspanWarning] = []
+    token = _collected.set(collected)
+    try:
+        yield collected
+    finally:
+        _collected.reset(token)
 
 
 def require(module: str, extra: str) -> None:

@@ -1,10 +1,12 @@
 """Making models: `train` and `pretrain` check their input, then call a method."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from keyspan import modelstore
+from keyspan.corpus.spool import Spool
 from keyspan.document import Document
 from keyspan.errors import InputError, OptionError
 from keyspan.methods import find_method
@@ -12,7 +14,7 @@ from keyspan.methods.base import Method, Report, Training, check_options
 from keyspan.methods.generator.options import pretraining_options
 from keyspan.model import DEFAULT_MODEL, Model, load
 from keyspan.modelstore import Manifest
-from keyspan.parallel import check_jobs
+from keyspan.parallel import ALONE, Workers
 from keyspan.readers import Source, as_documents
 from keyspan.readers.embedded import Leaks
 from keyspan.text.checks import warning_of_language
@@ -31,6 +33,7 @@ def train(
     language: str | None = None,
     options: Mapping[str, object] | None = None,
     jobs: int = 1,
+    cluster: str | None = None,
     announce: Callable[[str], None] = lambda step: None,
     checkpoints: str | Path | None = None,
 ) -> Model:
@@ -44,21 +47,21 @@ def train(
     kind = find_method(method)
     settings = check_options(kind.OPTIONS, options or {})
     language, given = _documents(documents, language, start)
+    labelled: list[Document] = []
+    rest = Spool(_without_labels(given, labelled))
+    rest.extend(as_documents(unlabelled))
     training = Training(
-        labelled=[document for document in given if document.keyphrases],
-        unlabelled=[
-            *(document for document in given if not document.keyphrases),
-            *as_documents(unlabelled),
-        ],
+        labelled=labelled,
+        unlabelled=rest,
         valid=_labelled(as_documents(valid)),
         language=language,
         options=settings,
-        jobs=check_jobs(jobs),
+        workers=Workers(jobs, cluster),
         announce=announce,
         origin=origin,
         checkpoints=Path(checkpoints) if checkpoints else None,
     )
-    _check_text([*training.labelled, *training.unlabelled])
+    _check_text(chain(labelled, rest))
     if start and not kind.GOES_ON:
         raise OptionError(f"A {method} model cannot go on from another. Use --from none.")
     leaks = Leaks()
@@ -78,6 +81,7 @@ def pretrain(
     language: str | None = None,
     options: Mapping[str, object] | None = None,
     jobs: int = 1,
+    cluster: str | None = None,
     announce: Callable[[str], None] = lambda step: None,
     checkpoints: str | Path | None = None,
 ) -> Model:
@@ -91,11 +95,11 @@ def pretrain(
     training = replace(
         training,
         valid=list(as_documents(valid)),
-        jobs=check_jobs(jobs),
+        workers=Workers(jobs, cluster),
         announce=announce,
         checkpoints=Path(checkpoints) if checkpoints else None,
     )
-    counted = list(as_documents(unlabelled))
+    counted = Spool(as_documents(unlabelled))
     fitted, findings = Generator.pretrain(training, start._method if start else None, counted)
     return _model("generator", fitted, findings, training, start)
 
@@ -115,7 +119,7 @@ def preview_pretraining(
 
     training, start = _pretraining(documents, objective, base, language, options)
     training = starting(training, start._method if start else None)
-    return preview(training, list(as_documents(unlabelled)), count)
+    return preview(training, Spool(as_documents(unlabelled)), count)
 
 
 def _pretraining(
@@ -128,8 +132,9 @@ def _pretraining(
     settings = pretraining_options(objective, options)
     start, origin = _starting_point(base, "generator")
     language, given = _documents(documents, language, start)
-    _check_text(given)
-    return Training([], given, [], language, settings, 1, lambda step: None, origin), start
+    unlabelled = list(given)
+    _check_text(unlabelled)
+    return Training([], unlabelled, [], language, settings, ALONE, lambda step: None, origin), start
 
 
 def _model(
@@ -167,9 +172,18 @@ def _starting_point(base: Base, method: str | None) -> tuple[Model | None, str]:
 
 def _documents(
     source: Source, language: str | None, start: Model | None
-) -> tuple[str, list[Document]]:
+) -> tuple[str, Iterator[Document]]:
     code = language_code(language or (start.language if start else "en"))
-    return code, list(warning_of_language(as_documents(source), code))
+    return code, warning_of_language(as_documents(source), code)
+
+
+def _without_labels(documents: Iterable[Document], labelled: list[Document]) -> Iterator[Document]:
+    """The unlabelled documents. The others are added to `labelled`."""
+    for document in documents:
+        if document.keyphrases:
+            labelled.append(document)
+        else:
+            yield document
 
 
 def _check_text(documents: Iterable[Document]) -> None:

@@ -18,7 +18,7 @@ from keyspan.methods.base import Count, Limits, Method
 from keyspan.methods.finishing import Finishing, Predict
 from keyspan.methods.vocabulary import Vocabulary
 from keyspan.modelstore import Manifest
-from keyspan.parallel import check_jobs, map_batches
+from keyspan.parallel import Workers
 from keyspan.readers import Source, as_documents
 from keyspan.readers.phrase_lists import PhraseList, read_entries
 from keyspan.text.checks import warning_of_language
@@ -76,21 +76,15 @@ class Model:
         exclude: PhraseList = (),
         vocabulary: PhraseList | None = None,
         jobs: int = 1,
+        cluster: str | None = None,
     ) -> Iterator[tuple[Document, list[Keyphrase]]]:
         """Each document with its keyphrases, in order, reading only a little ahead.
 
         Without `k` it gives ten present phrases, or every match of a `vocabulary`.
         """
-        predict: Predict = self._method.predict
-        if vocabulary is not None:
-            predict = Vocabulary(read_entries(vocabulary), self.language).predict
-        if k is None:
-            k = Limits.present if vocabulary is None else "auto"
-        unwanted = (form for entry in read_entries(exclude) for form in (entry.label, *entry.forms))
-        excluded = frozenset(normal_form(form, self.language) for form in unwanted)
-        work = Finishing(predict, self.language, Limits(k, absent), excluded)
+        work = extractor(self, k, absent, exclude, vocabulary)
         checked = warning_of_language(as_documents(documents), self.language)
-        results = map_batches(work, checked, check_jobs(jobs))
+        results = Workers(jobs, cluster).map_batches(work, checked)
         return (pair for batch, found in results for pair in zip(batch, found, strict=True))
 
     def evaluate(
@@ -102,14 +96,27 @@ class Model:
             return evaluation.evaluate(results, protocol, language=self.language)
         work = partial(self._method.judge_candidates, language=self.language)
         labelled = evaluation.with_gold(as_documents(documents), lambda document: document)
-        rows = [counts for _, counts in map_batches(work, labelled, check_jobs(jobs))]
-        return candidates.evaluate(np.concatenate(rows))
+        return candidates.evaluate(np.concatenate(list(Workers(jobs).results(work, labelled))))
 
     def save(self, folder: str | Path) -> None:
         """Write the model to a new folder, or over an earlier model."""
         modelstore.save(
             Path(folder), self._manifest, self._method.to_arrays(), self._method.files()
         )
+
+
+def extractor(
+    model: Model, k: Count | None, absent: Count, exclude: PhraseList, vocabulary: PhraseList | None
+) -> Finishing:
+    """What `pipe` does to each batch."""
+    predict: Predict = model._method.predict
+    if vocabulary is not None:
+        predict = Vocabulary(read_entries(vocabulary), model.language).predict
+    if k is None:
+        k = Limits.present if vocabulary is None else "auto"
+    unwanted = (form for entry in read_entries(exclude) for form in (entry.label, *entry.forms))
+    excluded = frozenset(normal_form(form, model.language) for form in unwanted)
+    return Finishing(predict, model.language, Limits(k, absent), excluded)
 
 
 def predict_for_scoring(

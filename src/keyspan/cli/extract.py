@@ -1,15 +1,17 @@
 """keyspan extract"""
 
+from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import keyspan
 from keyspan import writers
 from keyspan.cli import options
-from keyspan.cli.progress import counted
+from keyspan.cli.progress import counter
+from keyspan.errors import OptionError
 
 
 class Format(StrEnum):
@@ -46,6 +48,10 @@ def extract(
     settings: options.Settings = None,
     language: options.Language = None,
     jobs: options.Jobs = 1,
+    cluster: options.Cluster = None,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on where a run into the same file stopped.")
+    ] = False,
     text_field: options.TextFields = None,
     title_field: options.TitleField = None,
     id_field: options.IdField = None,
@@ -54,21 +60,53 @@ def extract(
     on_error: options.ErrorPolicy = None,
 ) -> None:
     """Give the keyphrases of each document."""
-    present = None if k is None else options.count("-k", k)
+    from keyspan.bulk import Task, extract_files
+    from keyspan.model import extractor
+    from keyspan.parallel import Workers
+    from keyspan.readers.reader import Reader
+
+    limits = None if k is None else options.count("-k", k), options.count("--absent", absent)
     format_name = writers.choose_format(output_format, output)
-    lists = [str(path) for path in (exclude, vocabulary) if path]
-    options.check_not_input(output, [*inputs, *lists])
-    extractor = keyspan.load(
+    lists = [path for path in (exclude, vocabulary) if path]
+    options.check_not_input(output, [*inputs, *map(str, lists)])
+    if resume and output is None:
+        raise OptionError("--resume goes on with a file. Name it with -o.")
+    loaded = keyspan.load(
         model, method=method, language=language, options=options.settings(settings)
     )
-    documents = options.reader(context)(*inputs, ignore=[*lists, *([output] if output else [])])
-    results = extractor.pipe(
-        documents,
-        present,
-        options.count("--absent", absent),
-        exclude=exclude or (),
-        vocabulary=vocabulary,
-        jobs=jobs,
+    task = Task(
+        Reader.of(**options.reading(context)),
+        extractor(loaded, *limits, exclude or (), vocabulary),
+        format_name,
+        writers.Layout(include_text, keep_fields, output is not None, loaded.language),
     )
-    layout = writers.Layout(include_text, keep_fields, output is not None, extractor.language)
-    writers.write(counted(results), format_name, output, layout)
+    with counter() as progress:
+        extract_files(
+            task,
+            inputs,
+            output,
+            Workers(jobs, cluster),
+            ignored=[*lists, *([output] if output else [])],
+            settings=_deciding(context.params),
+            resume=resume,
+            progress=progress,
+        )
+
+
+def _deciding(given: Mapping[str, Any]) -> dict[str, object]:
+    """The options that decide what is written, with files by their content."""
+    from keyspan import modelstore
+
+    files = {name: given[name] for name in ("exclude", "vocabulary")}
+    files["model"] = given["model"] and modelstore.locate(given["model"]) / modelstore.MANIFEST
+    values = dict(given) | {
+        name: modelstore.checksum_of(Path(path))
+        for name, path in files.items()
+        if path and Path(path).is_file()
+    }
+    flags = {"k": "-k", "settings": "--set", "output_format": "--format"}
+    return {
+        flags.get(name, "--" + name.replace("_", "-")): value
+        for name, value in values.items()
+        if name not in ("inputs", "output", "jobs", "cluster", "resume")
+    }

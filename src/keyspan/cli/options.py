@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -27,6 +27,9 @@ Output = Annotated[
     Path | None, typer.Option("--output", "-o", dir_okay=False, help="File to write.")
 ]
 Jobs = Annotated[int, typer.Option(min=1, help="Cores to use.")]
+Cluster = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler whose workers to use.")
+]
 Language = Annotated[
     str | None, typer.Option(help="Stop words and stemmer, such as de. The model's by default.")
 ]
@@ -76,10 +79,13 @@ ErrorPolicy = Annotated[
 
 def reader(context: typer.Context) -> Callable[..., Iterator[Document]]:
     """`keyspan.read`, set up with the command's reading options."""
+    return partial(keyspan.read, **reading(context))
+
+
+def reading(context: typer.Context) -> dict[str, Any]:
     given = context.params
     names = ("title_field", "id_field", "keyphrase_field", "embedded_keywords", "on_error")
-    settings = {name: given[name] for name in names}
-    return partial(keyspan.read, text_field=given["text_field"] or (), **settings)
+    return {"text_field": given["text_field"] or ()} | {name: given[name] for name in names}
 
 
 def settings(given: list[str] | None) -> dict[str, str]:

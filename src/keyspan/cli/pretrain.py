@@ -47,6 +47,7 @@ def pretrain(
     settings: options.Settings = None,
     language: options.Language = None,
     jobs: options.Jobs = 1,
+    cluster: options.Cluster = None,
     text_field: options.TextFields = None,
     title_field: options.TitleField = None,
     id_field: options.IdField = None,
@@ -73,7 +74,8 @@ def pretrain(
         raise OptionError("Name a folder for the model with -o, or ask for --preview.")
     else:
         checked = read(*valid or (), keyphrase_field=None)
-        models.make(partial(keyspan.pretrain, valid=checked, jobs=jobs, **shared), output, _report)
+        learn = partial(keyspan.pretrain, valid=checked, jobs=jobs, cluster=cluster, **shared)
+        models.make(learn, output, _report)
 
 
 def _report(training: Mapping[str, Any]) -> Iterator[str]:

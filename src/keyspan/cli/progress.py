@@ -4,6 +4,7 @@ import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -27,17 +28,30 @@ def say_if_slow() -> Callable[[str], None]:
     return lambda step: say(step) if time.monotonic() - started > 2 else None
 
 
-def counted(items: Iterable[Item]) -> Iterator[Item]:
-    """Show how many documents are done: in place on a terminal, now and then in a log."""
+@contextmanager
+def counter() -> Iterator[Callable[[int], None]]:
+    """Shows how many documents are done: in place on a terminal, now and then in a log."""
     terminal = sys.stderr.isatty()
     started = shown = time.monotonic()
+    count = 0
+
+    def add(more: int) -> None:
+        nonlocal count, shown
+        count += more
+        if (now := time.monotonic()) - shown > (0.5 if terminal else 30):
+            shown = now
+            status = f"{count:,} documents, {count / (now - started):,.0f} a second"
+            print(status, end="\r" if terminal else "\n", file=sys.stderr, flush=True)
+
     try:
-        for count, item in enumerate(items, 1):
-            yield item
-            if (now := time.monotonic()) - shown > (0.5 if terminal else 30):
-                shown = now
-                status = f"{count:,} documents, {count / (now - started):,.0f} a second"
-                print(status, end="\r" if terminal else "\n", file=sys.stderr, flush=True)
+        yield add
     finally:
         if terminal and shown > started:
             print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
+
+
+def counted(items: Iterable[Item]) -> Iterator[Item]:
+    with counter() as add:
+        for item in items:
+            yield item
+            add(1)

@@ -30,6 +30,7 @@ def terms(
     ] = None,
     language: options.Language = None,
     jobs: options.Jobs = 1,
+    cluster: options.Cluster = None,
     text_field: options.TextFields = None,
     title_field: options.TitleField = None,
     id_field: options.IdField = None,
@@ -43,6 +44,8 @@ def terms(
     format_name = term_list.choose_term_format(output_format, output)
     options.check_not_input(output, inputs)
     documents = counted(options.reader(context)(*inputs, ignore=[output] if output else []))
-    found = keyspan.find_terms(documents, language=language, jobs=jobs, announce=say_if_slow())
+    found = keyspan.find_terms(
+        documents, language=language, jobs=jobs, cluster=cluster, announce=say_if_slow()
+    )
     most = _IN_A_TABLE if k is None and format_name == "table" else k
     term_list.write(found[:most], format_name, output)

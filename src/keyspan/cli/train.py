@@ -30,6 +30,7 @@ def train(
     settings: options.Settings = None,
     language: options.Language = None,
     jobs: options.Jobs = 1,
+    cluster: options.Cluster = None,
     text_field: options.TextFields = None,
     title_field: options.TitleField = None,
     id_field: options.IdField = None,
@@ -49,6 +50,7 @@ def train(
         language=language,
         options=options.settings(settings),
         jobs=jobs,
+        cluster=cluster,
     )
     models.make(learn, output, partial(_report, validated=bool(valid)))
 

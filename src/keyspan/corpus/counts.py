@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
 
 from keyspan.corpus.table import Table, short_keys
+from keyspan.corpus.tally import add_up
 from keyspan.document import Document
-from keyspan.parallel import batches
+from keyspan.parallel import Workers
 from keyspan.text.candidates import Candidates
 from keyspan.text.language import Kind
 from keyspan.text.tokens import Array, after, before
@@ -62,6 +64,9 @@ class CorpusCounts:
             Table.merge([part.contexts for part in parts]),
         )
 
+    def __len__(self) -> int:
+        return len(self.phrases)
+
     def without(self, part: Self) -> Self:
         return type(self)(
             self.documents - part.documents,
@@ -91,6 +96,10 @@ class CorpusCounts:
         )
 
 
-def count_corpus(documents: Iterable[Document], language: str) -> CorpusCounts:
-    parts = [CorpusCounts.of(Candidates(batch, language)) for batch in batches(documents)]
-    return CorpusCounts.merge(parts or [CorpusCounts.of(Candidates([], language))])
+def count_corpus(documents: Iterable[Document], language: str, workers: Workers) -> CorpusCounts:
+    count = partial(_count_batch, language=language)
+    return add_up(workers.results(count, documents), count([]))
+
+
+def _count_batch(documents: Sequence[Document], language: str) -> CorpusCounts:
+    return CorpusCounts.of(Candidates(documents, language))

@@ -1,21 +1,38 @@
-"""Reading a stream of documents several times, without holding it in memory."""
+"""Documents that can be read several times, without being held in memory."""
 
 import json
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+import weakref
+from array import array
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from keyspan.document import Document
 
 
-@contextmanager
-def spooled(documents: Iterable[Document]) -> Iterator[Callable[[], Iterator[Document]]]:
-    """Gives a function that starts one more pass over the titles and texts."""
-    with tempfile.TemporaryFile("w+") as spool:
-        spool.writelines(json.dumps([one.id, one.title, one.text]) + "\n" for one in documents)
+class Spool(Sequence[Document]):
+    """The ids, titles and texts, in a private temporary file."""
 
-        def again() -> Iterator[Document]:
-            spool.seek(0)
-            return (Document(text, id, title) for id, title, text in map(json.loads, spool))
+    def __init__(self, documents: Iterable[Document] = ()) -> None:
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        self._starts, self._end = array("q"), 0
+        self.extend(documents)
 
-        yield again
+    def extend(self, documents: Iterable[Document]) -> None:
+        self._file.seek(self._end)
+        for one in documents:
+            self._starts.append(self._end)
+            self._end += self._file.write(
+                json.dumps([one.id, one.title, one.text]).encode() + b"\n"
+            )
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return [self[one] for one in range(len(self))[index]]
+        self._file.seek(self._starts[index])
+        name, title, text = json.loads(self._file.readline())
+        return Document(text, name, title)

@@ -53,7 +53,7 @@ class Table:
         return found
 
     def _rows(self, keys: Array) -> Array:
-        """Where each key is, if anywhere. Hashes spread evenly, so most are first in their bucket."""
+        """Where each key is, if anywhere. Hashes spread evenly, so few steps find most."""
         last = len(self.keys) - 1
         if len(keys) * _WORTH_AN_INDEX < last:
             return np.searchsorted(self.keys, keys).clip(max=last)

@@ -18,16 +18,16 @@ class Counts(Protocol):
 AnyCounts = TypeVar("AnyCounts", bound=Counts)
 
 
-def add_up(parts: Iterable[AnyCounts], empty: AnyCounts, most_rows: int = MOST_ROWS) -> AnyCounts:
+def add_up(parts: Iterable[AnyCounts], first: AnyCounts, most_rows: int = MOST_ROWS) -> AnyCounts:
     """Exact up to `most_rows` rows. Past that the rarest are forgotten, and start again from 0."""
-    held, rows = [empty], 0
+    held, rows = [first], len(first)
     for part in parts:
         held.append(part)
         rows += len(part)
         if rows > 1.5 * most_rows:
-            held = [_within(empty.merge(held), most_rows)]
+            held = [_within(first.merge(held), most_rows)]
             rows = len(held[0])
-    return empty.merge(held)
+    return first.merge(held)
 
 
 def _within(counts: AnyCounts, most_rows: int) -> AnyCounts:

@@ -12,6 +12,7 @@ import numpy as np
 from keyspan.document import Document, Keyphrase
 from keyspan.errors import InputError, OptionError
 from keyspan.modelstore import Attached
+from keyspan.parallel import Workers
 from keyspan.text.candidates import Candidates, gold_pairs, phrase_pairs
 from keyspan.text.tokens import Array
 
@@ -85,7 +86,7 @@ class Training:
     valid: Sequence[Document]
     language: str
     options: Mapping[str, Any]
-    jobs: int
+    workers: Workers
     announce: Callable[[str], None]
     origin: str = ""  # a Hugging Face name or folder to build on
     checkpoints: Path | None = None  # where long training keeps what it needs to resume

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Self
 
 from keyspan.corpus.counts import CorpusCounts, count_corpus
@@ -20,8 +21,8 @@ class TfIdf(Method):
 
     @classmethod
     def fit(cls, training: Training, base: Self | None) -> tuple[Self, Report]:
-        documents = [*training.labelled, *training.unlabelled]
-        counts = count_corpus(documents, training.language)
+        documents = chain(training.labelled, training.unlabelled)
+        counts = count_corpus(documents, training.language, training.workers)
         return cls(CorpusCounts.merge([base.corpus, counts]) if base else counts), {}
 
     def predict(

@@ -7,15 +7,13 @@ from pathlib import Path
 from typing import Any, Literal
 
 from keyspan.document import Document
-from keyspan.errors import OptionError, warn
-from keyspan.readers import embedded, objects
+from keyspan.readers import objects
 from keyspan.readers.files import read_paths
+from keyspan.readers.reader import IdWatch, Reader
 from keyspan.readers.source import Fields, Reading
 
 # Strings, dicts or Documents, or a pandas or Polars frame.
 Source = Iterable[Any]
-
-_IDS_WATCHED = 100_000
 
 
 def read(
@@ -33,10 +31,10 @@ def read(
     A string is a path, or `-` for standard input; strings inside an iterable are texts.
     `ignore` names files in the folders that are not to be read.
     """
-    _check_choice("embedded_keywords", embedded_keywords, ("keep", "strip", "label"))
-    _check_choice("on_error", on_error, ("stop", "skip", None))
-    text = (text_field,) if isinstance(text_field, str) else tuple(text_field)
-    fields = Fields(text, title_field, id_field, keyphrase_field)
+    reader = Reader.of(
+        text_field, title_field, id_field, keyphrase_field, embedded_keywords, on_error
+    )
+    fields = reader.fields
     readings: list[Reading] = []
     for are_paths, run in groupby(sources, lambda source: isinstance(source, str | PathLike)):
         given: list[Any] = list(run)
@@ -44,42 +42,8 @@ def read(
             readings.append(read_paths(given, fields, on_error, [Path(one) for one in ignore]))
         else:
             readings += [objects.read(source, fields) for source in given]
-    documents = _watching_ids(_settled(chain(*readings), on_error == "skip"))
-    if embedded_keywords == "keep":
-        return documents
-    return (embedded.take_out(one, as_labels=embedded_keywords == "label") for one in documents)
+    return IdWatch().over(reader.documents(chain(*readings)))
 
 
 def as_documents(source: Source) -> Iterator[Document]:
-    return _settled(objects.read(source, Fields()), skip=False)
-
-
-def _settled(reading: Reading, skip: bool) -> Iterator[Document]:
-    for item in reading:
-        if isinstance(item, Document):
-            yield item
-        elif skip:
-            warn(f"Skipped {item}")
-        else:
-            raise item
-
-
-def _watching_ids(documents: Iterator[Document]) -> Iterator[Document]:
-    """Warn of the first repeated id. Only the first ids are kept, so memory stays bounded."""
-    seen: set[str] = set()
-    for document in documents:
-        yield document
-        if document.id in seen:
-            warn(
-                f"The id {document.id!r} occurs more than once; each document keeps its own line. "
-                "To tell them apart, name another column with --id-field."
-            )
-            break
-        if len(seen) < _IDS_WATCHED:
-            seen.add(document.id)
-    yield from documents
-
-
-def _check_choice(name: str, value: object, allowed: tuple[str | None, ...]) -> None:
-    if value not in allowed:
-        raise OptionError(f"{name} is {value!r}. Choose one of: {', '.join(map(repr, allowed))}.")
+    return Reader(Fields()).documents(objects.read(source, Fields()))

@@ -1,7 +1,7 @@
 """Each file to the reader of its format, and what becomes of those that cannot be read."""
 
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -28,36 +28,61 @@ _ENDINGS = {
 }
 READERS = {ending: reader for reader, endings in _ENDINGS.items() for ending in endings.split()}
 
+# Files to read, with an error in the place of each folder that cannot be listed.
+Listing = Sequence[File | InputError]
+
 
 def read_paths(
     paths: Sequence[str | Path], fields: Fields, on_error: str | None, ignored: Collection[Path]
 ) -> Reading:
-    """Skipped files are reported at the end, where a long run does not bury them."""
-    skipped: list[InputError] = []
+    skipped: list[str] = []
     found = False
+    with listed(paths, fields, ignored) as files:
+        for item in read_files(files, fields, on_error, skipped):
+            found = True
+            yield item
+    report_skipped(skipped, found)
+
+
+@contextmanager
+def listed(
+    paths: Sequence[str | Path], fields: Fields, ignored: Collection[Path]
+) -> Iterator[Listing]:
     with ExitStack() as stack:
-        files = _without_companions(list_files(paths, fields, stack), ignored)
-        citations = _Citations(files, fields)
-        for file in citations.last(files):
-            try:
-                if isinstance(file, InputError):
-                    raise file
-                item = None
-                for item in _read_file(file, fields):
-                    found = True
-                    yield citations.label(item) if file.ending == ".pdf" else item
-                if item is None:
-                    warn(f"{file.name} holds no documents.")
-            except InputError as error:
-                named = isinstance(file, File) and not file.in_folder
-                foreign = isinstance(file, File) and file.ending not in READERS
-                if (named and on_error != "skip") or (on_error == "stop" and not foreign):
-                    raise
-                skipped.append(error)
+        yield _without_companions(list_files(paths, fields, stack), ignored)
+
+
+def read_files(files: Listing, fields: Fields, on_error: str | None, skipped: list[str]) -> Reading:
+    """Why a file is skipped is added to `skipped`."""
+    citations = _Citations(files, fields)
+    for file in citations.last(files):
+        try:
+            if isinstance(file, InputError):
+                raise file
+            item = None
+            for item in _read_file(file, fields):
+                yield citations.label(item) if file.ending == ".pdf" else item
+            if item is None:
+                warn(f"{file.name} holds no documents.")
+        except InputError as error:
+            named = isinstance(file, File) and not file.in_folder
+            foreign = isinstance(file, File) and file.ending not in READERS
+            if (named and on_error != "skip") or (on_error == "stop" and not foreign):
+                raise
+            skipped.append(str(error))
+
+
+def report_skipped(skipped: Sequence[str], found: bool) -> None:
+    """For the end of a run, where a long one does not bury it."""
     for problem in skipped:
         warn(f"Skipped {problem}")
     if skipped and not found:
         raise InputError(f"No file could be read. The first: {skipped[0]}")
+
+
+def are_paired(files: Listing) -> bool:
+    """Whether there may be PDFs with their ThermoML files, which must be read together."""
+    return {".pdf", ".xml"} <= {file.ending for file in files if isinstance(file, File)}
 
 
 def _read_file(file: File, fields: Fields) -> Reading:
@@ -72,9 +97,7 @@ def _read_file(file: File, fields: Fields) -> Reading:
                 raise file.error(str(error)) from None
 
 
-def _without_companions(
-    files: list[File | InputError], ignored: Collection[Path]
-) -> list[File | InputError]:
+def _without_companions(files: Listing, ignored: Collection[Path]) -> Listing:
     """A file of labels is read with its text, not by itself."""
     paths = [file.path for file in files if isinstance(file, File)]
     taken = [*ignored, *(one for path in paths for one in plain.companions(path) if one.is_file())]
@@ -85,19 +108,18 @@ def _without_companions(
 class _Citations:
     """The ThermoML files beside PDFs. One with a PDF's DOI gives that PDF its keyphrases."""
 
-    def __init__(self, files: list[File | InputError], fields: Fields) -> None:
+    def __init__(self, files: Listing, fields: Fields) -> None:
         self._by_doi: dict[str, tuple[File, Document]] = {}
         self._paired: set[File] = set()
-        readable = [file for file in files if isinstance(file, File)]
-        if any(file.ending == ".pdf" for file in readable):
-            for file in (file for file in readable if file.ending == ".xml"):
+        if are_paired(files):
+            for file in (one for one in files if isinstance(one, File) and one.ending == ".xml"):
                 with suppress(InputError):  # reported when the file's own turn comes
                     (citation,) = _read_file(file, fields)
                     assert isinstance(citation, Document)
                     # The archive names each file after the end of its DOI.
                     self._by_doi[(citation.doi or file.path.stem).lower()] = file, citation
 
-    def last(self, files: list[File | InputError]) -> Iterator[File | InputError]:
+    def last(self, files: Listing) -> Iterator[File | InputError]:
         """The files in order, but citations at the end, and only those without a PDF."""
         waiting = {file: None for file, _ in self._by_doi.values()}
         yield from (file for file in files if file not in waiting)

@@ -1,5 +1,6 @@
 """The REST service of `keyspan serve`."""
 
+import json
 from typing import Annotated, Literal
 
 from fastapi import FastAPI, HTTPException
@@ -13,7 +14,7 @@ from keyspan.server.batching import Batcher
 from keyspan.server.guard import Access
 from keyspan.server.hosting import Body, Json, new_app
 from keyspan.writers import Layout
-from keyspan.writers.json_lines import record
+from keyspan.writers.json_lines import as_line
 
 MOST_DOCUMENTS = 10_000
 Count = Annotated[int, Field(ge=0, lt=10**9)] | Literal["auto"]
@@ -59,6 +60,6 @@ def service(model: Model, access: Access) -> FastAPI:
         ]
         found = await batcher.extract(documents, Limits(request.k, request.absent))
         pairs = zip(documents, found, strict=True)
-        return Json({"results": [record(*pair, Layout()) for pair in pairs]})
+        return Json({"results": [json.loads(as_line(*pair, Layout())) for pair in pairs]})
 
     return app

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from keyspan.corpus.spool import spooled
+from keyspan.corpus.spool import Spool
 from keyspan.corpus.tally import add_up
 from keyspan.document import Term
-from keyspan.parallel import check_jobs, map_batches
+from keyspan.parallel import Workers
 from keyspan.readers import Source, as_documents
 from keyspan.terms.grouping import Grouping
 from keyspan.terms.lexicon import Lexicon
@@ -22,20 +22,21 @@ def find_terms(
     *,
     language: str | None = None,
     jobs: int = 1,
+    cluster: str | None = None,
     announce: Callable[[str], None] = lambda step: None,
 ) -> list[Term]:
     """The corpus's words and phrases, best first, with their misspellings and abbreviations."""
-    code, jobs = language_code(language or "en"), check_jobs(jobs)
-    with spooled(warning_of_language(as_documents(documents), code)) as corpus:
-        announce("Grouping variants")
-        parts = map_batches(partial(Neighbours.of, language=code), corpus(), jobs)
-        neighbours = add_up((part for _, part in parts), Neighbours.of([], code))
-        grouping = Grouping.of(Lexicon.of(neighbours, code), code)
+    code, workers = language_code(language or "en"), Workers(jobs, cluster)
+    corpus = Spool(warning_of_language(as_documents(documents), code))
+    announce("Grouping variants")
+    count = partial(Neighbours.of, language=code)
+    neighbours = add_up(workers.results(count, corpus), count([]))
+    grouping = Grouping.of(Lexicon.of(neighbours, code), code)
 
-        announce("Ranking terms")
-        vote = Votes(grouping)
-        votes = add_up((part for _, part in map_batches(vote, corpus(), jobs)), vote([]))
+    announce("Ranking terms")
+    vote = Votes(grouping)
+    votes = add_up(workers.results(vote, corpus), vote([]))
 
-        announce("Collecting spellings")
-        find = partial(find_spellings, grouping=grouping, keys=best_keys(votes))
-        return ranked(votes, count_spellings(map_batches(find, corpus(), jobs)), grouping)
+    announce("Collecting spellings")
+    find = partial(find_spellings, grouping=grouping, keys=best_keys(votes))
+    return ranked(votes, count_spellings(workers.map_batches(find, corpus)), grouping)

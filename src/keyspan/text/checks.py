@@ -24,13 +24,15 @@ def warning_of_language(documents: Iterable[Document], language: str) -> Iterato
             unspaced = True
             warn(
                 f"Document {document.id!r} is in a script without spaces, such as Chinese or "
-                "Japanese, which is not supported yet. That text gives no phrases."
+                "Japanese, which is not supported yet. That text gives no phrases.",
+                topic="script",
             )
         if not foreign and checked <= _FIRST_DOCUMENTS and (other := _likelier(sample, language)):
             foreign = True
             warn(
                 f"Document {document.id!r} looks like {NAMES[other].title()}, but is read as "
-                f"{NAMES[language].title()}. If so, give --language {other}."
+                f"{NAMES[language].title()}. If so, give --language {other}.",
+                topic="language",
             )
         yield document
 

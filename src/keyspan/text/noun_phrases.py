@@ -59,6 +59,10 @@ def parsing_once() -> Iterator[None]:
         _remembered.reset(token)
 
 
+def is_parsing_once() -> bool:
+    return _remembered.get() is not None
+
+
 @cache
 def _pipeline() -> Any:
     require("spacy", "toolkit")

@@ -24,6 +24,7 @@ BASE = 0x9E3779B97F4A7C15
 _MODULUS = 1 << 64
 _LONGEST_WORD = 100
 _CACHED_RUNS = 200_000
+_CACHED_WORDS = 30_000
 
 RECORD = np.dtype(
     [
@@ -144,7 +145,7 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", text).translate(_PLAIN).casefold()
 
 
-@lru_cache(maxsize=_CACHED_RUNS)
+@lru_cache(maxsize=_CACHED_WORDS)
 def normal_form(phrase: str, language: str) -> str:
     """What "data set", "Data-Sets" and "dataset" have in common."""
     closed = phrase.replace(" ", "")
@@ -202,7 +203,7 @@ def _is_bound(piece: str, language: Language) -> bool:
     return not plain.isalpha() and any(one.isdigit() or one in "()," for one in plain)
 
 
-@lru_cache(maxsize=_CACHED_RUNS)
+@lru_cache(maxsize=_CACHED_WORDS)
 def _describe_short(word: str, language: Language) -> bytes:
     plain = fold(word)
     if not word.isascii() and UNSPACED.search(word):

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import IO, TextIO, cast
 
 from keyspan.atomic import replacing
@@ -16,6 +17,8 @@ from keyspan.errors import OptionError
 
 Results = Iterable[tuple[Document, list[Keyphrase]]]
 
+# A lone surrogate from the input comes out as its escape, which is also valid JSON.
+_SURROGATES = "backslashreplace"
 _WRITERS = {"table": "terminal", "jsonl": "json_lines", "csv": "spreadsheet", "html": "page"}
 _ENDINGS = {
     ".jsonl": "jsonl",
@@ -69,21 +72,38 @@ def choose_format(asked: str | None, output: Path | None) -> str:
     return _ENDINGS.get(ending, "jsonl")
 
 
-def write(results: Results, format_name: str, output: Path | None, layout: Layout) -> None:
+def is_compressed(output: Path) -> bool:
+    return output.suffix.lower() == ".gz"
+
+
+def as_lines(results: Results, format_name: str, layout: Layout) -> bytes:
+    """The part of the writing that workers can share: a line for each result."""
+    as_line = _writer(format_name).as_line
+    text = "".join([as_line(document, found, layout) for document, found in results])
+    return text.encode(errors=_SURROGATES)
+
+
+def lines_of(content: bytes) -> Iterator[str]:
+    return map(bytes.decode, io.BytesIO(content))
+
+
+def write(lines: Iterable[str], format_name: str, output: Path | None, layout: Layout) -> None:
     """Write to a file, which is replaced only when all is written, or to standard output."""
-    writer = import_module(f"keyspan.writers.{_WRITERS[format_name]}")
     with destination(output) as stream:
-        writer.write(results, stream, layout)
+        _writer(format_name).write(lines, stream, layout)
+
+
+def _writer(format_name: str) -> ModuleType:
+    return import_module(f"keyspan.writers.{_WRITERS[format_name]}")
 
 
 @contextmanager
 def destination(output: Path | None) -> Iterator[TextIO]:
     with ExitStack() as stack:
         binary: IO[bytes] = stack.enter_context(replacing(output)) if output else sys.stdout.buffer
-        if output and output.suffix.lower() == ".gz":
+        if output and is_compressed(output):
             binary = cast(IO[bytes], stack.enter_context(gzip.GzipFile("", "wb", 6, binary, 0)))
-        # A lone surrogate from the input comes out as its escape, which is also valid JSON.
-        stream = io.TextIOWrapper(binary, "utf-8", "backslashreplace", newline="")
+        stream = io.TextIOWrapper(binary, "utf-8", _SURROGATES, newline="")
         try:
             yield stream
         finally:

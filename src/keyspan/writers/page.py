@@ -3,19 +3,21 @@
 import base64
 import hashlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html import escape
 from importlib.resources import files
 from typing import TextIO
 
 from keyspan.document import Document, Field, Keyphrase
 from keyspan.text.words import normal_form
-from keyspan.writers import Layout, Results
+from keyspan.writers import Layout, staging
 
 _BARS = 25
 
+as_line = staging.as_line
 
-def write(results: Results, stream: TextIO, layout: Layout) -> None:
+
+def write(lines: Iterable[str], stream: TextIO, layout: Layout) -> None:
     style, script = (
         files(__package__).joinpath(f"page.{kind}").read_text("utf-8") for kind in ("css", "js")
     )
@@ -28,7 +30,7 @@ def write(results: Results, stream: TextIO, layout: Layout) -> None:
         f"<title>Keyphrases</title>\n<style>\n{style}</style>\n<main>\n"
     )
     index, count = _Index(layout.language), 0
-    for document, keyphrases in results:
+    for document, keyphrases in staging.results_of(lines):
         stream.write(_article(document, [(index.add(one), one) for one in keyphrases], layout))
         count += 1
     stream.write(

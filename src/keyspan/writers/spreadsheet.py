@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import TextIO
 
-from keyspan.document import Keyphrase
-from keyspan.writers import Layout, Results
+from keyspan.document import Document, Keyphrase
+from keyspan.writers import Layout
 
 Row = dict[str, str]
 
@@ -17,11 +17,13 @@ _FORMULA = re.compile(r"\s*[-=+@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"-\d+(?:[.,]\d+)?")
 
 
-def write(results: Results, stream: TextIO, layout: Layout) -> None:
-    rows = (
-        cells(layout.columns(document)) | {"keyphrases": "; ".join(map(_name, keyphrases))}
-        for document, keyphrases in results
-    )
+def as_line(document: Document, keyphrases: list[Keyphrase], layout: Layout) -> str:
+    row = cells(layout.columns(document)) | {"keyphrases": "; ".join(map(_name, keyphrases))}
+    return json.dumps(row) + "\n"
+
+
+def write(lines: Iterable[str], stream: TextIO, layout: Layout) -> None:
+    rows = map(json.loads, lines)
     if not layout.keep_fields:
         first = list(islice(rows, 1))  # a run that fails at once writes nothing
         names = ["id", *(["title", "text", "doi"] if layout.include_text else []), "keyphrases"]

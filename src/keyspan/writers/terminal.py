@@ -1,6 +1,7 @@
 """A table for people to read."""
 
 import re
+from collections.abc import Iterable
 from itertools import islice
 from typing import TextIO
 
@@ -9,16 +10,18 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from keyspan.document import Document, Keyphrase
-from keyspan.writers import Layout, Results
+from keyspan.writers import Layout, staging
 
 _ROWS_AT_ONCE = 100
 _EXCERPT = 100
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
+as_line = staging.as_line
 
-def write(results: Results, stream: TextIO, layout: Layout) -> None:
+
+def write(lines: Iterable[str], stream: TextIO, layout: Layout) -> None:
     console = Console(file=stream, highlight=False)
-    results = iter(results)
+    results = iter(staging.results_of(lines))
     first = True
     while rows := list(islice(results, _ROWS_AT_ONCE)):
         table = Table(

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -45,9 +46,9 @@ class AutoKeyGen(Method):
         attached = Attached.all_in(scratch)
         hub.keep_with(attached, scratch)
         training.announce("Collecting noun phrases")
-        documents, least = [*training.labelled, *training.unlabelled], training.options["min_count"]
-        corpus = count_corpus(documents, training.language).pruned(least)
-        bank = Bank.of(documents, corpus, training.language, least)
+        given, least = (training.labelled, training.unlabelled), training.options["min_count"]
+        corpus = count_corpus(chain(*given), training.language, training.workers).pruned(least)
+        bank = Bank.of(chain(*given), corpus, training.language, least)
         return cls(corpus, bank, attached), {"bank_phrases": len(bank.spellings)}
 
     def predict(

@@ -1,6 +1,6 @@
 """What the network is taught: documents become examples, drawn afresh each epoch."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
@@ -40,9 +40,8 @@ class Lesson:
     _warned: bool = False
 
     @classmethod
-    def of(cls, codec: Codec, training: Training, corpus: Sequence[Document]) -> Self:
-        options, language = training.options, training.language
-        return cls(codec, language, options, _span_finder(options, corpus, language))
+    def of(cls, codec: Codec, training: Training, corpus: Iterable[Document]) -> Self:
+        return cls(codec, training.language, training.options, _span_finder(training, corpus))
 
     def __call__(self, documents: Sequence[Document], random: Generator) -> list[Example]:
         return [one for batch in batches(documents) for one in self._examples(batch, random)]
@@ -82,15 +81,14 @@ class Lesson:
         return examples
 
 
-def _span_finder(
-    options: Mapping[str, Any], corpus: Sequence[Document], language: str
-) -> Finder | None:
+def _span_finder(training: Training, corpus: Iterable[Document]) -> Finder | None:
+    options, language = training.options, training.language
     if "spans" not in options:
         return None
-    count = [] if options["span_count"] == "auto" else [options["span_count"]]
+    count = {} if options["span_count"] == "auto" else {"count": options["span_count"]}
     if options["spans"] == "ranker":
-        return ranker_spans(language, *count)
-    return TfIdfSpans.over(corpus, language, *count)
+        return ranker_spans(language, **count)
+    return TfIdfSpans.over(corpus, language, workers=training.workers, **count)
 
 
 def teachable(documents: Sequence[Document], objective: str | None) -> list[Document]:

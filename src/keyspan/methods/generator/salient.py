@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Self
 
 import numpy as np
 
 from keyspan.corpus.table import Table, short_keys
+from keyspan.corpus.tally import add_up
 from keyspan.document import Document, Keyphrase
 from keyspan.methods.base import Limits
 from keyspan.methods.ranker.method import bundled_ranker
 from keyspan.methods.selection import spelled
-from keyspan.parallel import batches
+from keyspan.parallel import ALONE, Workers
 from keyspan.text.candidates import LONGEST, Candidates
 from keyspan.text.language import Kind
 from keyspan.text.matching import spans_of
@@ -21,7 +23,6 @@ from keyspan.text.tokens import Array, Tokens
 Finder = Callable[[Sequence[Document]], list[list[Keyphrase]]]
 
 _MOST_WORDS = 3
-_TABLES_AT_ONCE = 200
 
 
 @dataclass(frozen=True)
@@ -32,15 +33,19 @@ class TfIdfSpans:
     count: int
 
     @classmethod
-    def over(cls, corpus: Iterable[Document], language: str, count: int = 30) -> Self:
-        documents, tables = 0, []
-        for batch in batches(corpus):
-            keys = short_keys(Candidates(batch, language, _allowed).key)
-            documents += len(batch)
-            tables.append(Table.count(keys, [np.ones(len(keys))]))
-            if len(tables) == _TABLES_AT_ONCE:
-                tables = [Table.merge(tables)]
-        return cls(documents, Table.merge(tables), language, count)
+    def over(
+        cls, corpus: Iterable[Document], language: str, count: int = 30, workers: Workers = ALONE
+    ) -> Self:
+        sizes = []
+        frequencies = partial(_frequencies, language=language)
+
+        def tables() -> Iterator[Table]:
+            for batch, table in workers.map_batches(frequencies, corpus):
+                sizes.append(len(batch))
+                yield table
+
+        total = add_up(tables(), frequencies([]))
+        return cls(sum(sizes), total, language, count)
 
     def __call__(self, documents: Sequence[Document]) -> list[list[Keyphrase]]:
         candidates = Candidates(documents, self.language, _allowed)
@@ -59,6 +64,11 @@ class TfIdfSpans:
 
 def ranker_spans(language: str, count: int = 10) -> Finder:
     return lambda documents: bundled_ranker().predict(documents, language, Limits(count, 0))
+
+
+def _frequencies(documents: Sequence[Document], language: str) -> Table:
+    keys = short_keys(Candidates(documents, language, _allowed).key)
+    return Table.count(keys, [np.ones(len(keys))])
 
 
 def _allowed(tokens: Tokens) -> Array:

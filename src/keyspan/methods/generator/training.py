@@ -5,6 +5,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -66,7 +67,7 @@ def preview(
 ) -> list[tuple[Document, str, str]]:
     documents = teachable(training.unlabelled, training.options["objective"])
     codec = _codec(Origin(training.origin), training, documents)
-    lesson = Lesson.of(codec, training, [*documents, *counted])
+    lesson = Lesson.of(codec, training, chain(documents, counted))
     examples = lesson(documents[:count], np.random.default_rng(training.options["seed"]))
     return [
         (document, source.replace(MASK, codec.mask), target)
@@ -97,13 +98,13 @@ def _course(
     accelerator = Accelerator(cpu=not torch.cuda.is_available(), mixed_precision="no")
     if is_scratch and accelerator.num_processes > 1:
         raise OptionError("Several processes need a folder that they share. Give checkpoints.")
-    if training.jobs > 1:
-        torch.set_num_threads(training.jobs)
+    if training.workers.jobs > 1:
+        torch.set_num_threads(training.workers.jobs)
     codec = _codec(origin, training, documents)
     name = _fingerprint(training, [documents, valid, counted])
     run = Run(Path(training.checkpoints or "").absolute() / f"run-{name}")
     if run.report() is None:
-        lesson = Lesson.of(codec, training, [*documents, *counted])
+        lesson = Lesson.of(codec, training, chain(documents, counted))
         _train(training, origin, lesson, *_split(documents, valid), accelerator, run)
     result = Attached.all_in(run.best), codec.shape, run.report() or {}
     accelerator.wait_for_everyone()

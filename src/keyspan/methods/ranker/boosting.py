@@ -24,7 +24,7 @@ def grow(rows: Array, is_gold: Array, training: Training, trees: int, **settings
         "max_bin": 63,
         "bin_construct_sample_cnt": 20_000,
         "seed": training.options["seed"],
-        "num_threads": training.jobs,
+        "num_threads": training.workers.jobs,
         "deterministic": True,
         "force_col_wise": True,
         "feature_pre_filter": False,

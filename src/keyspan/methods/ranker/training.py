@@ -39,7 +39,7 @@ def fit_ranker(
             "Name their column with --keyphrase-field, or leave out --from none."
         )
     training.announce("Counting phrases")
-    background = [count_corpus(training.unlabelled, training.language)]
+    background = [count_corpus(training.unlabelled, training.language, training.workers)]
     if base:
         background.append(base.corpus)
         if not training.labelled:

@@ -48,7 +48,7 @@ class Toolkit(Method):
         require_labels(training, "toolkit")
         check_language(training.language)
         training.announce("Parsing")
-        counts, table = tabulate(training.labelled, training.unlabelled)
+        counts, table = tabulate(training.labelled, training.unlabelled, None, training.workers)
         report = coverage(training, sum(int(rows.is_gold.sum()) for rows in table))
         _, valid = tabulate(training.valid, (), counts)
         features, classifier, threshold, findings = choose(table, valid, training)

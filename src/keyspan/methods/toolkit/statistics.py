@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import blake2b
 from typing import Self
 from zlib import crc32
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from keyspan.corpus.table import Table
 from keyspan.text.tokens import Array
@@ -58,6 +58,30 @@ class NounPhraseCounts:
             np.array([_fingerprint(frequencies) for frequencies in documents], np.uint64),
         )
 
+    @classmethod
+    def merge(cls, parts: Sequence[Self]) -> Self:
+        words = np.unique(np.concatenate([part.words for part in parts]))
+        columns = []
+        for part in parts:
+            sizes = np.zeros(len(words) + 2, np.int64)
+            sizes[np.searchsorted(words, part.words) + 1] = np.diff(part.occurs.indptr)[:-1]
+            cells = (part.occurs.data, part.occurs.indices, np.cumsum(sizes))
+            columns.append(csr_array(cells, (len(words) + 1, len(part.members))).tocsc())
+        return cls(
+            Table.merge([part.phrases for part in parts]),
+            words,
+            hstack(columns, format="csc").tocsr(),
+            sum(part.total for part in parts),
+            np.concatenate([part.members for part in parts]),
+        )
+
+    def __len__(self) -> int:
+        return len(self.phrases)
+
+    def pruned(self, least: int) -> Self:
+        """A phrase that is forgotten counts as seen once."""
+        return replace(self, phrases=self.phrases.where(self.phrases.counts[:, 1] >= least))
+
     def statistics(self, frequencies: Frequencies) -> Array:
         """A row for each phrase of a document. A new document is counted in, a known one is."""
         if not frequencies:
@@ -71,13 +95,15 @@ class NounPhraseCounts:
         row = self._rows(_hashes(words))
 
         def log_share_holding(parts: Sequence[str]) -> Array:
-            return np.log2((self.phrases[_hashes(parts)][1] + [own[one] for one in parts]) / total)
+            holding = self.phrases[_hashes(parts)][1] + [own[one] for one in parts]
+            return np.log2(np.maximum(holding, 1) / total)
 
         count = np.array(list(frequencies.values()))
         tf = count / count.max()
         llift = log_share_holding(list(frequencies)) - np.bincount(owner, log_share_holding(words))
         df_words = (self._documents_with_all(owner, row) + new) / documents
-        df_phrase = (self.phrases[_hashes(frequencies)][0].astype(float) + new) / documents
+        df_phrase = np.maximum(self.phrases[_hashes(frequencies)][0].astype(float) + new, 1)
+        df_phrase /= documents
         idf_words, idf_phrase = np.log2(1 / df_words), np.log2(1 / df_phrase)
         with_word = self.occurs.indptr[row + 1] - self.occurs.indptr[row]
         by_chance = np.bincount(owner, np.log2(documents / (with_word + new)))

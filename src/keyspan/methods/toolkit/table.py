@@ -7,9 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
+from keyspan.corpus.tally import add_up
 from keyspan.document import Document, Span
 from keyspan.methods.toolkit.statistics import NAMES, NounPhraseCounts
-from keyspan.text.noun_phrases import check_language, normalise, noun_phrases
+from keyspan.parallel import ALONE, Workers
+from keyspan.text.noun_phrases import check_language, is_parsing_once, normalise, noun_phrases
 from keyspan.text.tokens import Array
 from keyspan.writers import feature_table
 
@@ -36,13 +38,19 @@ def tabulate(
     documents: Iterable[Document],
     pooled: Iterable[Document],
     counts: NounPhraseCounts | None = None,
+    workers: Workers = ALONE,
 ) -> tuple[NounPhraseCounts, list[Rows]]:
     """The rows of `documents`, by the given counts, or else by those of them and of `pooled`."""
     parsed = [(document, frequencies(noun_phrases(document))) for document in documents]
     if counts is None:
-        further = (frequencies(noun_phrases(document)) for document in pooled)
-        counts = NounPhraseCounts.of([*(found for _, found in parsed), *further])
+        # Workers could not keep their parses for later.
+        further = (ALONE if is_parsing_once() else workers).results(_count, pooled)
+        counts = add_up(further, NounPhraseCounts.of([found for _, found in parsed]))
     return counts, [Rows(one, list(found), counts.statistics(found)) for one, found in parsed]
+
+
+def _count(documents: Sequence[Document]) -> NounPhraseCounts:
+    return NounPhraseCounts.of([frequencies(noun_phrases(document)) for document in documents])
 
 
 def export(

@@ -84,9 +84,9 @@ def _settings(is_gold: Array, training: Training) -> Settings:
     """A threshold can be tuned only on graded scores, which pure or pruned-away leaves lack."""
     seed = training.options["seed"]
     if training.options["threshold"] != "auto":
-        return Settings(seed, training.jobs)
+        return Settings(seed, training.workers.jobs)
     weight = max(1, _WEIGHTED_GOLD / (1 - _WEIGHTED_GOLD) * (~is_gold).sum() / is_gold.sum())
-    return Settings(seed, training.jobs, max(1, int(_ROWS_A_LEAF * len(is_gold))), weight)
+    return Settings(seed, training.workers.jobs, max(1, int(_ROWS_A_LEAF * len(is_gold))), weight)
 
 
 def _threshold(scores: Array, is_gold: Array, given: float | str) -> tuple[float, float]:

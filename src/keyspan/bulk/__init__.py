@@ -1,0 +1,68 @@
+"""Extraction from files to a file, in shards that workers share out and a later run can skip."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from keyspan import writers
+from keyspan.bulk.journal import Journal
+from keyspan.bulk.shards import Outcome, Shard, Task, largest_for_a_worker, plan
+from keyspan.parallel import Workers
+from keyspan.readers.files import listed, report_skipped
+from keyspan.readers.reader import IdWatch
+
+Progress = Callable[[int], None]  # told how many more documents are done
+
+
+def extract_files(
+    task: Task,
+    inputs: Sequence[str],
+    output: Path | None,
+    workers: Workers,
+    *,
+    ignored: Collection[Path],
+    settings: Mapping[str, object],
+    resume: bool,
+    progress: Progress,
+) -> None:
+    """Write the results to `output`, or to standard output. Resuming needs the same `settings`."""
+    with ExitStack() as stack:
+        files = stack.enter_context(listed(inputs, task.reader.fields, ignored))
+        largest = largest_for_a_worker(files, workers)
+        skipped: list[str] = []
+        shards = partial(plan, files, task, skipped)
+        if output is None or (output.exists() and not output.is_file()):
+            outcomes = _outcomes(task, shards(largest), workers, skipped, progress)
+            lines = (line for _, one in outcomes for line in writers.lines_of(one.content))
+            writers.write(lines, task.format_name, output, task.layout)
+            return
+        journal = Journal(output, task, settings, largest, resume)
+        stack.callback(journal.close)
+        task = replace(task, parts=journal.folder, compress=journal.is_compressed)
+        skipped += journal.state.skipped
+        remaining = journal.remaining(shards(journal.state.largest))
+        done = journal.state.documents
+        for shard, outcome in _outcomes(task, remaining, workers, skipped, progress, done):
+            journal.add(shard, outcome)
+        journal.finish()
+
+
+def _outcomes(
+    task: Task,
+    shards: Iterator[Shard],
+    workers: Workers,
+    skipped: list[str],
+    progress: Progress,
+    done: int = 0,
+) -> Iterator[tuple[Shard, Outcome]]:
+    watch = IdWatch()
+    for shard, outcome in workers.map(task, shards):
+        for name in outcome.ids:
+            watch.see(name)
+        skipped += outcome.skipped
+        done += len(outcome.ids)
+        progress(len(outcome.ids))
+        yield shard, outcome
+    report_skipped(skipped, found=done > 0)

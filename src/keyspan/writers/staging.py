@@ -1,0 +1,31 @@
+"""A result as one line and back, for the formats that are made from all results together."""
+
+import json
+from collections.abc import Iterable
+
+from keyspan.document import Document, Keyphrase, Span
+from keyspan.writers import Layout, Results
+
+
+def as_line(document: Document, keyphrases: list[Keyphrase], layout: Layout) -> str:
+    found = [
+        [
+            [one.phrase, one.score, one.present, one.selected],
+            [[span.field, span.start, span.end] for span in one.spans],
+            [one.label, one.type],
+        ]
+        for one in keyphrases
+    ]
+    fields = dict(document.fields) if layout.keep_fields else {}
+    return (
+        json.dumps([document.text, document.id, document.title, fields, found], default=str) + "\n"
+    )
+
+
+def results_of(lines: Iterable[str]) -> Results:
+    for text, name, title, fields, found in map(json.loads, lines):
+        keyphrases = [
+            Keyphrase(phrase, score, present, selected, tuple(Span(*one) for one in spans), *names)
+            for (phrase, score, present, selected), spans, names in found
+        ]
+        yield Document(text, name, title, fields=fields), keyphrases

@@ -1,0 +1,100 @@
+"""Large runs: several cores, and going on after a kill."""
+
+import gzip
+import shutil
+
+import psutil
+import pytest
+from conftest import json_lines, run, start, wait_until
+
+import keyspan
+
+
+def under_way(source, output, *options):
+    process = start("extract", source, "-o", output, *options)
+    wait_until(output.with_name(f"{output.name}.resume.partial").joinpath("state.json").exists)
+    return process
+
+
+def kill(process):
+    workers = psutil.Process(process.pid).children()
+    process.kill()
+    process.communicate(timeout=30)  # which ends when the workers have closed their end too
+    assert process.returncode == -9
+    return workers
+
+
+def test_the_command_gives_what_the_library_does(many_orders, many_results):
+    with pytest.warns(keyspan.KeyspanWarning, match="Skipped .*photo.jpg"):
+        expected = [
+            (document.id, [one.phrase for one in found])
+            for document, found in keyspan.load().pipe(keyspan.read(many_orders))
+        ]
+    lines = json_lines(many_results)
+    assert len(lines) == 11_000
+    assert [(one["id"], [at["phrase"] for at in one["keyphrases"]]) for one in lines] == expected
+
+
+@pytest.mark.parametrize(("name", "jobs"), [("out.jsonl", 1), ("out.jsonl.gz", 2)])
+def test_killed_run_resumes_with_each_document_once(many_orders, many_results, save, name, jobs):
+    output = save(name, "earlier")
+    workers = kill(under_way(many_orders, output, "--jobs", jobs))
+    assert len(workers) == (jobs if jobs > 1 else 0)
+    assert output.read_text() == "earlier"
+    with output.with_name(f"{name}.partial").open("ab") as partial:
+        partial.write(b'{"id": "half a li')
+
+    result = run("extract", many_orders, "-o", output, "--resume", "--jobs", 3 - jobs)
+    written = gzip.decompress(output.read_bytes()) if jobs == 2 else output.read_bytes()
+    assert written.decode() == many_results
+    assert result.stderr.count("photo.jpg") == 1
+    assert list(output.parent.iterdir()) == [output]
+
+
+def test_csv_is_the_same_after_a_resume_on_two_cores(many_orders, tmp_path):
+    source, whole, resumed = many_orders / "00.jsonl", tmp_path / "a.csv", tmp_path / "b.csv"
+    run("extract", source, "-o", whole, "--keep-fields", "--resume")
+    kill(under_way(source, resumed, "--keep-fields"))
+    run("extract", source, "-o", resumed, "--keep-fields", "--resume", "--jobs", 2)
+    assert resumed.read_bytes() == whole.read_bytes()
+
+
+def test_resume_after_a_mended_line_keeps_what_was_done(many_orders, tmp_path):
+    source, output = tmp_path / "in.jsonl", tmp_path / "out.jsonl"
+    text = (many_orders / "00.jsonl").read_text()
+    source.write_text(text + "{broken\n")
+    assert "line 5001" in run("extract", source, "-o", output, status=1).stderr
+    partial = tmp_path / "out.jsonl.partial"
+    partial.write_bytes(partial.read_bytes().replace(b'"1"', b'"x"', 1))
+
+    source.write_text(text.replace("a", "b", 1))
+    refused = run("extract", source, "-o", output, "--resume", status=1).stderr
+    assert "input that it had read has changed" in refused
+    source.write_text(text + '{"text": "pump"}\n')
+    assert (
+        "another -k" in run("extract", source, "-o", output, "--resume", "-k", 1, status=1).stderr
+    )
+    run("extract", source, "-o", output, "--resume")
+    ids = [one["id"] for one in json_lines(output.read_text())]
+    assert ids == ["x", *map(str, range(2, 5002))]
+
+
+def test_resume_needs_a_file():
+    assert "-o" in run("extract", "-", "--resume", status=2).stderr
+
+
+def test_dead_worker_gives_a_message(many_orders, tmp_path):
+    process = under_way(many_orders, tmp_path / "out.jsonl", "--jobs", 2)
+    psutil.Process(process.pid).children()[-1].kill()
+    assert process.communicate(timeout=30)[1].startswith("Error: A worker process died")
+    assert process.returncode == 1
+
+
+def test_warnings_and_errors_come_back_from_workers(many_orders, tmp_path):
+    for name in ("00", "01", "02", "03"):
+        shutil.copy(many_orders / f"{name}.jsonl", tmp_path)
+    (tmp_path / "04.jsonl").write_text('{"text": "液压泵密封泄漏"}\n{"text": "泵"}\n', "utf-8")
+    (tmp_path / "05.jsonl").write_text("{broken\n")
+    assert "05.jsonl, line 1" in run("extract", tmp_path, "--jobs", 2, status=1).stderr
+    said = run("extract", tmp_path, "--jobs", 2, "--on-error", "skip").stderr
+    assert (said.count("Chinese"), said.count("Skipped")) == (1, 1)
