@@ -60,7 +60,8 @@ def extract(
     on_error: options.ErrorPolicy = None,
 ) -> None:
     """Give the keyphrases of each document."""
-    from keyspan.bulk import Task, extract_files
+    from keyspan.bulk import extract_files
+    from keyspan.bulk.shards import Task
     from keyspan.model import extractor
     from keyspan.parallel import Workers
     from keyspan.readers.reader import Reader

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any
+from typing import Any, cast
 from uuid import uuid4
 
 from keyspan import __version__
@@ -20,7 +20,7 @@ _CONNECT_SECONDS = 10
 _SECONDS_FOR_A_WORKER = 30
 
 
-class _Work(WorkerPlugin):  # type: ignore[misc]
+class _Work(WorkerPlugin):
     """The scheduler gives a plugin once to every worker, also to one that joins later."""
 
     def __init__(self, work: Callable[[Any], Any]) -> None:
@@ -99,4 +99,4 @@ def _result(future: Any, address: str) -> Any:
 
 
 def _run(name: str, item: bytes) -> Any:
-    return get_worker().plugins[name](item)
+    return cast(_Work, get_worker().plugins[name])(item)
