@@ -22,8 +22,9 @@ lint: .venv/.installed-dev
 check-install: .venv/.installed-dev
 	scripts/check_install.sh
 
-benchmark: .venv/.installed-benchmarks
+benchmark: .venv/.installed-benchmarks .venv/.spacy-pipeline
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/peers.py build/peers.png
 	$(BIN)/python benchmarks/accuracy.py
 
 $(BIN)/python:

@@ -16,11 +16,14 @@ def corpus(name: str) -> list[Document]:
     return list(keyspan.read(DATA / f"{name}.jsonl.gz"))
 
 
+def whole_text(document: Document) -> str:
+    return f"{document.title}\n{document.text}" if document.title else document.text
+
+
 def run_yake(documents: Iterable[Document], top: int) -> Iterator[tuple[Document, list[str]]]:
     """YAKE with its default settings, on the title and the text."""
     import yake
 
     extractor = yake.KeywordExtractor(lan="en", top=top)
     for document in documents:
-        text = f"{document.title}\n{document.text}" if document.title else document.text
-        yield document, [phrase for phrase, _ in extractor.extract_keywords(text)]
+        yield document, [phrase for phrase, _ in extractor.extract_keywords(whole_text(document))]

@@ -1,44 +1,64 @@
-"""Time keyspan beside YAKE, on one core each: python benchmarks/speed.py"""
+"""Time the whole command beside YAKE: python benchmarks/speed.py
 
-import os
+YAKE is timed in this process, without its start, reading or writing.
+"""
+
+import statistics
+import subprocess
+import sys
+import tempfile
 import time
-import tracemalloc
-from collections.abc import Callable
-from functools import partial
+from pathlib import Path
 
-os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-
-from common import corpus, run_yake
+from commands import measure, print_header, print_row, seconds_of, written
+from common import DATA, corpus, run_yake
 
 import keyspan
+from keyspan import Document
+
+SENTENCE = "Replaced the leaking hydraulic pump seal on the excavator."
 
 
-def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
+def corpora() -> dict[str, list[Document]]:
+    orders = list(keyspan.read(DATA / "maintenance/excavators.csv"))
+    return {
+        "abstracts": corpus("acm/unlabelled")[:10_000],
+        "full papers": corpus("semeval-2010/test"),
+        "work orders": orders + corpus("maintenance/maintnorm") + corpus("maintenance/maintie"),
+    }
+
+
+def extracting(source: Path, *options: object) -> float:
+    command = ("extract", source, "-o", source.with_name("out.jsonl"), *options)
+    return statistics.median(measure("keyspan", *command).seconds for _ in range(3))
+
+
+def two_at_once(source: Path) -> float:
+    """What the machine allows: two separate runs side by side."""
+    started, command = time.perf_counter(), [sys.executable, "-m", "keyspan", "extract", source]
+    for process in [subprocess.Popen(command, stdout=subprocess.DEVNULL) for _ in range(2)]:
+        process.wait()
     return time.perf_counter() - started
 
 
-def peak_bytes(work: Callable[[], object]) -> int:
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak
+def main(folder: Path) -> None:
+    print_header("documents", "YAKE, seconds", "keyspan", "times as fast")
+    for name, documents in corpora().items():
+        ours = extracting(written(folder / f"{name}.jsonl", documents))
+        peer = seconds_of(run_yake(documents, top=10))
+        print_row(f"{len(documents):,} {name}", f"{peer:.1f}", f"{ours:.1f}", f"{peer / ours:.1f}")
+
+    source = folder / "abstracts.jsonl"
+    one, two = extracting(source), extracting(source, "--jobs", 2)
+    print(f"\nTwo cores are {one / two:.2f} times as fast as one.")
+    print(f"Two separate runs at once do {2 * one / two_at_once(source):.2f} times the work.")
+
+    (sentence := folder / "sentence.txt").write_text(SENTENCE)
+    commands = [("keyspan", "extract", sentence), ("yake", "-ti", SENTENCE)]
+    ours, peer = (statistics.median(measure(*one).seconds for _ in range(9)) for one in commands)
+    print(f"One sentence takes {ours:.2f} s, {ours / peer:.1f} times YAKE's {peer:.2f} s.")
 
 
 if __name__ == "__main__":
-    test, labelled = corpus("acm/test"), corpus("acm/train")[:1000]
-    peer = seconds(lambda: list(run_yake(test, top=10)))
-    ours = seconds(lambda: list(keyspan.load().pipe(test)))
-    training = seconds(lambda: keyspan.train(labelled))
-    print("| work | seconds | against YAKE |\n| --- | --- | --- |")
-    print(f"| YAKE on {len(test):,} abstracts | {peer:.1f} | |")
-    print(f"| `extract` on the same, with loading | {ours:.1f} | {peer / ours:.1f} times as fast |")
-    print(f"| `train` on 1,000 abstracts | {training:.1f} | {training / peer:.1f} of that time |")
-
-    long = "\n\n".join(document.text for document in corpus("acm/train"))
-    print("\n| characters in one document | seconds | peak MB |\n| --- | --- | --- |")
-    for length in (1_000_000, 10_000_000):
-        work = partial(keyspan.extract, long[:length])
-        print(f"| {length:,} | {seconds(work):.1f} | {peak_bytes(work) / 1e6:,.0f} |")
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))
