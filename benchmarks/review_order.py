@@ -9,15 +9,14 @@ from common import corpus
 import keyspan
 from keyspan import Keyphrase
 
-SIZES = (10, 20, 40)
+SIZES = (10, 20, 40, 80)
 POOL = 300
-SEEDS = range(3)
+SEEDS = range(5)
 
 Worth = Callable[[Sequence[Keyphrase]], float]
 ORDERS: dict[str, Worth] = {
     "random": lambda found: 0.0,
     "most doubt in all": lambda found: sum(one.score * (1 - one.score) for one in found),
-    "least confident": lambda found: -sum(one.score for one in found[:5]),
 }
 
 

@@ -77,7 +77,7 @@ class Candidates:
 
     def among(self, documents: Array, keys: Array) -> Array:
         """Whether each candidate is one of the given (document, key) pairs."""
-        return np.isin(
+        return is_among(
             pair_with_document(self.document, self.key), pair_with_document(documents, keys)
         )
 
@@ -143,6 +143,12 @@ def pair_with_document(documents: Array, keys: Array) -> Array:
     return documents.astype(np.uint64) << np.uint64(64 - _DOCUMENT_BITS) | (
         keys >> np.uint64(_DOCUMENT_BITS)
     )
+
+
+def is_among(keys: Array, others: Array) -> Array:
+    """As `np.isin`, which is ten times slower on hashes."""
+    ordered = np.sort(others)
+    return np.searchsorted(ordered, keys, "right") > np.searchsorted(ordered, keys)
 
 
 def phrase_pairs(phrases: Sequence[Sequence[str]], language: str) -> tuple[Array, Array]:

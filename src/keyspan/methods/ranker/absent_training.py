@@ -23,7 +23,7 @@ from keyspan.methods.ranker.calibration import best_threshold
 from keyspan.methods.ranker.examples import Shard
 from keyspan.methods.ranker.rivals import probability
 from keyspan.parallel import batches
-from keyspan.text.candidates import LONGEST, Candidates, gold_pairs, pair_with_document
+from keyspan.text.candidates import LONGEST, Candidates, gold_pairs, is_among, pair_with_document
 from keyspan.text.language import Kind
 from keyspan.text.tokens import Tokens
 
@@ -47,7 +47,7 @@ def fit_absent(
             fold, others = shard.fold, bank.restricted(np.flatnonzero(folds != shard.fold))
         document, phrase, features = others.propose(shard.candidates, shard.chance, corpus)
         gold = pair_with_document(*gold_pairs(shard.candidates))
-        golds.append(np.isin(pair_with_document(document, bank.keys[phrase]), gold))
+        golds.append(is_among(pair_with_document(document, bank.keys[phrase]), gold))
         rows.append(features.T)
         owners.append(document + done)
         done += len(shard.documents)

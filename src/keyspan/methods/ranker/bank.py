@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from keyspan.corpus.counts import CorpusCounts
 from keyspan.corpus.table import short_keys
 from keyspan.methods.ranker.rivals import word_chances
-from keyspan.text.candidates import LONGEST, Candidates, ngram_keys, pair_with_document
+from keyspan.text.candidates import LONGEST, Candidates, is_among, ngram_keys, pair_with_document
 from keyspan.text.language import Kind
 from keyspan.text.tokens import Array
 
@@ -196,7 +196,7 @@ def is_in_text(candidates: Candidates, documents: Array, keys: Array) -> Array:
     tokens = candidates.tokens
     unbroken = np.logical_and.accumulate([np.roll(tokens.is_word, -n) for n in range(LONGEST)])
     in_text = pair_with_document(tokens.document, ngram_keys(tokens))[unbroken]
-    return np.isin(pair_with_document(documents, keys), in_text)
+    return is_among(pair_with_document(documents, keys), in_text)
 
 
 def _at(matrix: csr_array, rows: Array, columns: Array) -> Array:

@@ -10,7 +10,14 @@ from keyspan.methods.ranker.forest import Forest
 from keyspan.text.tokens import Array
 
 
-def grow(rows: Array, is_gold: Array, training: Training, trees: int, **settings: object) -> Forest:
+def grow(
+    rows: Array,
+    is_gold: Array,
+    training: Training,
+    trees: int,
+    weights: Array | None = None,
+    **settings: object,
+) -> Forest:
     """A forest of log odds. `rows` has one row for each example, unlike a matrix to score."""
     if len(np.unique(is_gold)) < 2 or not np.ptp(rows, axis=0).any():
         odds = (is_gold.sum() + 1) / (len(is_gold) - is_gold.sum() + 1)
@@ -31,7 +38,8 @@ def grow(rows: Array, is_gold: Array, training: Training, trees: int, **settings
         "verbose": -1,
         **settings,
     }
-    booster = lightgbm.train(parameters, lightgbm.Dataset(rows, is_gold, params=parameters), trees)
+    examples = lightgbm.Dataset(rows, is_gold, weight=weights, params=parameters)
+    booster = lightgbm.train(parameters, examples, trees)
     return Forest.from_lightgbm(booster.dump_model()["tree_info"])
 
 

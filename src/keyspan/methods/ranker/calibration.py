@@ -42,6 +42,8 @@ def best_threshold(
     document: Array, chance: Array, is_gold: Array, wanted: Array
 ) -> tuple[float, float]:
     """The threshold with the best F1@M, and that F1. `wanted` counts each document's gold."""
+    usable = chance >= _THRESHOLDS[0]
+    document, chance, is_gold = document[usable], chance[usable], is_gold[usable]
     scores = []
     for threshold in _THRESHOLDS:
         given = np.bincount(document, chance >= threshold, len(wanted))

@@ -18,7 +18,14 @@ from keyspan.methods.ranker.labels import LabelCounts
 from keyspan.methods.ranker.method import Ranker
 from keyspan.methods.ranker.priors import Experience
 from keyspan.methods.ranker.rivals import probability
-from keyspan.methods.ranker.stage import Forests, Stage, blended, shortlist, stage_features
+from keyspan.methods.ranker.stage import (
+    SHORTLIST,
+    Forests,
+    Stage,
+    blended,
+    shortlist,
+    stage_features,
+)
 from keyspan.text.tokens import Array
 
 AnyRanker = TypeVar("AnyRanker", bound=Ranker)
@@ -28,6 +35,7 @@ _ENOUGH_TO_HOLD_OUT = 3000  # documents from which one fold is check enough
 _ENOUGH_HELD_OUT = 400
 _SIEVE_NEGATIVES = 200_000
 _MANY_EXAMPLES = 250_000
+_JUDGE_NEGATIVES = 140_000
 
 
 def fit_ranker(
@@ -146,24 +154,38 @@ def _fit_forests(shards: Sequence[Shard], training: Training) -> Forests:
     # The judge must learn how far to trust a sieve that has not seen the document.
     halves = [[shard for shard in shards if shard.fold % 2 != half] for half in (0, 1)]
     blind = [_fit_sieve(half or shards, training) for half in halves]
-    rows, is_gold = [], []
+    listed_rows = sum(np.minimum(np.diff(one.candidates.bounds), SHORTLIST).sum() for one in shards)
+    is_many = listed_rows >= _MANY_EXAMPLES
+    random = np.random.default_rng(training.options["seed"])
+    rows, is_gold, weights = [], [], []
     for shard in shards:
         scores = blind[shard.fold % 2].score(shard.features)
         listed, seen = shortlist(shard.candidates, shard.features, scores)
-        rows.append(seen.T)
-        is_gold.append(shard.is_gold[listed])
+        gold, share = shard.is_gold[listed], np.ones(len(listed))
+        if is_many:  # most rows are plainly no keyphrase, and a few of them can stand for all
+            share = np.maximum(gold, _thinned(probability(scores[listed]), listed_rows))
+        kept = random.random(len(listed)) < share
+        rows.append(seen.T[kept])
+        is_gold.append(gold[kept])
+        weights.append(1 / share[kept])
     rate = training.options["learning_rate"]
     if rate == "auto":  # few examples need small steps, and many can bear large ones
-        rate = 0.04 if sum(map(len, is_gold)) < _MANY_EXAMPLES else 0.1
+        rate = 0.1 if is_many else 0.04
     judge = boosting.grow(
         np.concatenate(rows),
         np.concatenate(is_gold),
         training,
         trees=training.options["trees"],
+        weights=np.concatenate(weights) if is_many else None,
         learning_rate=rate,
         extra_trees=True,
     )
     return Forests(_fit_sieve(shards, training), judge)
+
+
+def _thinned(chance: Array, rows: int) -> Array:
+    """The share of such rows to keep: the likelier a mistake, the larger."""
+    return np.minimum(chance / chance.sum() * len(chance) * _JUDGE_NEGATIVES / rows, 1)
 
 
 def _blend(held_out: Sequence[Shard], own: Sequence[Array]) -> Array:
