@@ -85,10 +85,10 @@ def test_salient_spans_follow_tf_idf_and_prefer_the_longer():
 
 
 def test_overlap_counts_phrases_and_words():
-    gold = ("gear box", "rotor blade", "not in the text")
+    gold = ("gear box", "rotor blade", "old age")
     document = Document("gear box, rotor blade tip", title="Old gear", keyphrases=gold)
     found = overlaps([document], TfIdfSpans.over([document, Document("old")], "en"), "en")
-    assert found["titles"] == {"phrase_recall": 0, "word_recall": 0.25, "word_precision": 0.5}
+    assert found["titles"] == {"phrase_recall": 0, "word_recall": 0.25, "word_precision": 1}
     assert found["spans"] == {"phrase_recall": 0.5, "word_recall": 1, "word_precision": 0.667}
 
 

@@ -25,19 +25,21 @@ def overlaps(
             present = {one for one in gold if _holds(title, one) or _holds(text, one)}
             salient = {stems(one.phrase, language) for one in found}
             in_title = {one for one in present if _holds(title, one)}
-            titles += _counts(present, in_title, [title])
-            spans += _counts(present, present & salient, salient)
+            titles += _counts(gold, present, in_title, [title])
+            spans += _counts(gold, present, present & salient, salient)
     return {
         name: dict(zip(_MEASURES, ratio(*counts).round(3).tolist(), strict=True))
         for name, counts in (("titles", titles), ("spans", spans))
     }
 
 
-def _counts(present: set[Stems], found: set[Stems], given: Iterable[Stems]) -> list[list[int]]:
-    """What is right, and out of how many."""
+def _counts(
+    gold: set[Stems], present: set[Stems], found: set[Stems], given: Iterable[Stems]
+) -> list[list[int]]:
+    """What is right, and out of how many. For precision, absent keyphrases count too."""
     wanted, offered = _words(present), _words(given)
-    shared = len(wanted & offered)
-    return [[len(found), shared, shared], [len(present), len(wanted), len(offered)]]
+    right = [len(found), len(wanted & offered), len(_words(gold) & offered)]
+    return [right, [len(present), len(wanted), len(offered)]]
 
 
 def _words(phrases: Iterable[Stems]) -> set[str]:
