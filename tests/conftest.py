@@ -59,11 +59,12 @@ def start(*arguments):
     return subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8")
 
 
-def wait_until(condition, seconds=100):
+def wait_for(condition, seconds=120):
     deadline = time.monotonic() + seconds
-    while not condition():
+    while not (value := condition()):
         assert time.monotonic() < deadline
-        time.sleep(0.01)
+        time.sleep(0.02)
+    return value
 
 
 @pytest.fixture(scope="session")

@@ -5,11 +5,11 @@ import signal
 import subprocess
 import sys
 import tempfile
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
+from conftest import wait_for
 
 
 class Server(httpx.Client):
@@ -44,14 +44,6 @@ class Server(httpx.Client):
     def trained(self):
         wait_for(lambda: not self.look("status")["training"]["running"])
         return self.look("status")["training"]
-
-
-def wait_for(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return value
 
 
 @contextmanager

@@ -5,14 +5,14 @@ import shutil
 
 import psutil
 import pytest
-from conftest import json_lines, run, start, wait_until
+from conftest import json_lines, run, start, wait_for
 
 import keyspan
 
 
 def under_way(source, output, *options):
     process = start("extract", source, "-o", output, *options)
-    wait_until(output.with_name(f"{output.name}.resume.partial").joinpath("state.json").exists)
+    wait_for(output.with_name(f"{output.name}.resume.partial").joinpath("state.json").exists)
     return process
 
 

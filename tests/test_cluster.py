@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from conftest import run, start, wait_until
+from conftest import run, start, wait_for
 from distributed import Client
 
 import keyspan
@@ -19,7 +19,7 @@ class Cluster:
         self._folder, self.processes = folder, []
         file = folder / "scheduler.json"
         self._start("scheduler", "--port", "0", "--scheduler-file", file)
-        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
+        wait_for(lambda: file.exists() and file.read_text().endswith("}"))
         self.address = json.loads(file.read_text())["address"]
 
     def add_workers(self, count):
@@ -54,7 +54,7 @@ def test_output_is_that_of_a_local_run(cluster, many_orders, many_results):
 def test_output_is_the_same_when_a_worker_is_killed(cluster, many_orders, many_results, tmp_path):
     output, parts = tmp_path / "out.jsonl", tmp_path / "out.jsonl.resume.partial"
     process = start("extract", many_orders, "-o", output, "--cluster", cluster.address)
-    wait_until(lambda: len(list(parts.glob("?" * 32))) >= 2)  # both are writing a shard
+    wait_for(lambda: len(list(parts.glob("?" * 32))) >= 2)  # both are writing a shard
     cluster.processes[-1].kill()
     said = process.communicate(timeout=100)[1]
     cluster.add_workers(1)

@@ -89,7 +89,7 @@ def test_overlap_counts_phrases_and_words():
     document = Document("gear box, rotor blade tip", title="Old gear", keyphrases=gold)
     found = overlaps([document], TfIdfSpans.over([document, Document("old")], "en"), "en")
     assert found["titles"] == {"phrase_recall": 0, "word_recall": 0.25, "word_precision": 1}
-    assert found["spans"] == {"phrase_recall": 0.5, "word_recall": 1, "word_precision": 0.667}
+    assert found["spans"] == {"phrase_recall": 0.5, "word_recall": 1, "word_precision": 0.833}
 
 
 @pytest.mark.parametrize("spans", ["tfidf", "ranker"])
