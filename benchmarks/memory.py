@@ -3,6 +3,7 @@
 import random
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -21,32 +22,30 @@ def abstracts(count: int) -> Iterator[Document]:
         yield Document(" ".join(words), title=one.title)
 
 
-def main(folder: Path) -> None:
-    def report(name: str, command: str, source: Path, output: str, *options: object) -> None:
-        cost = measure("keyspan", command, source, "-o", folder / output, *options)
-        print_row(name, f"{cost.megabytes:,.0f}")
+def one_text(length: int) -> Iterator[Document]:
+    yield Document("\n\n".join(one.text for one in corpus("acm/train"))[:length])
 
-    source = folder / "in.jsonl"
-    print_header("work", "peak MB")
-    for count in (100_000, 1_000_000):
-        report(
-            f"`extract`, {count:,} abstracts",
-            "extract",
-            written(source, abstracts(count)),
-            "out.csv",
-        )
-    written(source, abstracts(500_000))
-    report("`train`, 500,000 unlabelled", "train", source, "model")
-    report(
-        "salient spans, 500,000", "pretrain", source, "none", "--objective", "ssp", "--preview", 1
-    )
-    report("`terms`, 500,000", "terms", source, "terms.csv")
-    long = "\n\n".join(one.text for one in corpus("acm/train"))
-    for length in (1_000_000, 10_000_000):
-        written(source, [Document(long[:length])])
-        report(f"`extract`, one text of {length:,} characters", "extract", source, "out.csv")
+
+RUNS = {
+    "`extract`, 100,000 abstracts": (abstracts(100_000), "extract"),
+    "`extract`, 1,000,000 abstracts": (abstracts(1_000_000), "extract"),
+    "`extract`, one text of 1,000,000 characters": (one_text(1_000_000), "extract"),
+    "`extract`, one text of 10,000,000 characters": (one_text(10_000_000), "extract"),
+    "`train`, 500,000 unlabelled": (abstracts(500_000), "train"),
+    "salient spans, 500,000": (abstracts(500_000), "pretrain --objective ssp --preview 1"),
+    "`terms`, 500,000": (abstracts(500_000), "terms"),
+}
+
+
+def peak(name: str) -> float:
+    documents, command = RUNS[name]
+    with tempfile.TemporaryDirectory() as folder:
+        source, output = written(Path(folder, "in.jsonl"), documents), Path(folder, "out.csv")
+        return measure("keyspan", *command.split(), source, "-o", output).megabytes
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+    print_header("work", "peak MB")
+    with ThreadPoolExecutor(2) as two:
+        for name, megabytes in zip(RUNS, two.map(peak, RUNS), strict=True):
+            print_row(name, f"{megabytes:,.0f}")

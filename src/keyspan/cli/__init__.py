@@ -1,5 +1,6 @@
 """The `keyspan` command. Each subcommand imports its libraries only when it runs."""
 
+import atexit
 import gc
 import os
 import sys
@@ -24,9 +25,6 @@ from keyspan.cli import (
 )
 from keyspan.cli.progress import say
 from keyspan.errors import KeyspanError, KeyspanWarning, OptionError
-
-# Results are many small objects without cycles, which the collector would search in vain.
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(extract.extract)
@@ -56,8 +54,16 @@ def _options(
     """Find the keyphrases of technical text."""
 
 
+def _spare_the_memory_work() -> None:
+    # Results are many small objects without cycles, which the collector would search in vain.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    # Once it has freed so large a block, glibc keeps a batch's memory for the next batch.
+    bytes(32_000_000)
+
+
 def main() -> None:
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    _spare_the_memory_work()
     with warnings.catch_warnings():
         warnings.simplefilter("always", KeyspanWarning)
         say_once = lru_cache(say)  # an experiment meets the same data many times

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import takewhile
 
 import numpy as np
@@ -13,6 +14,7 @@ from keyspan.text.tokens import Array
 from keyspan.text.words import normal_form
 
 _SELECTED_BY_RANK = 5
+_span = lru_cache(maxsize=4096)(Span)  # short texts have few places, and a look-up is quicker
 
 
 def without_fragments(
@@ -33,17 +35,18 @@ def without_fragments(
     def unbroken(ranked: Iterable[int], length: float) -> Iterator[int]:
         is_note, room = length <= NOTE_WORDS, max(3, (length + 1) // 2)
         for candidate in ranked:
-            own = range(rows[candidate], rows[candidate + 1])
-            for row in own:
+            row, last = rows[candidate], rows[candidate + 1]
+            while row < last:
                 if is_note:
-                    if room > 0 and taken.find(1, start[row], stop[row]) < 0:
+                    if room > 0 and 1 not in taken[start[row] : stop[row]]:
                         break
                 elif not (taken[start[row]] or taken[stop[row]]):
                     break
+                row += 1
             else:
                 if exempt is None or not exempt[candidate]:
                     continue
-            for row in own:
+            for row in range(rows[candidate], last):
                 first, end = start[row] + (not is_note), stop[row]
                 taken[first:end] = b"\1" * (end - first)
             room -= 1
@@ -91,6 +94,7 @@ class _Speller:
         self._scores = scores.astype(float).round(4).data
         self._selected = selected.data
         self._rows = np.append(candidates.first, len(candidates.start)).data
+        self._initial = tokens.initial[candidates.head].data
         self._in_title = tokens.in_title[candidates.start].data
         self._start = tokens.start[candidates.start].data
         self._end = tokens.end[candidates.stop - 1].data
@@ -98,25 +102,39 @@ class _Speller:
     def keyphrases(
         self, document: Document, ranked: Iterator[int], most: int | None = None
     ) -> list[Keyphrase]:
-        # Candidates keep "data set" and "dataset" apart; here they become one phrase.
-        found: dict[str, Keyphrase] = {}
+        found: list[Keyphrase] = []
+        initials: list[int] = []
         in_title, start, end, rows = self._in_title, self._start, self._end, self._rows
         for candidate in ranked if most != 0 else ():
-            spans = [
-                Span("title" if in_title[row] else "text", start[row], end[row])
-                for row in range(rows[candidate], rows[candidate + 1])
-            ]
-            phrase = _usual_spelling(document, spans)
-            closed = normal_form(phrase, self._language)
-            if better := found.get(closed):
-                spans = sorted([*better.spans, *spans], key=_reading_order)
-                found[closed] = replace(better, spans=tuple(spans))
+            spans = []
+            for row in range(rows[candidate], rows[candidate + 1]):
+                spans.append(_span("title" if in_title[row] else "text", start[row], end[row]))
+            phrase, initial = _usual_spelling(document, spans), self._initial[candidate]
+            if initial in initials and self._merged(found, initials, initial, phrase, spans):
                 continue
             score, selected = self._scores[candidate], bool(self._selected[candidate])
-            found[closed] = Keyphrase(phrase, score, True, selected, tuple(spans))
+            found.append(Keyphrase(phrase, score, True, selected, tuple(spans)))
+            initials.append(initial)
             if len(found) == most:
                 break
-        return list(found.values())
+        return found
+
+    def _merged(
+        self,
+        found: list[Keyphrase],
+        initials: list[int],
+        initial: int,
+        phrase: str,
+        spans: list[Span],
+    ) -> bool:
+        """Candidates keep "data set" and "dataset" apart; here the better one takes all spans."""
+        closed = normal_form(phrase, self._language)
+        for at, better in enumerate(found):
+            if initials[at] == initial and normal_form(better.phrase, self._language) == closed:
+                spans = sorted([*better.spans, *spans], key=_reading_order)
+                found[at] = replace(better, spans=tuple(spans))
+                return True
+        return False
 
 
 def spelled(document: Document, spans: Sequence[Span], score: float, selected: bool) -> Keyphrase:
@@ -127,12 +145,11 @@ def spelled(document: Document, spans: Sequence[Span], score: float, selected: b
 
 def _usual_spelling(document: Document, spans: Sequence[Span]) -> str:
     """The most frequent spelling; of equals, one that no title or sentence has capitalised."""
-    spellings = [getattr(document, span.field)[span.start : span.end] for span in spans]
-    if spellings.count(spellings[0]) == len(spellings):
-        return " ".join(spellings[0].split())
     counts: dict[str, float] = {}
-    for spelling in spellings:
-        spelling = " ".join(spelling.split())
+    for span in spans:
+        spelling = " ".join(getattr(document, span.field)[span.start : span.end].split())
+        if len(spans) == 1:
+            return spelling
         counts[spelling] = counts.get(spelling, spelling[0].islower() / 2) + 1
     return max(counts, key=counts.__getitem__)
 

@@ -37,9 +37,14 @@ class Experience:
         excess = np.clip(np.log2(length / self.longest), 0, 1)
         if excess.any():
             log_odds = log_odds + excess * _salience(candidates)
-        if not self.knows_notes and (length <= NOTE_WORDS).any():
-            log_odds = np.where(length <= NOTE_WORDS, _as_note(candidates, log_odds), log_odds)
+        if (notes := self.strange_notes(candidates)).any():
+            log_odds = np.where(notes, _as_note(candidates, log_odds), log_odds)
         return log_odds
+
+    def strange_notes(self, candidates: Candidates) -> Array:
+        """Whether each candidate stands in a note, though training saw hardly any."""
+        is_note = candidates.tokens.lengths[candidates.document] <= NOTE_WORDS
+        return is_note & (not self.knows_notes)
 
 
 def _salience(candidates: Candidates) -> Array:

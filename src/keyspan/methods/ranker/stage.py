@@ -14,6 +14,7 @@ from keyspan.text.candidates import Candidates
 from keyspan.text.tokens import Array
 
 SHORTLIST = 50
+_ALL = np.array(True)
 
 
 @dataclass(frozen=True)
@@ -23,10 +24,12 @@ class Forests:
     sieve: Forest
     judge: Forest
 
-    def score(self, candidates: Candidates, features: Array) -> Array:
+    def score(self, candidates: Candidates, features: Array, judged: Array = _ALL) -> Array:
+        """Candidates that are not to be `judged` keep the sieve's score."""
         scores = self.sieve.score(features)
-        listed, seen = shortlist(candidates, features, scores)
-        scores[listed] = self.judge.score(seen)
+        if judged.any():
+            listed, seen = shortlist(candidates, features, scores, judged)
+            scores[listed] = self.judge.score(seen)
         return scores
 
 
@@ -43,8 +46,9 @@ class Stage:
         return self.judge(candidates, features, earlier)
 
     def judge(self, candidates: Candidates, features: Array, earlier: Array) -> Array:
-        own = self.experience.correct(candidates, self.forests.score(candidates, features))
-        return blended(self.blend, earlier, own)
+        # On notes, a judge that learned from longer texts is no better than its sieve.
+        own = self.forests.score(candidates, features, ~self.experience.strange_notes(candidates))
+        return blended(self.blend, earlier, self.experience.correct(candidates, own))
 
     def to_arrays(self, name: str) -> dict[str, Array]:
         return {
@@ -70,12 +74,17 @@ def stage_features(
     return np.vstack([shared, *labels.features(candidates).values(), earlier], dtype=np.float32)
 
 
-def shortlist(candidates: Candidates, features: Array, scores: Array) -> tuple[Array, Array]:
+def shortlist(
+    candidates: Candidates, features: Array, scores: Array, among: Array = _ALL
+) -> tuple[Array, Array]:
     """The best candidates of each document, and the judge's features for them."""
     ranks = candidates.ranks(scores)
-    listed = np.flatnonzero(ranks < SHORTLIST)
+    listed = np.flatnonzero((ranks < SHORTLIST) & among)
     rivals = describe_rivals(candidates, scores, ranks)
-    return listed, np.vstack([features.take(listed, axis=1), rivals.take(listed, axis=1)])
+    seen = np.empty((len(features) + len(rivals), len(listed)), np.float32)
+    for whole, part in zip((features, rivals), np.split(seen, [len(features)]), strict=True):
+        whole.take(listed, axis=1, out=part, mode="clip")  # any other mode makes a copy
+    return listed, seen
 
 
 def blended(weights: Array, earlier: Array, own: Array) -> Array:
