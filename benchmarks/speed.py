@@ -16,6 +16,7 @@ from common import DATA, corpus, run_yake
 import keyspan
 from keyspan import Document
 
+TURNS = 7  # the two take turns, so that a busy spell of the machine slows both
 SENTENCE = "Replaced the leaking hydraulic pump seal on the excavator."
 
 
@@ -29,8 +30,8 @@ def corpora() -> dict[str, list[Document]]:
 
 
 def extracting(source: Path, *options: object) -> float:
-    command = ("extract", source, "-o", source.with_name("out.jsonl"), *options)
-    return statistics.median(measure("keyspan", *command).seconds for _ in range(3))
+    output = source.with_name("out.jsonl")
+    return measure("keyspan", "extract", source, "-o", output, *options).seconds
 
 
 def two_at_once(source: Path) -> float:
@@ -44,19 +45,26 @@ def two_at_once(source: Path) -> float:
 def main(folder: Path) -> None:
     print_header("documents", "YAKE, seconds", "keyspan", "times as fast")
     for name, documents in corpora().items():
-        ours = extracting(written(folder / f"{name}.jsonl", documents))
-        peer = seconds_of(run_yake(documents, top=10))
+        source, runs, peer = written(folder / "in.jsonl", documents), [], 0.0
+        for turn in range(TURNS):
+            runs.append(extracting(source))
+            peer += seconds_of(run_yake(documents[turn::TURNS], top=10))
+        ours = statistics.median(runs)
         print_row(f"{len(documents):,} {name}", f"{peer:.1f}", f"{ours:.1f}", f"{peer / ours:.1f}")
 
-    source = folder / "abstracts.jsonl"
-    one, two = extracting(source), extracting(source, "--jobs", 2)
-    print(f"\nTwo cores are {one / two:.2f} times as fast as one.")
-    print(f"Two separate runs at once do {2 * one / two_at_once(source):.2f} times the work.")
+    print_header("abstracts", "`--jobs 2` against one core", "two separate runs at once")
+    for count in (10_000, 40_000):
+        source, gains = written(folder / "in.jsonl", corpus("acm/unlabelled")[:count]), []
+        for _ in range(3):
+            one = extracting(source)
+            gains.append((one / extracting(source, "--jobs", 2), 2 * one / two_at_once(source)))
+        medians = map(statistics.median, zip(*gains, strict=True))
+        print_row(f"{count:,}", *(f"{gain:.2f}" for gain in medians))
 
     (sentence := folder / "sentence.txt").write_text(SENTENCE)
     commands = [("keyspan", "extract", sentence), ("yake", "-ti", SENTENCE)]
     ours, peer = (statistics.median(measure(*one).seconds for _ in range(9)) for one in commands)
-    print(f"One sentence takes {ours:.2f} s, {ours / peer:.1f} times YAKE's {peer:.2f} s.")
+    print(f"\nOne sentence takes {ours:.2f} s, {ours / peer:.1f} times YAKE's {peer:.2f} s.")
 
 
 if __name__ == "__main__":

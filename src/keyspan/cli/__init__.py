@@ -25,6 +25,7 @@ from keyspan.cli import (
 )
 from keyspan.cli.progress import say
 from keyspan.errors import KeyspanError, KeyspanWarning, OptionError
+from keyspan.memory import tune_for_batches
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(extract.extract)
@@ -54,16 +55,9 @@ def _options(
     """Find the keyphrases of technical text."""
 
 
-def _spare_the_memory_work() -> None:
-    # Results are many small objects without cycles, which the collector would search in vain.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
-    # Once it has freed so large a block, glibc keeps a batch's memory for the next batch.
-    bytes(32_000_000)
-
-
 def main() -> None:
-    _spare_the_memory_work()
+    tune_for_batches()
+    atexit.register(gc.freeze)  # spares a last search for cycles
     with warnings.catch_warnings():
         warnings.simplefilter("always", KeyspanWarning)
         say_once = lru_cache(say)  # an experiment meets the same data many times

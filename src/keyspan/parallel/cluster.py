@@ -10,6 +10,7 @@ from uuid import uuid4
 
 from keyspan import __version__
 from keyspan.errors import KeyspanError, OptionError, require
+from keyspan.memory import tune_for_batches
 from keyspan.parallel import Submit
 
 require("distributed", "cluster")
@@ -32,7 +33,9 @@ class _Work(WorkerPlugin):
             raise KeyspanError(
                 f"A worker has keyspan {__version__}, not {self._version}. Install the same on all."
             )
-        self._work = self._work or pickle.loads(self._pickled)
+        if self._work is None:
+            tune_for_batches()
+            self._work = pickle.loads(self._pickled)
         return self._work(pickle.loads(item))
 
 

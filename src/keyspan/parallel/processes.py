@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from keyspan.errors import KeyspanError
+from keyspan.memory import tune_for_batches
 from keyspan.parallel import Submit
 
 _work: Callable[[Any], Any]
@@ -40,6 +41,7 @@ def _can_fork() -> bool:
 def _start(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
+    tune_for_batches()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

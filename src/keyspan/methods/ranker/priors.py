@@ -10,13 +10,13 @@ from zlib import crc32
 import numpy as np
 
 from keyspan.text import english
-from keyspan.text.candidates import NOTE_WORDS, Candidates
+from keyspan.text.candidates import NOTE_WORDS, Candidates, is_among
 from keyspan.text.language import Kind
 from keyspan.text.tokens import Array, after, before
 from keyspan.text.words import Role
 
-_ACTIONS = [crc32(word.encode()) for word in english.ACTIONS]
-_CONDITIONS = [crc32(word.encode()) for word in english.CONDITIONS]
+_ACTIONS = np.array([crc32(word.encode()) for word in english.ACTIONS], np.uint32)
+_CONDITIONS = np.array([crc32(word.encode()) for word in english.CONDITIONS], np.uint32)
 _FAMILIAR = 20  # documents of a length that it takes to know that length
 
 
@@ -60,8 +60,8 @@ def _as_note(candidates: Candidates, log_odds: Array) -> Array:
     content = tokens.kind <= Kind.NUMBER
     particle = (tokens.role == Role.PARTICLE) & before(tokens.role == Role.PHRASAL_VERB)
     # "check" is work in "check valve seat", but part of a name in "replace check valve".
-    action = np.isin(tokens.form, _ACTIONS) & (~before(content) | ~after(content))
-    verb = action | np.isin(tokens.form, _CONDITIONS) | after(particle)
+    action = is_among(tokens.form, _ACTIONS) & (~before(content) | ~after(content))
+    verb = action | is_among(tokens.form, _CONDITIONS) | after(particle)
     verb |= before(tokens.kind == Kind.NEGATION)
     verb |= before(tokens.role == Role.OF) & np.roll(tokens.role == Role.PARTICLE, 2)
     verb &= ~tokens.joined & ~after(tokens.joined)
