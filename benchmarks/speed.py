@@ -16,7 +16,7 @@ from common import DATA, corpus, run_yake
 import keyspan
 from keyspan import Document
 
-TURNS = 7  # the two take turns, so that a busy spell of the machine slows both
+TURNS = 5  # the two take turns, so that a busy spell of the machine slows both
 SENTENCE = "Replaced the leaking hydraulic pump seal on the excavator."
 
 
@@ -52,19 +52,18 @@ def main(folder: Path) -> None:
         ours = statistics.median(runs)
         print_row(f"{len(documents):,} {name}", f"{peer:.1f}", f"{ours:.1f}", f"{peer / ours:.1f}")
 
-    print_header("abstracts", "`--jobs 2` against one core", "two separate runs at once")
-    for count in (10_000, 40_000):
-        source, gains = written(folder / "in.jsonl", corpus("acm/unlabelled")[:count]), []
-        for _ in range(3):
-            one = extracting(source)
-            gains.append((one / extracting(source, "--jobs", 2), 2 * one / two_at_once(source)))
-        medians = map(statistics.median, zip(*gains, strict=True))
-        print_row(f"{count:,}", *(f"{gain:.2f}" for gain in medians))
+    source, gains = written(folder / "in.jsonl", corpus("acm/unlabelled")), []
+    for _ in range(3):
+        one = extracting(source)
+        gains.append((one / extracting(source, "--jobs", 2), 2 * one / two_at_once(source)))
+    shared, apart = map(statistics.median, zip(*gains, strict=True))
+    print(f"\nOn 40,000 abstracts, two cores are {shared:.2f} times as fast as one.")
+    print(f"Two separate runs at once do {apart:.2f} times the work.")
 
     (sentence := folder / "sentence.txt").write_text(SENTENCE)
     commands = [("keyspan", "extract", sentence), ("yake", "-ti", SENTENCE)]
     ours, peer = (statistics.median(measure(*one).seconds for _ in range(9)) for one in commands)
-    print(f"\nOne sentence takes {ours:.2f} s, {ours / peer:.1f} times YAKE's {peer:.2f} s.")
+    print(f"One sentence takes {ours:.2f} s, {ours / peer:.1f} times YAKE's {peer:.2f} s.")
 
 
 if __name__ == "__main__":
