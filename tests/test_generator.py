@@ -72,6 +72,35 @@ def test_least_length_forces_more_phrases(folder, work_orders):
     assert total(30) > total(0)
 
 
+@pytest.fixture(scope="module")
+def stammering(networks, tmp_path_factory):
+    """A tiny BART that has learned to write one phrase ten times, and then another."""
+    folder = tmp_path_factory.mktemp("stammering")
+    # Keyphrases are deduplicated before they are taught, and a title is not.
+    documents = [Document("pump seal", title="pump ; " * 10 + "seal")]
+    options = tiny.BY_HEART | {"steps": 150}
+    taught = keyspan.pretrain(documents, "tg", base=networks["bart"], options=options)
+    untaught = options | {"steps": 1, "learning_rate": 1e-8}
+    labelled = [Document("pump seal", keyphrases=("pump",))]
+    keyspan.train(labelled, base=taught, options=untaught).save(folder)
+    return folder
+
+
+@pytest.mark.parametrize("engine", ["ctranslate2", "transformers"])
+def test_decoding_stops_once_no_phrase_is_new(stammering, tmp_path, engine):
+    def written(**options):
+        model = keyspan.load(
+            shutil.copytree(stammering, tmp_path, dirs_exist_ok=True), options=options
+        )
+        if engine == "transformers":
+            shutil.rmtree(tmp_path / "ctranslate2")
+        return lowered(model.extract("pump seal", 9, 9))
+
+    assert written(patience=60) == {"pump", "seal"}
+    assert written(patience=6) == {"pump"}
+    assert "seal" in written(patience=6, min_tokens=21)
+
+
 def test_long_text_is_read_in_windows_or_with_a_warning(folder, abstracts):
     long = Document(" ".join(one.text for one in abstracts) * 2, id="long")
     whole = keyspan.load(folder).extract(long, 50, 50)

@@ -8,7 +8,7 @@ from math import ceil
 from typing import Any
 
 from keyspan.document import Document
-from keyspan.methods.generator.objectives import MASK, Example, Passage
+from keyspan.methods.generator.objectives import MASK, SEPARATOR, Example, Passage
 
 _MOST_CHARACTERS_A_TOKEN = 30  # spares tokenising text that would be cut off anyway
 _UNREADABLE = re.compile(rf"[\s\ud800-\udfff{MASK}]+")
@@ -87,6 +87,9 @@ class Codec:
 
     def text(self, ids: Sequence[int]) -> str:
         return self._tokenizer.decode(ids)
+
+    def separates(self, token: int) -> bool:
+        return SEPARATOR in self.text([token])
 
     def names(self, ids: Sequence[int]) -> list[str]:
         return list(map(self._tokenizer.id_to_token, ids))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import ceil
 from multiprocessing import parent_process
 from pathlib import Path
@@ -13,10 +14,11 @@ import numpy as np
 from keyspan.errors import require
 from keyspan.methods.generator.codec import Codec, Ids
 from keyspan.methods.generator.conversion import CONVERTED
+from keyspan.methods.generator.repetition import Repetition
 from keyspan.methods.hub import opening
 
 _TOKENS_AT_ONCE = 8192
-_WIDTH_STEP = 32
+_WIDTH_STEP = 64
 
 
 @dataclass(frozen=True)
@@ -24,11 +26,12 @@ class Decoding:
     beams: int
     min_tokens: int
     max_tokens: int
+    patience: int
     windows: int
 
 
 class Output(NamedTuple):
-    """What follows the opening tokens. It holds the end token unless it ran out of room."""
+    """What follows the opening tokens. It holds the end token unless it was cut short."""
 
     ids: Ids
     log_chances: list[float]
@@ -39,6 +42,7 @@ class Engine:
         self._codec, self._beams = codec, decoding.beams
         self._most = min(decoding.max_tokens, codec.shape.positions - len(codec.opening) - 1)
         self._least = min(decoding.min_tokens, self._most)
+        self._repetition = partial(Repetition, codec, decoding.patience, self._least)
 
     def __call__(self, sources: Sequence[Ids]) -> list[list[Output]]:
         """For each source, an output for each beam, the best first."""
@@ -79,10 +83,14 @@ class CTranslate2(Engine):
         filler = [names[0][:1] * width] if max(map(len, names)) < width else []
         opening = self._codec.names(self._codec.opening)
         chances: dict[int, list[float]] = defaultdict(list)
+        repetitions = [self._repetition() for _ in names]
 
-        def note(step: Any) -> bool:
+        def is_done(step: Any) -> bool:
+            if step.batch_id == len(names):  # the filler
+                return True
             chances[step.batch_id].append(step.log_prob)
-            return step.batch_id == len(names)  # which ends the filler at once
+            is_own = step.step >= len(opening)
+            return is_own and repetitions[step.batch_id].is_stuck_after(step.token_id)
 
         results = self._translator.translate_batch(
             names + filler,
@@ -94,7 +102,7 @@ class CTranslate2(Engine):
             max_decoding_length=self._most + len(opening),
             return_end_token=True,
             return_scores=True,
-            callback=note if self._beams == 1 else None,
+            callback=is_done if self._beams == 1 else None,
         )
         outputs = []
         for index, source in enumerate(names):
@@ -131,12 +139,19 @@ class Transformers(Engine):
         import torch
 
         opened, end = len(self._codec.opening), self._codec.shape.end
+        repetition = self._repetition()
+
+        def is_done(ids: Any, scores: Any) -> Any:
+            is_own = ids.shape[1] > 1 + opened
+            return ids.new_tensor([is_own and repetition.is_stuck_after(int(ids[0, -1]))]).bool()
+
         result = self._network.generate(
             torch.tensor([source], device=self._network.device),
             num_beams=self._beams,
             num_return_sequences=self._beams,
             min_new_tokens=self._least + opened,
             max_new_tokens=self._most + opened,
+            stopping_criteria=[is_done] if self._beams == 1 else None,
             output_scores=True,
             return_dict_in_generate=True,
         )

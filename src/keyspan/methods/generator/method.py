@@ -134,7 +134,8 @@ class Generator(Method):
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array], attached: Attached) -> Self:
         shape, decoding, objective = json.loads(str(arrays["settings"]))
-        return cls(attached, Shape(**shape), Decoding(**decoding), objective)
+        decoding = Decoding(**check_options(DECODING, decoding))
+        return cls(attached, Shape(**shape), decoding, objective)
 
 
 def _with_silver_labels(training: Training) -> list[Document]:

@@ -80,7 +80,7 @@ def _pieces(output: Output, codec: Codec) -> Iterator[tuple[str, float]]:
     for index, token in enumerate(output.ids):
         is_end = token == codec.shape.end
         # A last phrase that ran out of room is unfinished, and so never given.
-        if is_end or SEPARATOR in codec.text([token]):
+        if is_end or codec.separates(token):
             phrase = " ".join(codec.text(output.ids[start : index + 1]).split(SEPARATOR)[0].split())
             usable = any(map(str.isalpha, phrase)) and "\ufffd" not in phrase
             if usable and phrase.count(" ") < _MOST_WORDS:
