@@ -10,8 +10,11 @@ from keyspan import Document
 from keyspan.methods import METHODS, find_method
 
 
-@pytest.fixture(scope="module", params=METHODS)
+@pytest.fixture(scope="module", params=[*METHODS, "ranker with a generator"])
 def model(request, abstracts, work_orders):
+    if request.param not in METHODS:
+        valid, generator = [*abstracts, *work_orders[::2]], request.getfixturevalue("generator")
+        return keyspan.train(work_orders[1::2], valid=valid, generator=generator)
     if request.param == "generator":
         return request.getfixturevalue("generator")
     if request.param == "toolkit":

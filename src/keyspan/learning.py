@@ -36,16 +36,20 @@ def train(
     cluster: str | None = None,
     announce: Callable[[str], None] = lambda step: None,
     checkpoints: str | Path | None = None,
+    generator: Model | str | Path | None = None,
 ) -> Model:
     """Learn from documents, on top of the model `base`, or from nothing if that is None.
 
     Documents without keyphrases count as unlabelled. `announce` is told each step as it begins.
     A generator keeps its progress in the folder `checkpoints`, and resumes from there.
+    A ranker also takes the phrases of a trained `generator`, and weighs them on `valid`.
     """
     start, origin = _starting_point(base, method)
     method = method or (start.method if start else "ranker")
     kind = find_method(method)
     settings = check_options(kind.OPTIONS, options or {})
+    validation = _labelled(as_documents(valid))
+    adviser = None if generator is None else _adviser(generator, method, validation)
     language, given = _documents(documents, language, start)
     labelled: list[Document] = []
     rest = Spool(_without_labels(given, labelled))
@@ -53,13 +57,14 @@ def train(
     training = Training(
         labelled=labelled,
         unlabelled=rest,
-        valid=_labelled(as_documents(valid)),
+        valid=validation,
         language=language,
         options=settings,
         workers=Workers(jobs, cluster),
         announce=announce,
         origin=origin,
         checkpoints=Path(checkpoints) if checkpoints else None,
+        generator=adviser,
     )
     _check_text(chain(labelled, rest))
     if start and not kind.GOES_ON:
@@ -168,6 +173,24 @@ def _starting_point(base: Base, method: str | None) -> tuple[Model | None, str]:
             f"A {method} model cannot start from a {start.method} model. Leave out --from."
         )
     return start, ""
+
+
+def _adviser(generator: Model | str | Path, method: str, valid: list[Document]) -> Method:
+    if method != "ranker":
+        raise OptionError(f"A {method} model cannot take a generator. Leave out --generator.")
+    if not valid:
+        raise OptionError(
+            "--generator needs --valid: labelled documents that the generator has not learned "
+            "from, which show how far to trust it. Keep a few hundred aside."
+        )
+    model = generator if isinstance(generator, Model) else load(generator)
+    if model.method != "generator":
+        raise OptionError(
+            f"--generator is a {model.method} model. Give one from `keyspan train --method "
+            "generator`."
+        )
+    model.extract("")  # one that cannot extract says so now, and not after the ranker's training
+    return model._method
 
 
 def _documents(

@@ -27,6 +27,10 @@ def train(
             metavar="INPUT", help="Labelled documents to use in place of cross-validation."
         ),
     ] = None,
+    generator: Annotated[
+        str | None,
+        typer.Option(metavar="MODEL", help="A generator whose phrases the ranker also takes."),
+    ] = None,
     settings: options.Settings = None,
     language: options.Language = None,
     jobs: options.Jobs = 1,
@@ -51,6 +55,7 @@ def train(
         options=options.settings(settings),
         jobs=jobs,
         cluster=cluster,
+        generator=generator,
     )
     models.make(learn, output, partial(_report, validated=bool(valid)))
 
@@ -70,14 +75,17 @@ def _report(training: Mapping[str, Any], validated: bool) -> Iterator[str]:
         found = training["gold_among_candidates"]
         yield f"Gold phrases among the candidates: {found:,} of {gold:,} ({found / gold:.0%})"
         yield from _checks(training, "Validated" if validated else "Cross-validated")
+    for name, scores in training.get("with_generator", {}).items():
+        yield f"Phrases of {name if name == 'both' else f'the {name} alone'}: {_f1(scores)}"
+
+
+def _f1(scores: Mapping[str, float]) -> str:
+    return f"present F1@5 {scores['present_f1@5']:.1f}, F1@M {scores['present_f1@M']:.1f}"
 
 
 def _checks(training: Mapping[str, Any], checked: str) -> Iterator[str]:
     if scores := training.get("held_out"):
-        yield (
-            f"{checked} on {scores['documents']:,} documents: "
-            f"present F1@5 {scores['present_f1@5']:.1f}, F1@M {scores['present_f1@M']:.1f}"
-        )
+        yield f"{checked} on {scores['documents']:,} documents: {_f1(scores)}"
     elif "classifier" in training:
         yield f"Features chosen: {', '.join(training['features'])}"
         for name, f1 in training["classifiers"].items():

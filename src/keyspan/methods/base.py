@@ -90,6 +90,7 @@ class Training:
     announce: Callable[[str], None]
     origin: str = ""  # a Hugging Face name or folder to build on
     checkpoints: Path | None = None  # where long training keeps what it needs to resume
+    generator: "Method | None" = None  # whose phrases a ranker is to weigh with its own
 
 
 def require_labels(training: Training, method: str) -> None:

@@ -19,23 +19,29 @@ _GAIN_FOR_NESTING = 0.01
 
 
 def fit_blend(earlier: Array, own: Array, is_gold: Array) -> Array:
-    """Logistic regression on the two scores, so that neither counts for more than it earns."""
+    """Weights for the two scores, so that neither counts for more than it earns."""
+    inputs = np.stack([earlier, own, np.ones(len(own))])
+    return fit_weights(inputs, is_gold, EVEN_BLEND, _PULL_TO_EVEN)
+
+
+def fit_weights(inputs: Array, is_gold: Array, prior: Array, strength: float) -> Array:
+    """Logistic regression that is pulled to `prior`. The last row of `inputs` is a constant.
+
+    That one is pulled less, and it alone may get a negative weight.
+    """
     from scipy.optimize import minimize
     from scipy.special import expit
 
-    inputs = np.stack([earlier, own, np.ones(len(own))])
+    shares = np.append(np.ones(len(prior) - 1), 0.1)
 
     def loss(weights: Array) -> tuple[float, Array]:
-        log_odds, pull = weights @ inputs, (weights - EVEN_BLEND) * [1, 1, 0.1]
+        log_odds, pull = weights @ inputs, (weights - prior) * shares
         value = np.logaddexp(0, log_odds).sum() - log_odds @ is_gold
         slope = inputs @ (expit(log_odds) - is_gold)
-        return (
-            value + _PULL_TO_EVEN * pull @ (weights - EVEN_BLEND),
-            slope + 2 * _PULL_TO_EVEN * pull,
-        )
+        return value + strength * pull @ (weights - prior), slope + 2 * strength * pull
 
-    bounds = [(0, None), (0, None), (None, None)]
-    return minimize(loss, EVEN_BLEND, jac=True, bounds=bounds).x.round(4)
+    bounds = [*[(0, None)] * (len(prior) - 1), (None, None)]
+    return minimize(loss, prior, jac=True, bounds=bounds).x.round(4)
 
 
 def best_threshold(

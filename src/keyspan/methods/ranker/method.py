@@ -1,7 +1,7 @@
 """The ranker as a method: its parts, and how they score a batch."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, ClassVar, Self
 
@@ -10,8 +10,10 @@ import numpy as np
 from keyspan import modelstore
 from keyspan.corpus.counts import CorpusCounts
 from keyspan.document import Document, Keyphrase
+from keyspan.errors import warn
 from keyspan.methods.base import SEED, Limits, Method, Option, Report, Training
 from keyspan.methods.ranker import features
+from keyspan.methods.ranker.adviser import Adviser
 from keyspan.methods.ranker.rivals import probability
 from keyspan.methods.ranker.stage import Stage
 from keyspan.methods.selection import select
@@ -39,14 +41,41 @@ class Ranker(Method):
     threshold: float = 0.25
     nested: bool = False  # whether a part of a keyphrase is often a keyphrase too
     absent: tuple["AbsentRanker", ...] = ()
+    adviser: Adviser | None = None
 
     @classmethod
     def fit(cls, training: Training, base: Self | None) -> tuple[Self, Report]:
+        from keyspan.methods.ranker.adviser_training import fit_adviser
         from keyspan.methods.ranker.training import fit_ranker
 
-        return fit_ranker(cls, training, base)
+        if base and base.adviser:  # its weights suit the old scores only
+            base = replace(base, adviser=None)
+            if not training.generator:
+                warn(
+                    "The new model leaves out the generator of the one that it starts from. "
+                    "To keep using it, give --generator and --valid again."
+                )
+        ranker, report = fit_ranker(cls, training, base)
+        if not training.generator:
+            return ranker, report
+        adviser, report["with_generator"] = fit_adviser(ranker, training.generator, training)
+        return replace(ranker, adviser=adviser), report
+
+    def configured(self, options: Mapping[str, object]) -> Self:
+        if not self.adviser:
+            return super().configured(options)
+        generator = self.adviser.generator.configured(options)
+        return replace(self, adviser=replace(self.adviser, generator=generator))
 
     def predict(
+        self, documents: Sequence[Document], language: str, limits: Limits
+    ) -> list[list[Keyphrase]]:
+        if not self.adviser:
+            return self._own(documents, language, limits)
+        ranked = self._own(documents, language, self.adviser.asked(limits))
+        return self.adviser.revise(documents, ranked, language, limits)
+
+    def _own(
         self, documents: Sequence[Document], language: str, limits: Limits
     ) -> list[list[Keyphrase]]:
         candidates = Candidates(documents, language)
@@ -84,7 +113,10 @@ class Ranker(Method):
             arrays |= stage.to_arrays(f"stage{index}")
         for index, absent in enumerate(self.absent):
             arrays |= absent.to_arrays(f"absent{index}")
-        return arrays
+        return arrays | (self.adviser.to_arrays() if self.adviser else {})
+
+    def files(self) -> Attached:
+        return self.adviser.generator.files() if self.adviser else Attached()
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array], attached: Attached) -> Self:
@@ -97,6 +129,7 @@ class Ranker(Method):
             float(arrays["threshold"]),
             bool(arrays["nested"]),
             tuple(_absent_from_arrays(arrays, name) for name in names("absent")),
+            Adviser.from_arrays(arrays, attached) if "adviser.weights" in arrays else None,
         )
 
 
