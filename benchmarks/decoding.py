@@ -16,16 +16,16 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 import keyspan
 from keyspan import Document
 
+BATCH = 64  # which suits `generate` better than 16, and far better than 1
 
-def plain(
-    folder: str, documents: list[Document], size: int
-) -> Iterator[tuple[Document, list[str]]]:
+
+def plain(folder: str, documents: list[Document]) -> Iterator[tuple[Document, list[str]]]:
     """With the folder's own generation settings, and batches of like length."""
     tokenizer = AutoTokenizer.from_pretrained(folder)
     network = AutoModelForSeq2SeqLM.from_pretrained(folder)
     ordered = sorted(documents, key=lambda one: len(one.title + one.text))
-    for start in range(0, len(ordered), size):
-        batch = ordered[start : start + size]
+    for start in range(0, len(ordered), BATCH):
+        batch = ordered[start : start + BATCH]
         texts = [f"{one.title} {one.text}" for one in batch]
         inputs = tokenizer(texts, padding=True, truncation=True, return_tensors="pt")
         written = tokenizer.batch_decode(network.generate(**inputs), skip_special_tokens=True)
@@ -33,11 +33,13 @@ def plain(
 
 
 if __name__ == "__main__":
-    folder, documents = sys.argv[1], corpus("kp20k/test")[: int((sys.argv[2:] or [200])[0])]
+    folder, documents = sys.argv[1], corpus("kp20k/test")[: int((sys.argv[2:] or [500])[0])]
     engines = {
         "keyspan": lambda: keyspan.load(folder).pipe(documents, 50, 50),
-        "`generate`, one at a time": lambda: plain(folder, documents, 1),
-        "`generate`, batches of 16": lambda: plain(folder, documents, 16),
+        "keyspan, `patience=1000`": lambda: keyspan.load(folder, options={"patience": 1000}).pipe(
+            documents, 50, 50
+        ),
+        f"`generate`, batches of {BATCH}": lambda: plain(folder, documents),
     }
     print("| decoder | seconds | against keyspan | present F1@5 | F1@M |\n" + "| --- " * 5 + "|")
     seconds = []
