@@ -36,7 +36,7 @@ if __name__ == "__main__":
     test = corpus("kp20k/test")
     rankers = {
         "from the generator's labels": {"documents": corpus("kp20k/train"), "base": None},
-        "`author`": {"documents": [one.text for one in valid]},  # no labels, so only counts adapt
+        "`author`, its counts adapted": {"documents": [one.text for one in valid]},
     }
     print_header("ranker", "present F1@5", "present F1@M", "absent F1@5", "absent F1@M")
     for name, given in rankers.items():
