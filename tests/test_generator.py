@@ -43,6 +43,13 @@ def test_plain_transformers_opens_the_folder(folder, generator, work_orders):
     assert set(map(str.strip, written)) == lowered(generator.extract(work_orders[0]))
 
 
+def test_plain_transformers_can_cut_a_long_text_to_fit(folder):
+    from transformers import AutoTokenizer
+
+    inputs = AutoTokenizer.from_pretrained(folder)("pump seal " * 1000, truncation=True)
+    assert len(inputs["input_ids"]) == 256
+
+
 @pytest.mark.parametrize("beams", [1, 3])
 def test_both_engines_agree(folder, work_orders, tmp_path, beams):
     fast = keyspan.load(folder, options={"beams": beams})

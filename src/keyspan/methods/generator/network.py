@@ -80,6 +80,7 @@ class Origin:
         if config.model_type == "bart":  # CTranslate2 reads it, and newer configs leave it out
             config.normalize_before = False
         config.save_pretrained(folder)
+        self.tokenizer.model_max_length = codec.shape.source_tokens  # BART's states no limit
         self.tokenizer.save_pretrained(folder)
         GenerationConfig(
             num_beams=1,
