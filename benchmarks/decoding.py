@@ -33,7 +33,7 @@ def plain(folder: str, documents: list[Document]) -> Iterator[tuple[Document, li
 
 
 if __name__ == "__main__":
-    folder, documents = sys.argv[1], corpus("kp20k/test")[: int((sys.argv[2:] or [500])[0])]
+    folder, documents = sys.argv[1], corpus("kp20k/test")[: int((sys.argv[2:] or [1000])[0])]
     engines = {
         "keyspan": lambda: keyspan.load(folder).pipe(documents, 50, 50),
         "keyspan, `patience=1000`": lambda: keyspan.load(folder, options={"patience": 1000}).pipe(
