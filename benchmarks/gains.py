@@ -1,0 +1,32 @@
+"""The gain of one system over another on the same documents, with a paired interval."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from keyspan import Document, Keyphrase
+from keyspan.evaluation import generation
+from keyspan.evaluation.measures import summarise
+
+Results = Iterable[tuple[Document, Sequence[Keyphrase]]]
+
+
+def scores_and_gains(
+    base: Results, other: Results, measures: Sequence[str]
+) -> tuple[list[str], list[str]]:
+    """Table cells: the scores of `base`, and what `other` gains. Both come in the same order."""
+
+    def compared(means: np.ndarray) -> dict[str, np.ndarray]:
+        before, after = map(generation.measure, np.split(means, 2))
+        return before | {f"gain {name}": after[name] - before[name] for name in measures}
+
+    result = summarise("", np.hstack([_counts(base), _counts(other)]), compared)
+    gains = ((result.scores[f"gain {one}"], *result.intervals[f"gain {one}"]) for one in measures)
+    return (
+        [f"{result.scores[one]:.1f}" for one in measures],
+        ["{:+.1f} ({:+.1f} to {:+.1f})".format(*one) for one in gains],
+    )
+
+
+def _counts(results: Results) -> np.ndarray:
+    return np.array([generation.count(document, found, "en") for document, found in results])
