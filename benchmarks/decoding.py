@@ -3,7 +3,9 @@
 python benchmarks/decoding.py MODEL [DOCUMENTS]
 """
 
+import json
 import os
+import subprocess
 import sys
 import time
 
@@ -19,6 +21,7 @@ from keyspan import Document, Keyphrase
 
 BATCH = 64  # which suits `generate` better than 16, and far better than 1
 MEASURES = ["present_f1@5", "present_f1@M"]
+FLAGS = ["-k", "50", "--absent", "50", "--format", "jsonl"]
 
 
 def plain(folder: str, documents: list[Document]) -> Results:
@@ -39,8 +42,18 @@ def plain(folder: str, documents: list[Document]) -> Results:
         yield document, [Keyphrase(phrase, 1.0) for phrase in lines[index].split(";")]
 
 
-def own(folder: str, documents: list[Document], options: dict[str, int]) -> Results:
-    yield from keyspan.load(folder, options=options).pipe(documents, 50, 50)
+def in_python(folder: str, documents: list[Document]) -> Results:
+    yield from keyspan.load(folder).pipe(documents, 50, 50)
+
+
+def by_command(folder: str, documents: list[Document]) -> Results:
+    """Its start is timed too."""
+    lines = "".join(json.dumps({"title": one.title, "text": one.text}) + "\n" for one in documents)
+    command = [sys.executable, "-m", "keyspan", "extract", "-", "-m", folder, *FLAGS]
+    written = subprocess.check_output(command, input=lines, text=True)
+    for document, line in zip(documents, written.splitlines(), strict=True):
+        found = json.loads(line)["keyphrases"]
+        yield document, [Keyphrase(one["phrase"], one["score"]) for one in found]
 
 
 def timed(results: Results) -> tuple[Results, float]:
@@ -54,7 +67,7 @@ if __name__ == "__main__":
     theirs, their_seconds = timed(plain(folder, documents))
     scores, _ = scores_and_gains(theirs, theirs, MEASURES)
     print_row(f"`generate`, batches of {BATCH}", f"{their_seconds:.0f}", "1.0×", *scores)
-    for name, options in {"keyspan": {}, "keyspan, `patience=1000`": {"patience": 1000}}.items():
-        ours, seconds = timed(own(folder, documents, options))
+    for name, decode in {"`keyspan extract`": by_command, "`Model.pipe`": in_python}.items():
+        ours, seconds = timed(decode(folder, documents))
         _, gains = scores_and_gains(theirs, ours, MEASURES)
         print_row(name, f"{seconds:.0f}", f"{their_seconds / seconds:.1f}×", *gains)

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from keyspan.errors import require
+from keyspan.memory import keep_large_buffers
 from keyspan.methods.generator.codec import Codec, Ids
 from keyspan.methods.generator.conversion import CONVERTED
 from keyspan.methods.generator.repetition import Repetition
@@ -54,6 +55,7 @@ class CTranslate2(Engine):
         super().__init__(codec, decoding)
         from ctranslate2 import Translator
 
+        keep_large_buffers()
         self._translator = Translator(
             str(folder / CONVERTED),
             device="auto",
