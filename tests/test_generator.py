@@ -1,6 +1,8 @@
 """Decoding, and the generator's model folder."""
 
 import shutil
+import subprocess
+import sys
 
 import pytest
 import tiny
@@ -106,6 +108,18 @@ def test_decoding_stops_once_no_phrase_is_new(stammering, tmp_path, engine):
     assert written(patience=60) == {"pump", "seal"}
     assert written(patience=6) == {"pump"}
     assert "seal" in written(patience=6, min_tokens=21)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="pins the program to one core")
+def test_a_program_may_end_as_soon_as_it_has_its_phrases(stammering):
+    # One core and rare switches keep the decoder's thread waiting until the program ends.
+    program = (
+        "import os, sys; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]); import keyspan;"
+        "model = keyspan.load(sys.argv[1]); sys.setswitchinterval(9); model.extract('pump seal')"
+    )
+    for _ in range(2):
+        ended = subprocess.run([sys.executable, "-c", program, stammering], capture_output=True)
+        assert (ended.returncode, ended.stderr) == (0, b"")
 
 
 def test_long_text_is_read_in_windows_or_with_a_warning(folder, abstracts):

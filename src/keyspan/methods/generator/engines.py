@@ -1,12 +1,15 @@
 """Decoding token ids: on CTranslate2, or on Transformers for a network that it cannot run."""
 
+import weakref
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from math import ceil
 from multiprocessing import parent_process
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -94,8 +97,9 @@ class CTranslate2(Engine):
             is_own = step.step >= len(opening)
             return is_own and repetitions[step.batch_id].is_stuck_after(step.token_id)
 
-        results = self._translator.translate_batch(
+        results = self._translate(
             names + filler,
+            is_done,
             target_prefix=[opening] * len(names + filler) if opening else None,
             beam_size=self._beams,
             num_hypotheses=self._beams,
@@ -104,7 +108,6 @@ class CTranslate2(Engine):
             max_decoding_length=self._most + len(opening),
             return_end_token=True,
             return_scores=True,
-            callback=is_done if self._beams == 1 else None,
         )
         outputs = []
         for index, source in enumerate(names):
@@ -117,6 +120,25 @@ class CTranslate2(Engine):
                 ]
             )
         return outputs
+
+    def _translate(
+        self, sources: list[list[str]], is_done: Callable[[Any], bool], **options: Any
+    ) -> Any:
+        """Waits until CTranslate2's thread has let go of the callback, which follows the results.
+
+        A program that ends in between is aborted.
+        """
+        if self._beams > 1:
+            return self._translator.translate_batch(sources, **options)
+        callback = partial(is_done)  # a copy that nothing else holds
+        released: SimpleQueue[object] = SimpleQueue()
+        _watch = weakref.ref(callback, released.put)
+        try:
+            return self._translator.translate_batch(sources, callback=callback, **options)
+        finally:
+            del callback
+            with suppress(Empty):
+                released.get(timeout=1)
 
     def _rescored(self, source: list[str], targets: list[list[str]]) -> list[list[float]]:
         """Beam search tells only the score of a whole sequence."""
