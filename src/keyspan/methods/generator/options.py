@@ -31,7 +31,7 @@ DECODING = {
     "beams": Option(1, 1, 100),
     "min_tokens": Option(16, 0, 1000),
     "max_tokens": Option(128, 2, 1000),
-    "patience": Option(20, 1, 1000),
+    "patience": Option(8, 1, 1000),
     "windows": Option(16, 1, 10_000),
 }
 FINE_TUNING = {**TRAINING, **DECODING, "silver": Option("none", words=("none", "autokeygen"))}
