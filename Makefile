@@ -1,6 +1,10 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
+# Compiling every module takes half of an install, so Python caches just those that are used.
+export PIP_COMPILE = 0
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint check-install benchmark
 
 demo: .venv/.installed
