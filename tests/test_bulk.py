@@ -2,6 +2,8 @@
 
 import gzip
 import shutil
+import subprocess
+import sys
 
 import psutil
 import pytest
@@ -22,6 +24,16 @@ def kill(process):
     process.communicate(timeout=30)  # which ends when the workers have closed their end too
     assert process.returncode == -9
     return workers
+
+
+def script(first, last):
+    """A program that shares out several batches, between these two lines."""
+    call = "found = keyspan.load().pipe(['seal leak'] * 9000, jobs=2)"
+    return f"import keyspan\n{first}\n{call}\n{last}\n"
+
+
+def run_python(path):
+    return subprocess.run([sys.executable, path], capture_output=True, text=True, timeout=60)
 
 
 def test_the_command_gives_what_the_library_does(many_orders, many_results):
@@ -83,11 +95,36 @@ def test_resume_needs_a_file():
     assert "-o" in run("extract", "-", "--resume", status=2).stderr
 
 
-def test_dead_worker_gives_a_message(many_orders, tmp_path):
-    process = under_way(many_orders, tmp_path / "out.jsonl", "--jobs", 2)
-    psutil.Process(process.pid).children()[-1].kill()
+@pytest.mark.parametrize("halfway_through_a_result", [False, True])
+def test_dead_worker_gives_a_message(many_orders, save, halfway_through_a_result):
+    # Long enough that work is left when the worker dies.
+    source = save("in.jsonl", (many_orders / "00.jsonl").read_text() * 30)
+    process = under_way(source, source.with_name("out.jsonl"), "--jobs", 2)
+    command = psutil.Process(process.pid)
+    workers = command.children()
+    if halfway_through_a_result:
+        command.suspend()  # so the workers stall on results that are larger than a pipe holds
+        wait_for(lambda: not any(worker.cpu_percent(0.2) for worker in workers))
+        for worker in workers:
+            worker.kill()
+        command.resume()
+    else:
+        workers[-1].kill()
     assert process.communicate(timeout=30)[1].startswith("Error: A worker process died")
     assert process.returncode == 1
+
+
+def test_workers_that_die_as_they_start_give_a_message(save):
+    # With a thread alive the workers are spawned, and each runs the unguarded script again.
+    thread = "from threading import *; Thread(target=Event().wait, daemon=True).start()"
+    said = run_python(save("unguarded.py", script(thread, "list(found)"))).stderr
+    assert "KeyspanError: A worker process died" in said
+
+
+def test_a_program_ends_though_it_left_results_unread(save):
+    handler = "import signal; signal.signal(signal.SIGTERM, lambda *_: None)"
+    ended = run_python(save("early.py", script(handler, "print(next(found)[0].text)")))
+    assert (ended.returncode, ended.stdout, ended.stderr) == (0, "seal leak\n", "")
 
 
 def test_warnings_and_errors_come_back_from_workers(many_orders, tmp_path):
