@@ -8,7 +8,9 @@ from keyspan import Document
 from keyspan.evaluation.stems import stems
 from keyspan.methods.generator.overlap import overlaps
 from keyspan.methods.generator.salient import TfIdfSpans, ranker_spans
+from keyspan.text.analyser import Analyser
 
+ENGLISH = Analyser("en")
 TESTS = ("inspec", "krapivin", "nus", "semeval")
 
 
@@ -33,9 +35,9 @@ if __name__ == "__main__":
     test = corpus("kp20k/test")
     background = [*test, *corpus("acm/unlabelled")]
     finders = {
-        "TF-IDF, 30": TfIdfSpans.over(background, "en"),
-        "TF-IDF, 30, counted in the test set alone": TfIdfSpans.over(test, "en"),
-        "TF-IDF, 20": TfIdfSpans.over(background, "en", 20),
+        "TF-IDF, 30": TfIdfSpans.over(background, ENGLISH),
+        "TF-IDF, 30, counted in the test set alone": TfIdfSpans.over(test, ENGLISH),
+        "TF-IDF, 20": TfIdfSpans.over(background, ENGLISH, 20),
         "ranker, 10": ranker_spans("en"),
     }
     found = {name: overlaps(test, find, "en") for name, find in finders.items()}

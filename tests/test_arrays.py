@@ -8,8 +8,8 @@ import pytest
 
 from keyspan.corpus.table import Table
 from keyspan.corpus.tally import add_up
-from keyspan.methods.ranker.forest import Forest
 from keyspan.methods.toolkit.statistics import NounPhraseCounts
+from keyspan.pipeline.scorers.forest import Forest
 
 
 def counted(keys):
@@ -17,17 +17,24 @@ def counted(keys):
 
 
 @pytest.mark.parametrize("leaves", [2, 7, 32])
-def test_forest_scores_as_lightgbm_does_in_a_batch_of_any_size(leaves):
-    random = np.random.default_rng(leaves)
+@pytest.mark.parametrize("missing_in_training", [0, 0.2])
+def test_forest_scores_as_lightgbm_does_in_a_batch_of_any_size(leaves, missing_in_training):
+    random, names = np.random.default_rng(leaves), list("abcdef")
     rows = random.normal(size=(17_000, 6)).round(1).astype(np.float32)
     labels = rows[:, 0] * rows[:, 1] + random.normal(size=len(rows)) > rows[:, 2]
+    rows[random.random(rows.shape) < missing_in_training * labels[:, None]] = np.nan
     settings = {"objective": "binary", "num_leaves": leaves, "verbose": -1, "num_threads": 1}
     booster = lightgbm.train(settings, lightgbm.Dataset(rows, labels), 45)
-    forest = Forest.from_lightgbm(booster.dump_model()["tree_info"])
-    scores = forest.score(rows.T)
-    assert scores == pytest.approx(booster.predict(rows, raw_score=True), abs=1e-4)
+    forest = Forest.from_lightgbm(booster.dump_model()["tree_info"], names)
+    rows[random.random(rows.shape) < 0.1] = np.nan
+
+    def scores(size):
+        return forest.score(dict(zip(names, rows[:size].T, strict=True)), size).tolist()
+
+    whole = scores(len(rows))
+    assert whole == pytest.approx(booster.predict(rows, raw_score=True, num_threads=1), abs=1e-4)
     for size in (0, 1, 65, 300):
-        assert forest.score(rows[:size].T).tolist() == scores[:size].tolist()
+        assert scores(size) == whole[:size]
 
 
 @pytest.mark.parametrize(("kind", "most"), [("u4", 50), ("u4", 2**32), ("u8", 2**64)])

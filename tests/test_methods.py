@@ -1,5 +1,7 @@
 """The contract that every method keeps."""
 
+from dataclasses import replace
+
 import pytest
 from conftest import phrases
 from hypothesis import given
@@ -58,6 +60,16 @@ def test_candidates_protocol_counts_the_selected_gold(model, abstracts):
     right = evaluation.scores["recall"] * evaluation.counts["gold_candidates"]
     assert evaluation.scores["precision"] == pytest.approx(right / selected, abs=0.1)
     assert 5 < evaluation.counts["gold_candidates"] < evaluation.counts["candidates"] / 2
+
+
+def test_explaining_changes_nothing_else(model, documents):
+    explained = [found for _, found in model.pipe(documents, absent=2, explain=True)]
+    plain = [found for _, found in model.pipe(documents, absent=2)]
+    assert [[replace(one, why=()) for one in found] for found in explained] == plain
+    for found in explained[:4]:
+        sizes = [abs(one.effect) for one in found[0].why]
+        assert 1 <= len(sizes) <= 4
+        assert sizes == sorted(sizes, reverse=True)
 
 
 def test_saved_model_gives_the_same_result(model, documents, tmp_path):

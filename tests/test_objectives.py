@@ -11,6 +11,7 @@ from keyspan.methods.generator import objectives
 from keyspan.methods.generator.objectives import MASK, Passage, Salient
 from keyspan.methods.generator.overlap import overlaps
 from keyspan.methods.generator.salient import TfIdfSpans
+from keyspan.text.analyser import Analyser
 
 WORDS = [f"w{number:04}" for number in range(5000)]
 
@@ -26,7 +27,7 @@ def numbered(spans=()):
 
 
 def spans(document, corpus, count=30):
-    find = TfIdfSpans.over([document, *map(Document, corpus)], "en", count)
+    find = TfIdfSpans.over([document, *map(Document, corpus)], Analyser("en"), count)
     return [one.phrase for one in find([document])[0]]
 
 
@@ -87,7 +88,7 @@ def test_salient_spans_follow_tf_idf_and_prefer_the_longer():
 def test_overlap_counts_phrases_and_words():
     gold = ("gear box", "rotor blade", "old age")
     document = Document("gear box, rotor blade tip", title="Old gear", keyphrases=gold)
-    found = overlaps([document], TfIdfSpans.over([document, Document("old")], "en"), "en")
+    found = overlaps([document], TfIdfSpans.over([document, Document("old")], Analyser("en")), "en")
     assert found["titles"] == {"phrase_recall": 0, "word_recall": 0.25, "word_precision": 1}
     assert found["spans"] == {"phrase_recall": 0.5, "word_recall": 1, "word_precision": 0.833}
 

@@ -28,6 +28,27 @@ def test_absent_phrases_can_be_excluded(work_orders):
     assert "electrical fault" not in [one.phrase for one in found]
 
 
+@pytest.mark.parametrize(
+    ("listed", "written", "same"),
+    [
+        ("system engineering", "systems engineering", True),
+        ("systems engineering", "System-Engineering", True),
+        ("data set", "datasets", True),
+        ("dataset", "data set", True),
+        ("IL 6", "IL-6", True),
+        ("cobalt", "cobalt ion", False),
+        ("pump seal", "seal pump", False),
+    ],
+)
+def test_exclusions_vocabularies_and_labels_agree_on_the_same_phrase(listed, written, same):
+    model = keyspan.load(method="textrank")
+    assert model.extract(written)[0].phrase == written
+    assert (written not in [one.phrase for one in model.extract(written, exclude=[listed])]) == same
+    assert (written in [one.phrase for one in model.extract(written, vocabulary=[listed])]) == same
+    labelled = keyspan.Document(written, keyphrases=(listed,))
+    assert (model.evaluate([labelled], "candidates").scores["recall"] == 100) == same
+
+
 def test_vocabulary_gives_every_match_and_nothing_else(save):
     table = (
         "Phrase,Variants,Type\nhydraulic pump,hyd pump; h/p,Item\nunserviceable,out of service,"

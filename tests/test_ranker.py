@@ -1,27 +1,14 @@
-import lightgbm
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import keyspan
 from keyspan import Document
-from keyspan.methods.ranker.forest import Forest
 
 
 def score(model, documents, name):
     protocol = "extraction" if name.startswith("f1") else "generation"
     return keyspan.evaluate(model.pipe(documents, 30, 10), protocol).scores[name]
-
-
-def test_forest_scores_as_lightgbm_does():
-    random = np.random.default_rng(0)
-    rows = random.normal(size=(2000, 6)).round(1).astype(np.float32)
-    labels = rows[:, 0] * rows[:, 1] + random.normal(size=2000) > 0
-    settings = {"objective": "binary", "num_leaves": 32, "verbose": -1}
-    booster = lightgbm.train(settings, lightgbm.Dataset(rows, labels), 30)
-    forest = Forest.from_lightgbm(booster.dump_model()["tree_info"])
-    assert forest.score(rows.T) == pytest.approx(booster.predict(rows, raw_score=True), abs=1e-4)
 
 
 @pytest.mark.parametrize("name", ["author", "indexer"])
@@ -62,11 +49,11 @@ def test_absent_phrase_is_learned_and_outlives_more_training(work_orders, abstra
 
 
 def test_unlabelled_documents_adapt_the_counts(abstracts):
-    def chance(model):
+    def probability(model):
         return {one.phrase: one.score for one in model.extract(abstracts[0], 100)}["volute casing"]
 
     about_casings = [f"The volute casing. A volute casing of size {n}." for n in range(30)]
-    assert chance(keyspan.train(about_casings)) > 1.5 * chance(keyspan.load())
+    assert probability(keyspan.train(about_casings)) > 1.5 * probability(keyspan.load())
 
 
 def test_training_is_refused_with_a_reason():

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from keyspan.document import Document, Keyphrase, Span, Term
+from keyspan.document import Document, Keyphrase, Reason, Span, Term
 from keyspan.errors import InputError, KeyspanError, KeyspanWarning, ModelError, OptionError
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ __all__ = [
     "Model",
     "ModelError",
     "OptionError",
+    "Reason",
     "Span",
     "Term",
     "evaluate",

@@ -1,6 +1,6 @@
 """The values that pass between readers, methods and writers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Literal
@@ -8,6 +8,8 @@ from typing import Literal
 Field = Literal["title", "text"]
 
 MOST_CHARACTERS = 20_000_000  # in one document
+BATCH_CHARACTERS = 300_000
+_BATCH_DOCUMENTS = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,14 @@ class Span:
 
 
 @dataclass(frozen=True, slots=True)
+class Reason:
+    """A feature in plain words, and how far it raised a phrase's score: below 0 it lowered it."""
+
+    feature: str
+    effect: float
+
+
+@dataclass(frozen=True, slots=True)
 class Keyphrase:
     """A phrase with its score. `selected` marks those that the model believes in."""
 
@@ -51,6 +61,7 @@ class Keyphrase:
     spans: tuple[Span, ...] = ()
     label: str | None = None  # from a vocabulary: the preferred name
     type: str | None = None
+    why: tuple[Reason, ...] = ()  # if an explanation was asked for
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,3 +72,17 @@ class Term:
     score: float
     documents: int
     variants: tuple[str, ...] = ()
+
+
+def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    """Batches large enough to pay for array calls, and small enough to stay in the cache."""
+    batch: list[Document] = []
+    characters = 0
+    for document in documents:
+        batch.append(document)
+        characters += len(document.title) + len(document.text)
+        if characters >= BATCH_CHARACTERS or len(batch) == _BATCH_DOCUMENTS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch

@@ -10,13 +10,17 @@ from keyspan.corpus.spool import Spool
 from keyspan.document import Document
 from keyspan.errors import InputError, OptionError
 from keyspan.methods import find_method
-from keyspan.methods.base import Method, Report, Training, check_options
+from keyspan.methods.base import Report, Training
 from keyspan.methods.generator.options import pretraining_options
-from keyspan.model import DEFAULT_MODEL, Model, load
-from keyspan.modelstore import Manifest
+from keyspan.model import Model, load
+from keyspan.options import check_options
 from keyspan.parallel import ALONE, Workers
+from keyspan.pipeline.pipeline import Pipeline
+from keyspan.pipeline.registry import newest
+from keyspan.pipeline.storage import DEFAULT_MODEL, Provenance
 from keyspan.readers import Source, as_documents
 from keyspan.readers.embedded import Leaks
+from keyspan.text.analyser import Analyser
 from keyspan.text.checks import warning_of_language
 from keyspan.text.language import language_code
 
@@ -38,19 +42,44 @@ def train(
     checkpoints: str | Path | None = None,
     generator: Model | str | Path | None = None,
 ) -> Model:
-    """Learn from documents, on top of the model `base`, or from nothing if that is None.
+    """Learn a model from documents.
 
-    Documents without keyphrases count as unlabelled. `announce` is told each step as it begins.
-    A generator keeps its progress in the folder `checkpoints`, and resumes from there.
-    A ranker also takes the phrases of a trained `generator`, and weighs them on `valid`.
+    Args:
+        documents: As for `Model.pipe`. Those without keyphrases count as unlabelled.
+        method: One of `keyspan models`. By default that of `base`, or "ranker".
+        base: The model to continue from, or None to start from nothing. For a generator, also a
+            Hugging Face name or folder.
+        unlabelled: More text to count phrases in.
+        valid: Labelled documents to check on. By default some of `documents` are held out.
+        language: The language of the documents. By default that of `base`, or English.
+        options: Values for the method's options.
+        jobs, cluster: As for `Model.pipe`.
+        announce: Called with the name of each step as it begins.
+        checkpoints: A folder in which a generator keeps its progress, and from which it resumes.
+        generator: A trained generator, whose phrases a ranker weighs with its own on `valid`.
+
+    Returns:
+        The model, not yet saved. Its `training` tells how it scored on held-out documents.
+
+    Raises:
+        InputError: There is no text, or no keyphrase to learn from.
+        ModelError: `base` or `generator` cannot be opened.
+        OptionError: The method or an option is unknown, or the method does not suit `base`.
+
+    Example:
+        >>> parts = ["fuel pump", "drive belt", "air filter"]
+        >>> notes = [{"text": f"replace worn {part}", "keyphrases": [part]} for part in parts]
+        >>> model = keyspan.train(notes, options={"trees": 10})
+        >>> model.training["labelled_documents"], model.extract("replace worn fan belt")[0].phrase
+        (3, 'fan belt')
     """
     start, origin = _starting_point(base, method)
     method = method or (start.method if start else "ranker")
-    kind = find_method(method)
-    settings = check_options(kind.OPTIONS, options or {})
+    recipe = find_method(method)
+    settings = check_options(recipe.OPTIONS, options or {})
     validation = _labelled(as_documents(valid))
-    adviser = None if generator is None else _adviser(generator, method, validation)
-    language, given = _documents(documents, language, start)
+    writer = None if generator is None else _generator(generator, method, validation)
+    analyser, given = _documents(documents, language, start)
     labelled: list[Document] = []
     rest = Spool(_without_labels(given, labelled))
     rest.extend(as_documents(unlabelled))
@@ -58,22 +87,22 @@ def train(
         labelled=labelled,
         unlabelled=rest,
         valid=validation,
-        language=language,
+        analyser=analyser,
         options=settings,
         workers=Workers(jobs, cluster),
         announce=announce,
         origin=origin,
         checkpoints=Path(checkpoints) if checkpoints else None,
-        generator=adviser,
+        generator=writer,
     )
     _check_text(chain(labelled, rest))
-    if start and not kind.GOES_ON:
-        raise OptionError(f"A {method} model cannot go on from another. Use --from none.")
+    if start and not recipe.CAN_CONTINUE:
+        raise OptionError(f"A {method} model cannot continue from another. Use --from none.")
     leaks = Leaks()
     for document in (*training.labelled, *training.valid):
         leaks.check(document)
     leaks.report()
-    return _model(method, *kind.fit(training, start._method if start else None), training, start)
+    return _model(method, *recipe.train(training, _pipeline_of(start, analyser)), training, start)
 
 
 def pretrain(
@@ -90,11 +119,30 @@ def pretrain(
     announce: Callable[[str], None] = lambda step: None,
     checkpoints: str | Path | None = None,
 ) -> Model:
-    """Adapt a generator to a domain, with no labels. `objective` is ssr, ssp, ti or tg.
+    """Adapt a generator to a domain, with no labels.
 
-    `unlabelled` is more text to count phrases in. The rest is as for `train`.
+    Args:
+        documents: The domain's text, as for `Model.pipe`.
+        objective: "ssr" or "ssp" (salient span recovery or prediction), "ti" (text infilling) or
+            "tg" (title generation).
+        base: A generator, or a Hugging Face name or folder. By default BART.
+        unlabelled, valid, language, options, jobs, cluster, announce, checkpoints: As for `train`.
+
+    Returns:
+        A generator to fine-tune with `train`. After "ssp" it also extracts as it is.
+
+    Raises:
+        InputError: There is no text, or there are no titles for "tg".
+        ModelError: `base` cannot be opened.
+        OptionError: The objective or an option is unknown.
+
+    Example:
+        >>> notes = ["replace worn fuel pump", "fuel pump leaking oil", "check drive belt"]
+        >>> model = keyspan.pretrain(notes, "ssr", base=bart_folder, options={"steps": 2})
+        >>> model.method, model.training["objective"]
+        ('generator', 'ssr')
     """
-    from keyspan.methods.generator.method import Generator
+    from keyspan.methods.generator import method
 
     training, start = _pretraining(documents, objective, base, language, options or {})
     training = replace(
@@ -105,7 +153,7 @@ def pretrain(
         checkpoints=Path(checkpoints) if checkpoints else None,
     )
     counted = Spool(as_documents(unlabelled))
-    fitted, findings = Generator.pretrain(training, start._method if start else None, counted)
+    fitted, findings = method.pretrain(training, _pipeline_of(start, training.analyser), counted)
     return _model("generator", fitted, findings, training, start)
 
 
@@ -123,7 +171,7 @@ def preview_pretraining(
     from keyspan.methods.generator.training import preview, starting
 
     training, start = _pretraining(documents, objective, base, language, options)
-    training = starting(training, start._method if start else None)
+    training = starting(training, _pipeline_of(start, training.analyser))
     return preview(training, Spool(as_documents(unlabelled)), count)
 
 
@@ -136,14 +184,14 @@ def _pretraining(
 ) -> tuple[Training, Model | None]:
     settings = pretraining_options(objective, options)
     start, origin = _starting_point(base, "generator")
-    language, given = _documents(documents, language, start)
+    analyser, given = _documents(documents, language, start)
     unlabelled = list(given)
     _check_text(unlabelled)
-    return Training([], unlabelled, [], language, settings, ALONE, lambda step: None, origin), start
+    return Training([], unlabelled, [], analyser, settings, ALONE, lambda step: None, origin), start
 
 
 def _model(
-    method: str, fitted: Method, findings: Report, training: Training, start: Model | None
+    method: str, fitted: Pipeline, findings: Report, training: Training, start: Model | None
 ) -> Model:
     report = {
         "labelled_documents": len(training.labelled),
@@ -151,10 +199,11 @@ def _model(
         **findings,
         "base": dict(start.training) if start else None,
     }
-    options = dict(training.options)
-    return Model(
-        fitted, Manifest(method, training.language, options, report, fitted.FEATURES_VERSION)
-    )
+    return Model(fitted, Provenance(method, dict(training.options), report))
+
+
+def _pipeline_of(start: Model | None, analyser: Analyser) -> Pipeline | None:
+    return start._pipeline.in_language(analyser.language) if start else None
 
 
 def _starting_point(base: Base, method: str | None) -> tuple[Model | None, str]:
@@ -163,7 +212,7 @@ def _starting_point(base: Base, method: str | None) -> tuple[Model | None, str]:
         return None, ""
     if method not in (None, "ranker") and not isinstance(base, Model):
         origin = find_method(str(method)).ORIGIN
-        if base == DEFAULT_MODEL:  # a ranker, which other methods cannot go on from
+        if base == DEFAULT_MODEL:  # a ranker, which other methods cannot continue from
             return None, origin
         if origin and not modelstore.exists(base):
             return None, str(base)
@@ -175,7 +224,7 @@ def _starting_point(base: Base, method: str | None) -> tuple[Model | None, str]:
     return start, ""
 
 
-def _adviser(generator: Model | str | Path, method: str, valid: list[Document]) -> Method:
+def _generator(generator: Model | str | Path, method: str, valid: list[Document]) -> Pipeline:
     if method != "ranker":
         raise OptionError(f"A {method} model cannot take a generator. Leave out --generator.")
     if not valid:
@@ -190,14 +239,18 @@ def _adviser(generator: Model | str | Path, method: str, valid: list[Document]) 
             "generator`."
         )
     model.extract("")  # one that cannot extract says so now, and not after the ranker's training
-    return model._method
+    return model._pipeline
 
 
 def _documents(
     source: Source, language: str | None, start: Model | None
-) -> tuple[str, Iterator[Document]]:
+) -> tuple[Analyser, Iterator[Document]]:
+    """A model that continues another keeps its analyser, by whose hashes the counts are stored."""
     code = language_code(language or (start.language if start else "en"))
-    return code, warning_of_language(as_documents(source), code)
+    analyser = (
+        start._pipeline.in_language(code).analyser if start else newest("analyser", "words")(code)
+    )
+    return analyser, warning_of_language(as_documents(source), code)
 
 
 def _without_labels(documents: Iterable[Document], labelled: list[Document]) -> Iterator[Document]:

@@ -1,8 +1,7 @@
-"""A model: a method with what it has learned, ready to use or save."""
+"""A model: a pipeline with the record of how it was made, ready to use or save."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,42 +13,45 @@ from keyspan.errors import InputError, ModelError, OptionError
 from keyspan.evaluation import candidates
 from keyspan.evaluation.measures import Evaluation
 from keyspan.methods import find_method
-from keyspan.methods.base import Count, Limits, Method
-from keyspan.methods.finishing import Finishing, Predict
-from keyspan.methods.vocabulary import Vocabulary
-from keyspan.modelstore import Manifest
 from keyspan.parallel import Workers
+from keyspan.pipeline import storage
+from keyspan.pipeline.finishing import Finishing
+from keyspan.pipeline.limits import Count, Limits
+from keyspan.pipeline.pipeline import Pipeline
+from keyspan.pipeline.selectors.every_match import EveryMatch
+from keyspan.pipeline.sources.vocabulary import Vocabulary
+from keyspan.pipeline.storage import Provenance
 from keyspan.readers import Source, as_documents
 from keyspan.readers.phrase_lists import PhraseList, read_entries
 from keyspan.text.checks import warning_of_language
 from keyspan.text.language import language_code
-from keyspan.text.words import normal_form
-
-DEFAULT_MODEL = "author"
+from keyspan.text.matching import PhraseIndex
 
 
 class Model:
     """Finds keyphrases. Get one from `keyspan.load` or `keyspan.train`."""
 
-    def __init__(self, method: Method, manifest: Manifest) -> None:
-        self._method = method
-        self._manifest = manifest
+    def __init__(self, pipeline: Pipeline, provenance: Provenance) -> None:
+        self._pipeline = pipeline
+        self._provenance = provenance
 
     def __repr__(self) -> str:
         return f"<keyspan.Model method={self.method!r} language={self.language!r}>"
 
     @property
     def method(self) -> str:
-        return self._manifest.method
+        """The method that made the model, such as `ranker`."""
+        return self._provenance.method
 
     @property
     def language(self) -> str:
-        return self._manifest.language
+        """The two-letter code of the language in which it reads documents."""
+        return self._pipeline.analyser.language
 
     @property
     def training(self) -> Mapping[str, Any]:
         """What the model learned from, and how it scored on documents that it had not seen."""
-        return self._manifest.training
+        return self._provenance.training
 
     def extract(
         self,
@@ -59,13 +61,42 @@ class Model:
         *,
         exclude: PhraseList = (),
         vocabulary: PhraseList | None = None,
+        explain: bool = False,
     ) -> list[Keyphrase]:
-        """The keyphrases of one document: best first, present ones before absent ones."""
+        """Find the keyphrases of one document.
+
+        Args:
+            text: A string, or a `Document` if it has a title.
+            k: The most present phrases to give, or "auto" for the selected ones. By default ten,
+                or every match of a `vocabulary`.
+            absent: Likewise, for phrases that the text does not hold.
+            exclude: Phrases never to give, or the path of a file of them.
+            vocabulary: Terms, or the path of a file of them. Only their matches are given.
+            explain: Whether to fill each phrase's `why` with the features that moved its score.
+
+        Returns:
+            The keyphrases, best first, present ones before absent ones.
+
+        Raises:
+            InputError: `text` is not one text, or a list of phrases cannot be read.
+            OptionError: `k` or `absent` is neither a count nor "auto".
+
+        Example:
+            >>> model = keyspan.load()
+            >>> [one.label for one in model.extract("Both pumps leak.", vocabulary=["pump"])]
+            ['pump']
+            >>> [best] = model.extract("Replace the hydraulic pump.", k=1, explain=True)
+            >>> best.phrase, best.why[0].effect > 0
+            ('hydraulic pump', True)
+        """
         if not isinstance(text, str | Document):
             raise InputError(
                 f"extract takes one text, not a {type(text).__name__}. Use pipe for several."
             )
-        return next(self.pipe([text], k, absent, exclude=exclude, vocabulary=vocabulary))[1]
+        found = self.pipe(
+            [text], k, absent, exclude=exclude, vocabulary=vocabulary, explain=explain
+        )
+        return next(found)[1]
 
     def pipe(
         self,
@@ -75,14 +106,32 @@ class Model:
         *,
         exclude: PhraseList = (),
         vocabulary: PhraseList | None = None,
+        explain: bool = False,
         jobs: int = 1,
         cluster: str | None = None,
     ) -> Iterator[tuple[Document, list[Keyphrase]]]:
-        """Each document with its keyphrases, in order, reading only a little ahead.
+        """Find the keyphrases of many documents, reading only a little ahead.
 
-        Without `k` it gives ten present phrases, or every match of a `vocabulary`.
+        Args:
+            documents: Strings, dicts or `Document`s, or a pandas or Polars frame.
+            k, absent, exclude, vocabulary, explain: As for `extract`.
+            jobs: Processes to use on this machine.
+            cluster: The address of a Dask scheduler, whose workers are to do the work.
+
+        Returns:
+            Each document with its keyphrases, in order.
+
+        Raises:
+            InputError: A document or a list of phrases cannot be read.
+            OptionError: An argument has a value that is not allowed.
+            KeyspanError: A worker died, or the cluster cannot be reached.
+
+        Example:
+            >>> notes = ["Replace the hydraulic pump.", "Check the drive belt."]
+            >>> [(one.id, found[0].phrase) for one, found in keyspan.load().pipe(notes)]
+            [('1', 'hydraulic pump'), ('2', 'drive belt')]
         """
-        work = extractor(self, k, absent, exclude, vocabulary)
+        work = extractor(self, k, absent, exclude, vocabulary, explain)
         checked = warning_of_language(as_documents(documents), self.language)
         results = Workers(jobs, cluster).map_batches(work, checked)
         return (pair for batch, found in results for pair in zip(batch, found, strict=True))
@@ -90,33 +139,68 @@ class Model:
     def evaluate(
         self, documents: Source, protocol: str = "generation", *, jobs: int = 1
     ) -> Evaluation:
-        """Score the model against the documents' keyphrases."""
+        """Score the model against the documents' own keyphrases.
+
+        Args:
+            documents: As for `pipe`. Those without keyphrases are left out, with a warning.
+            protocol: "generation", "extraction", "maui" or "candidates".
+            jobs: Processes to use.
+
+        Returns:
+            The protocol's scores, in percent, and the number of documents.
+
+        Raises:
+            InputError: No document has keyphrases.
+            OptionError: The protocol is unknown.
+
+        Example:
+            >>> labelled = [{"text": "Check the drive belt.", "keyphrases": ["drive belt"]}]
+            >>> keyspan.load().evaluate(labelled, "extraction").scores["recall@5"]
+            100.0
+        """
         if protocol != "candidates":
             results = predict_for_scoring(self, documents, protocol, jobs)
             return evaluation.evaluate(results, protocol, language=self.language)
-        work = partial(self._method.judge_candidates, language=self.language)
         labelled = evaluation.with_gold(as_documents(documents), lambda document: document)
-        return candidates.evaluate(np.concatenate(list(Workers(jobs).results(work, labelled))))
+        counts = Workers(jobs).results(self._pipeline.candidate_counts, labelled)
+        return candidates.evaluate(np.concatenate(list(counts)))
 
     def save(self, folder: str | Path) -> None:
-        """Write the model to a new folder, or over an earlier model."""
-        modelstore.save(
-            Path(folder), self._manifest, self._method.to_arrays(), self._method.files()
-        )
+        """Write the model. If that fails, an earlier model in the folder stays whole.
+
+        Args:
+            folder: A new or empty folder, or one that holds a model.
+
+        Raises:
+            ModelError: The folder holds something else.
+
+        Example:
+            >>> keyspan.load(method="textrank").save("my-model")
+            >>> keyspan.load("my-model").method
+            'textrank'
+        """
+        storage.save(Path(folder), self._pipeline, self._provenance)
 
 
 def extractor(
-    model: Model, k: Count | None, absent: Count, exclude: PhraseList, vocabulary: PhraseList | None
+    model: Model,
+    k: Count | None,
+    absent: Count,
+    exclude: PhraseList,
+    vocabulary: PhraseList | None,
+    explain: bool,
 ) -> Finishing:
     """What `pipe` does to each batch."""
-    predict: Predict = model._method.predict
+    pipeline = model._pipeline
     if vocabulary is not None:
-        predict = Vocabulary(read_entries(vocabulary), model.language).predict
+        source = Vocabulary(read_entries(vocabulary))
+        source.check(pipeline.analyser)
+        pipeline = Pipeline(pipeline.analyser, (source, EveryMatch()))
     if k is None:
         k = Limits.present if vocabulary is None else "auto"
-    unwanted = (form for entry in read_entries(exclude) for form in (entry.label, *entry.forms))
-    excluded = frozenset(normal_form(form, model.language) for form in unwanted)
-    return Finishing(predict, model.language, Limits(k, absent), excluded)
+    unwanted = [form for entry in read_entries(exclude) for form in (entry.label, *entry.forms)]
+    excluded = PhraseIndex(unwanted, pipeline.analyser) if unwanted else None
+    return Finishing(pipeline, Limits(k, absent), excluded, explain)
 
 
 def predict_for_scoring(
@@ -133,15 +217,35 @@ def load(
     language: str | None = None,
     options: Mapping[str, object] | None = None,
 ) -> Model:
-    """Open a model folder or a bundled model, or get a `method` that needs no training.
+    """Open a model.
 
-    `options` changes those that need no new training, such as a generator's `beams`.
+    Args:
+        model: A folder written by `Model.save`, or a bundled model: "author" (the default) or
+            "indexer".
+        method: In place of a model, a method that needs no training, such as "tfidf".
+        language: The language of the documents, if it is not the model's own.
+        options: New values for the options that need no training, such as a generator's `beams`.
+
+    Returns:
+        The model, with exactly the parts and versions that its manifest names.
+
+    Raises:
+        ModelError: The model is missing or damaged, or needs a newer keyspan.
+        OptionError: The method, the language or an option is unknown.
+
+    Example:
+        >>> keyspan.load("indexer")
+        <keyspan.Model method='ranker' language='en'>
     """
     if model is not None and method is not None:
         raise OptionError("A model has its own method. Give a model or a method, not both.")
-    loaded = _default(method or "ranker") if model is None else _open(modelstore.locate(model))
-    code = loaded.language if language is None else language_code(language)
-    return Model(loaded._method.configured(options or {}), replace(loaded._manifest, language=code))
+    if model is None:
+        pipeline, provenance = _untrained(method) if method else storage.load_default()
+    else:
+        pipeline, provenance = storage.load(modelstore.locate(model))
+    if language is not None:
+        pipeline = pipeline.in_language(language_code(language))
+    return Model(pipeline.configured(options or {}), provenance)
 
 
 def extract(
@@ -150,31 +254,37 @@ def extract(
     *,
     method: str | None = None,
     language: str | None = None,
+    explain: bool = False,
 ) -> list[Keyphrase]:
-    """The keyphrases of one document, from the bundled `author` model or from `method`."""
-    return load(method=method, language=language).extract(text, k)
+    """Find the keyphrases of one document with the bundled `author` model.
+
+    Args:
+        text, k, explain: As for `Model.extract`.
+        method, language: As for `load`.
+
+    Returns:
+        The keyphrases, best first.
+
+    Raises:
+        InputError: `text` is not one text.
+        ModelError: The method needs training.
+        OptionError: An argument has a value that is not allowed.
+
+    Example:
+        >>> [best] = keyspan.extract("Replace the hydraulic pump.", k=1)
+        >>> best.phrase, best.spans
+        ('hydraulic pump', (Span(field='text', start=12, end=26, page=None),))
+    """
+    return load(method=method, language=language).extract(text, k, explain=explain)
 
 
-def _open(folder: Path, method: str | None = None) -> Model:
-    manifest, arrays, attached = modelstore.load(folder)
-    if method not in (None, manifest.method):
-        manifest = Manifest(method, manifest.language, {}, {}, find_method(method).FEATURES_VERSION)
-    try:
-        kind = find_method(manifest.method)
-        language_code(manifest.language)
-        modelstore.check_version(
-            folder, "features", manifest.features_version, kind.FEATURES_VERSION
-        )
-        return Model(kind.from_arrays(arrays, attached), manifest)
-    except (OptionError, KeyError, TypeError, AttributeError) as error:
-        raise modelstore.damaged(folder, f"its manifest does not fit it ({error})") from error
-
-
-@lru_cache
-def _default(method: str) -> Model:
-    if find_method(method).NEEDS_TRAINING:
+@cache
+def _untrained(name: str) -> tuple[Pipeline, Provenance]:
+    method = find_method(name)
+    if method.NEEDS_TRAINING:
         raise ModelError(
-            f"The {method} method needs training. Run `keyspan train --method {method}` on "
+            f"The {name} method needs training. Run `keyspan train --method {name}` on "
             "labelled documents, and give the result with -m."
         )
-    return _open(modelstore.bundled(DEFAULT_MODEL), method)
+    default, provenance = storage.load_default()
+    return method.untrained(default), provenance if name == provenance.method else Provenance(name)

@@ -6,32 +6,22 @@ import json
 import shutil
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from keyspan.arrays import Arrays
 from keyspan.atomic import replacing
 from keyspan.errors import ModelError
-from keyspan.text.tokens import TOKENISER_VERSION, Array
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 BUNDLED = ("author", "indexer")
 _ARRAY_FILES = "arrays-*.npz"
 _STAGED = ".keyspan-next"
 _UNREADABLE = (ValueError, KeyError, TypeError, AttributeError)
-
-
-@dataclass(frozen=True)
-class Manifest:
-    method: str
-    language: str
-    options: dict[str, Any]
-    training: dict[str, Any]
-    features_version: int
-    tokeniser_version: int = TOKENISER_VERSION
 
 
 @dataclass(frozen=True)
@@ -80,13 +70,13 @@ def check_destination(folder: Path) -> None:
         )
 
 
-def save(folder: Path, manifest: Manifest, arrays: Mapping[str, Array], attached: Attached) -> None:
+def save(folder: Path, manifest: Mapping[str, Any], arrays: Arrays, attached: Attached) -> None:
     """The new model is staged whole. One rename then makes it count, and its files move up."""
     check_destination(folder)
     packed = io.BytesIO()
     np.savez_compressed(packed, allow_pickle=False, **arrays)
     checksum = hashlib.sha256(packed.getbuffer()).hexdigest()
-    entries = {"format_version": FORMAT_VERSION, **asdict(manifest), "sha256": checksum}
+    entries = {"format_version": FORMAT_VERSION, **manifest, "sha256": checksum}
     if attached.names:
         entries["files"] = {name: checksum_of(attached.folder / name) for name in attached.names}
     staging = folder / f"{_STAGED}.partial"
@@ -105,13 +95,12 @@ def save(folder: Path, manifest: Manifest, arrays: Mapping[str, Array], attached
     _finish_saving(folder)
 
 
-def load(folder: Path) -> tuple[Manifest, Mapping[str, Array], Attached]:
+def load(folder: Path) -> tuple[dict[str, Any], Arrays, Attached]:
+    """The manifest's entries, and the files that it names, once their checksums agree."""
     try:
         entries = json.loads((folder / MANIFEST).read_bytes())
-        check_version(folder, "format", entries.pop("format_version"), FORMAT_VERSION)
+        check_version(folder, "format", entries["format_version"], FORMAT_VERSION)
         array_file, *others = checksums = _checksums(entries)
-        manifest = Manifest(**{key: entries[key] for key in entries.keys() - {"sha256", "files"}})
-        check_version(folder, "tokeniser", manifest.tokeniser_version, TOKENISER_VERSION)
     except _UNREADABLE as error:
         raise damaged(folder, f"{MANIFEST} cannot be read ({error})") from error
     for name, checksum in checksums.items():
@@ -119,8 +108,8 @@ def load(folder: Path) -> tuple[Manifest, Mapping[str, Array], Attached]:
             raise damaged(folder, f"{name} is missing")
         if checksum_of(folder / name) != checksum:
             raise damaged(folder, f"{name} does not match its checksum")
-    arrays = np.load(io.BytesIO((folder / array_file).read_bytes()), allow_pickle=False)
-    return manifest, arrays, Attached(folder.absolute(), tuple(others))
+    with np.load(folder / array_file, allow_pickle=False) as arrays:
+        return entries, dict(arrays), Attached(folder.absolute(), tuple(others))
 
 
 def checksum_of(path: Path) -> str:

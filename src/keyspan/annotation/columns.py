@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from keyspan.arrays import Array
 from keyspan.document import Document
 from keyspan.errors import OptionError
 from keyspan.readers.records import is_missing
-from keyspan.text.tokens import Array
 
 _LONGEST_GROUP = 100
 _READABLE = 0.9  # of a column's distinct values, for it to count as dates or amounts

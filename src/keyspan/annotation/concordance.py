@@ -5,13 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from keyspan.document import Document, Field, Span
-from keyspan.parallel import batches
+from keyspan.arrays import Bools, Ints
+from keyspan.document import Document, Field, Span, batches
+from keyspan.text.analyser import Analyser
 from keyspan.text.language import Kind
-from keyspan.text.tokens import Array, Tokens
-from keyspan.text.words import BASE
-
-_PADDING = 3  # the full stops that `Tokens` puts before a text without a title; one follows it
+from keyspan.text.matching import PhraseIndex, Text
 
 
 @dataclass(frozen=True)
@@ -19,9 +17,9 @@ class Mentions:
     """Sorted by form, then by place. `start` and `stop` count the corpus's tokens."""
 
     numbers: dict[str, int]
-    form: Array
-    start: Array
-    stop: Array
+    form: Ints
+    start: Ints
+    stop: Ints
 
     def rows(self, form: str) -> range:
         return range(*np.searchsorted(self.form, np.add(self.numbers[form], (0, 1))))
@@ -30,66 +28,29 @@ class Mentions:
 class Concordance:
     """The tokens of all documents in a row."""
 
-    def __init__(self, documents: Sequence[Document], language: str) -> None:
-        self.documents, self.language = documents, language
+    def __init__(self, documents: Sequence[Document], analyser: Analyser) -> None:
+        self.documents, self._analyser = documents, analyser
         parts, done = [], 0
         for batch in batches(documents or [Document("")]):
-            tokens = Tokens(batch, language)
-            places = (tokens.document + done, tokens.start, tokens.end)
-            words = (tokens.in_title, tokens.kind, tokens.key, tokens.scale, tokens.form)
-            parts.append((*(one.astype(np.int32) for one in places), *words))
+            tokens = analyser.tokens(batch)
+            places = (
+                one.astype(np.int32) for one in (tokens.document + done, tokens.start, tokens.end)
+            )
+            parts.append((*places, tokens.kind, *Text.of(tokens)))
             done += len(batch)
-        columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
-        self.document, self.start, self.end, self.in_title, kind = columns[:5]
-        self._key, self._scale, self._form = columns[5:]
-        self.content: Array = kind == Kind.WORD
+        self.document, self.start, self.end, kind, *text = map(
+            np.concatenate, zip(*parts, strict=True)
+        )
+        self._text = Text(*text)
+        self.content: Bools = kind == Kind.WORD
 
     def span(self, start: int, stop: int) -> Span:
-        field: Field = "title" if self.in_title[start] else "text"
+        field: Field = "title" if self._text.in_title[start] else "text"
         return Span(field, int(self.start[start]), int(self.end[stop - 1]))
 
     def mentions(self, forms: Sequence[str]) -> Mentions:
         """As in `extract --vocabulary`, an unlisted spelling goes to a form with its stems."""
-        keys, spellings, prefixes = _hashes(forms, self.language)
-        start = np.arange(len(self._key))
-        key, spelling = np.zeros((2, len(start)), np.uint64)
-        plain = np.ones(len(start), bool)
-        found = [np.zeros((3, 0), int)]
-        for n, known in enumerate(prefixes):
-            last = np.minimum(start + n, len(self._key) - 1)
-            key = key * self._scale[last] + self._key[last]
-            alive = _find(key, known) >= 0
-            start, key, last = start[alive], key[alive], last[alive]
-            spelling = spelling[alive] * np.uint64(BASE) + self._form[last]
-            plain = plain[alive] & (self._key[last] != 0)
-            form = _find(spelling, spellings)
-            loose = (form < 0) & plain
-            form[loose] = _find(key[loose], keys)
-            found.append(np.stack([form, start, start + n + 1])[:, form >= 0])
-        form, start, stop = np.concatenate(found, axis=1)
+        form, start, stop = PhraseIndex(forms, self._analyser).find(self._text)
         order = np.lexsort((start, form))
         numbers = {text: number for number, text in enumerate(forms)}
         return Mentions(numbers, form[order], start[order], stop[order])
-
-
-def _hashes(forms: Sequence[str], language: str) -> tuple[Array, Array, list[Array]]:
-    """Each form's key and the hash of its spelling, and the keys of its first 1, 2, … tokens."""
-    tokens = Tokens([Document(form) for form in forms or [""]], language)
-    sizes = np.bincount(tokens.document)
-    first, sizes = np.cumsum(sizes) - sizes + _PADDING, sizes - _PADDING - 1
-    keys, spellings = np.zeros((2, len(sizes)), np.uint64)
-    prefixes = []
-    for n in range(sizes.max()):
-        longer = np.flatnonzero(sizes > n)
-        token = first[longer] + n
-        keys[longer] = keys[longer] * tokens.scale[token] + tokens.key[token]
-        spellings[longer] = spellings[longer] * np.uint64(BASE) + tokens.form[token]
-        prefixes.append(keys[longer])
-    return keys, spellings, prefixes
-
-
-def _find(wanted: Array, values: Array) -> Array:
-    """The first place of each wanted value among the values, or -1."""
-    distinct, first = np.unique(values, return_index=True)
-    at = np.minimum(np.searchsorted(distinct, wanted), len(distinct) - 1)
-    return np.where(distinct[at] == wanted, first[at], -1)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from keyspan import modelstore
 from keyspan.annotation import nestor
-from keyspan.annotation.lesson import Lesson
 from keyspan.annotation.project import Project
+from keyspan.annotation.training_data import TrainingData
 from keyspan.document import Document, Span
 from keyspan.errors import InputError, warn
 from keyspan.text.matching import locate
@@ -32,7 +32,7 @@ def export(
         elif what == "table":
             spreadsheet.write_rows(*_table(project), stream, Layout(to_file=True))
         elif what == "iob":
-            iob.write(_typed_spans(project), stream, project.store.settings.language)
+            iob.write(_typed_spans(project), stream, project.analyser)
         else:
             for one in _labelled(project, with_tags, required=True):
                 values = {"id": one.id, "title": one.title, "text": one.text}
@@ -42,10 +42,10 @@ def export(
 def _export_model(project: Project, folder: Path, with_tags: bool) -> None:
     modelstore.check_destination(folder)
     with project.store.reading():
-        lesson = Lesson.of(project, _labelled(project, with_tags, required=False))
-    if not lesson.labelled:
+        data = TrainingData.of(project, _labelled(project, with_tags, required=False))
+    if not data.labelled:
         warn("No document is reviewed, so the model only adapts its counts. Try --with-tags.")
-    lesson.model().save(folder)
+    data.model().save(folder)
 
 
 def _labelled(project: Project, with_tags: bool, required: bool) -> list[Document]:
@@ -97,7 +97,7 @@ def _typed_spans(project: Project) -> Iterator[tuple[Document, list[tuple[Span, 
     store = project.store
     spans: dict[int, list[tuple[Span, str]]] = defaultdict(list)
     for number, review in store.reviews.items():
-        [found] = locate([store.documents[number]], [review.keyphrases], store.settings.language)
+        [found] = locate(project.analyser.tokens([store.documents[number]]), [review.keyphrases])
         for phrase in sorted(found, key=len, reverse=True):
             term = store.terms.get(project.owners.get(fold(phrase), 0))
             spans[number] += [(span, (term and term.type) or "Keyphrase") for span in found[phrase]]

@@ -10,9 +10,9 @@ import numpy as np
 from keyspan.annotation.nestor import RESERVED_TYPES
 from keyspan.annotation.project import Project
 from keyspan.annotation.records import SETTINGS, Edits, TermRecord, check_version
+from keyspan.arrays import Ints
 from keyspan.errors import OptionError
 from keyspan.readers.phrase_lists import State
-from keyspan.text.tokens import Array, phrase_keys
 from keyspan.text.words import fold
 
 _EXAMPLES = 14
@@ -100,7 +100,7 @@ def add_term(project: Project, phrase: str) -> int:
     form = fold(_tidy(phrase))
     if form in project.owners:
         return project.owners[form]
-    if not phrase_keys([form], project.store.settings.language)[0]:
+    if not project.analyser.keys([form])[0]:
         raise OptionError(f"{phrase!r} has no word in it.")
     id = max(project.store.terms, default=0) + 1
     project.store.change(f"Add “{form}”", {(TermRecord, id): TermRecord(form, [form])})
@@ -126,13 +126,13 @@ def set_types(project: Project, version: int, types: Sequence[tuple[str | None, 
     store.change("Edit the types", edits)
 
 
-def _spread(rows: range) -> Array:
+def _spread(rows: range) -> Ints:
     return np.asarray(rows[:: max(len(rows) // (2 * _EXAMPLES), 1)])
 
 
 def _by_stems(forms: Sequence[str], project: Project) -> list[list[str]]:
     groups: dict[int, list[str]] = {}
-    keys = phrase_keys(forms, project.store.settings.language).tolist()
+    keys = project.analyser.keys(forms).tolist()
     for key, form in zip(keys, forms, strict=True):
         groups.setdefault(key, []).append(form)
     return list(groups.values())

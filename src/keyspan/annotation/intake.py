@@ -11,7 +11,6 @@ from keyspan.annotation.project import Project
 from keyspan.annotation.records import Edits, Review, TermRecord
 from keyspan.document import Document, Term
 from keyspan.terms import find_terms
-from keyspan.text.tokens import phrase_keys
 
 
 def add_documents(
@@ -56,9 +55,9 @@ def _with_digests(documents: Sequence[Document]) -> Iterator[tuple[str, Document
 def _merged(project: Project, found: Sequence[Term]) -> Edits:
     """A new spelling joins a decided term only if it has the stems of one of its forms."""
     terms, owners = dict(project.store.terms), project.owners
-    language, ids = project.store.settings.language, count(max(terms, default=0) + 1)
+    ids = count(max(terms, default=0) + 1)
     spelled = [*owners, *(form for term in found for form in (term.term, *term.variants))]
-    keys = dict(zip(spelled, phrase_keys(spelled, language).tolist(), strict=True))
+    keys = dict(zip(spelled, project.analyser.keys(spelled).tolist(), strict=True))
     by_stems = {keys[form]: id for form, id in reversed(owners.items())}
     for term in reversed(found):  # so that a term keeps the best score of its forms
         forms = (term.term, *term.variants)

@@ -9,7 +9,6 @@ from keyspan.annotation.project import Project
 from keyspan.annotation.records import SETTINGS, Edits, TermRecord
 from keyspan.errors import InputError
 from keyspan.readers.phrase_lists import NESTOR_REJECTED, NESTOR_UNTYPED, Entry, State
-from keyspan.text.tokens import phrase_keys
 from keyspan.text.words import fold
 
 COLUMNS = ["tokens", "NE", "alias", "notes", "score"]
@@ -68,16 +67,16 @@ def _followers(
 
     Nestor lists a phrase once, after replacing its words' variants, so all its forms follow.
     """
-    terms, language = project.store.terms, project.store.settings.language
+    terms = project.store.terms
     by_stems = dict(
-        zip(phrase_keys([*verdicts], language).tolist(), verdicts.values(), strict=True)
+        zip(project.analyser.keys([*verdicts]).tolist(), verdicts.values(), strict=True)
     )
     free = [
         (form, terms[id])
         for form, id in project.owners.items()
         if form not in listed and terms[id].state == "open"
     ]
-    keys = phrase_keys([form for form, _ in free], language).tolist()
+    keys = project.analyser.keys([form for form, _ in free]).tolist()
     return {
         form: verdict
         for (form, term), key in zip(free, keys, strict=True)

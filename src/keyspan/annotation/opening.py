@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from keyspan import modelstore
-from keyspan.annotation.lesson import starting_model
 from keyspan.annotation.project import Project
 from keyspan.annotation.records import SETTINGS, Settings
 from keyspan.annotation.store import Store
+from keyspan.annotation.training_data import starting_model
 from keyspan.document import Document
 from keyspan.errors import OptionError
 from keyspan.model import load

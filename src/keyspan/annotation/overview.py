@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from keyspan.annotation.project import Project
-from keyspan.text.tokens import Array
+from keyspan.arrays import Array
 
 _TOP = 12
 _MOST_GROUPS = 40

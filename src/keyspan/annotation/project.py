@@ -11,6 +11,8 @@ from keyspan.annotation.records import NotFoundError, TermRecord
 from keyspan.annotation.store import Store
 from keyspan.annotation.tagging import Tagging
 from keyspan.document import Document
+from keyspan.pipeline.storage import default_pipeline
+from keyspan.text.analyser import Analyser
 from keyspan.text.words import fold
 
 Part = TypeVar("Part")
@@ -40,11 +42,13 @@ class Project:
         ]
 
     @property
+    def analyser(self) -> Analyser:
+        """That of `find_terms`. A project stores spellings only, so it may change."""
+        return default_pipeline(self.store.settings.language).analyser
+
+    @property
     def concordance(self) -> Concordance:
-        store = self.store
-        return self._of_documents(
-            "text", lambda: Concordance(store.documents, store.settings.language)
-        )
+        return self._of_documents("text", lambda: Concordance(self.store.documents, self.analyser))
 
     @property
     def columns(self) -> Columns:

@@ -9,7 +9,7 @@ from keyspan.annotation.project import Project
 from keyspan.annotation.records import Review, check_version
 from keyspan.document import Document, Keyphrase
 from keyspan.text.matching import locate
-from keyspan.text.words import fold, normal_form
+from keyspan.text.words import fold
 
 _SNIPPET = 120
 _MOST_TAGS = 10
@@ -46,7 +46,7 @@ def listing(
 def view(project: Project, number: int, suggested: Sequence[Keyphrase]) -> dict[str, Any]:
     """The document with its phrases: the review's, then the model's, then the vocabulary's."""
     document, review = project.document(number), project.store.reviews.get(number)
-    language = project.store.settings.language
+    closed_form = project.analyser.closed_form
     tags = [
         (" ".join(getattr(document, span.field)[span.start : span.end].split()), tag)
         for _, span, tag in project.tagging.longest(number)
@@ -59,8 +59,8 @@ def view(project: Project, number: int, suggested: Sequence[Keyphrase]) -> dict[
     ]
     distinct: dict[str, tuple[str, bool]] = {}
     for phrase, accepted in offers:
-        distinct.setdefault(normal_form(phrase, language), (phrase, accepted))
-    scores = {normal_form(one.phrase, language): one.score for one in suggested}
+        distinct.setdefault(closed_form(phrase), (phrase, accepted))
+    scores = {closed_form(one.phrase): one.score for one in suggested}
     placed = place(project, document, [phrase for phrase, _ in distinct.values()])
     phrases = [
         one | {"accepted": accepted, "score": scores.get(form)}
@@ -85,7 +85,7 @@ def view(project: Project, number: int, suggested: Sequence[Keyphrase]) -> dict[
 
 def place(project: Project, document: Document, phrases: Sequence[str]) -> list[dict[str, Any]]:
     """Each phrase with its spans, and its type if it is an accepted term."""
-    [found] = locate([document], [phrases], project.store.settings.language)
+    [found] = locate(project.analyser.tokens([document]), [phrases])
     terms = [project.store.terms.get(project.owners.get(fold(phrase), 0)) for phrase in phrases]
     return [
         {
@@ -107,7 +107,7 @@ def save(
 
 
 def _unseen_first(project: Project) -> list[int]:
-    """In random order, but a copy of a reviewed text teaches nothing, and comes last."""
+    """In random order, but a copy of a reviewed text adds nothing to learn from, and comes last."""
     documents, reviews = project.store.documents, project.store.reviews
     seen = {documents[number].text for number in reviews} | {""}
     waiting = [number for number in project.shuffled if number not in reviews]

@@ -1,24 +1,22 @@
 """Retraining in another process, so that the page stays quick."""
 
 import shutil
-import signal
 import tempfile
 import threading
 import warnings
-from multiprocessing import get_context
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any
 
-from keyspan.annotation.lesson import Lesson, starting_model
 from keyspan.annotation.project import Project
 from keyspan.annotation.records import Edits, Round
+from keyspan.annotation.training_data import TrainingData, starting_model
 from keyspan.errors import KeyspanError, OptionError
 from keyspan.model import load
+from keyspan.parallel.processes import Processes, WorkerDiedError
 
 FEWEST_LABELS = 5
 _GROWTH = 0.1  # of the labels, from which a new round is worth its time
+_STOPPED = "Training was stopped, perhaps for lack of memory."
 
 
 class Trainer:
@@ -33,7 +31,7 @@ class Trainer:
         self._tried: set[tuple[int, int]] = set()
         self._learned_from, self._error = 0, ""
         self._thread: threading.Thread | None = None
-        self._process: BaseProcess | None = None
+        self._process: Processes | None = None
         self._asked = self._closed = False
 
     def status(self) -> dict[str, Any]:
@@ -60,7 +58,7 @@ class Trainer:
         with self._project.store.reading():
             self._closed, thread = True, self._thread
             if self._process:
-                self._process.kill()
+                self._process.stop()
         if thread:
             thread.join()
         self._folder.cleanup()
@@ -78,32 +76,26 @@ class Trainer:
         return wanted and len(labels) >= FEWEST_LABELS and not self._closed
 
     def _rounds(self) -> None:
-        store, context = self._project.store, get_context("spawn")
+        store = self._project.store
         while True:
             with store.reading():
                 if not self._is_due():
                     self._thread = self._process = None
                     return
                 self._tried, self._asked = self._labels(), False
-                lesson = Lesson.of(self._project, self._project.labelled())
+                data = TrainingData.of(self._project, self._project.labelled())
                 folder = Path(tempfile.mkdtemp(dir=self._folder.name))
-                near, far = context.Pipe()
-                self._process = process = context.Process(target=_learn, args=(far,), daemon=True)
-                process.start()
-                far.close()
+                self._process = process = Processes(_learn, 1)
             try:
-                near.send((lesson, folder))
-                self._adopt(near.recv(), folder)
-            except (EOFError, OSError):
-                self._error = "Training was stopped, perhaps for lack of memory."
+                self._adopt(process.submit((data, folder))(), folder)
             except KeyspanError as error:
-                self._error = str(error)
-            near.close()
-            process.join()
+                died = isinstance(error, WorkerDiedError)
+                self._error = _STOPPED if died else str(error)
+            except Exception as error:  # the page must not wait for ever on a round that broke
+                self._error = f"Training failed: {error}"
+            process.close()
 
-    def _adopt(self, result: Round | KeyspanError, folder: Path) -> None:
-        if isinstance(result, KeyspanError):
-            raise result
+    def _adopt(self, result: Round, folder: Path) -> None:
         model, store = load(folder), self._project.store
         with store.writing():
             undone: Edits = {
@@ -115,13 +107,9 @@ class Trainer:
             shutil.rmtree(earlier, ignore_errors=True)
 
 
-def _learn(parent: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+def _learn(task: tuple[TrainingData, Path]) -> Round:
     warnings.simplefilter("ignore")
-    lesson, folder = parent.recv()
-    try:
-        model = lesson.model()
-        model.save(folder)
-        parent.send(lesson.round(model))
-    except KeyspanError as error:
-        parent.send(error)
+    data, folder = task
+    model = data.model()
+    model.save(folder)
+    return data.round(model)

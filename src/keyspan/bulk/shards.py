@@ -12,10 +12,10 @@ from uuid import uuid4
 from zlib import crc32
 
 from keyspan import writers
-from keyspan.document import Document
+from keyspan.document import BATCH_CHARACTERS, Document, batches
 from keyspan.errors import InputError
-from keyspan.methods.finishing import Finishing
-from keyspan.parallel import BATCH_CHARACTERS, Workers, batches
+from keyspan.parallel import Workers
+from keyspan.pipeline.finishing import Finishing
 from keyspan.readers.files import Listing, are_paired, read_files
 from keyspan.readers.reader import Reader
 from keyspan.readers.source import File
@@ -75,7 +75,8 @@ class Task:
 
     def read(self, files: Listing, skipped: list[str]) -> Iterator[Document]:
         reading = read_files(files, self.reader.fields, self.reader.on_error, skipped)
-        return warning_of_language(self.reader.documents(reading), self.extract.language)
+        language = self.extract.pipeline.analyser.language
+        return warning_of_language(self.reader.documents(reading), language)
 
     def _write(self, documents: Iterable[Document], stream: IO[bytes]) -> list[str]:
         ids = []

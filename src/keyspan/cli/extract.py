@@ -45,6 +45,9 @@ def extract(
     vocabulary: Annotated[
         Path | None, typer.Option(help="File of terms: give every match, and nothing else.")
     ] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Add the features that moved each score most.")
+    ] = False,
     settings: options.Settings = None,
     language: options.Language = None,
     jobs: options.Jobs = 1,
@@ -77,9 +80,9 @@ def extract(
     )
     task = Task(
         Reader.of(**options.reading(context)),
-        extractor(loaded, *limits, exclude or (), vocabulary),
+        extractor(loaded, *limits, exclude or (), vocabulary, explain),
         format_name,
-        writers.Layout(include_text, keep_fields, output is not None, loaded.language),
+        writers.Layout(include_text, keep_fields, output is not None, loaded.language, explain),
     )
     with counter() as progress:
         extract_files(

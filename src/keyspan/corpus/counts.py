@@ -1,19 +1,22 @@
 """What unlabelled text tells about phrases and words."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Self
 
 import numpy as np
 
+from keyspan.arrays import Array, Arrays, Floats, prefixed, under
 from keyspan.corpus.table import Table, short_keys
 from keyspan.corpus.tally import add_up
 from keyspan.document import Document
 from keyspan.parallel import Workers
+from keyspan.text.analyser import Analyser
 from keyspan.text.candidates import Candidates
 from keyspan.text.language import Kind
-from keyspan.text.tokens import Array, after, before
+from keyspan.text.ngrams import ngram_candidates
+from keyspan.text.tokens import after, before
 
 
 @dataclass(frozen=True)
@@ -77,29 +80,31 @@ class CorpusCounts:
     def pruned(self, least: int) -> Self:
         return type(self)(self.documents, self.phrases.pruned(least), self.contexts.pruned(least))
 
-    def idf(self, document_frequency: Array) -> Array:
+    def idf(self, document_frequency: Floats) -> Floats:
         return np.log2((self.documents + 2) / (document_frequency + 1))
 
     def to_arrays(self) -> dict[str, Array]:
         return {
-            "corpus.documents": np.array(self.documents),
-            **self.phrases.to_arrays("corpus.phrases"),
-            **self.contexts.to_arrays("corpus.contexts"),
+            "documents": np.array(self.documents),
+            **prefixed("phrases", self.phrases.to_arrays()),
+            **prefixed("contexts", self.contexts.to_arrays()),
         }
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
+    def from_arrays(cls, arrays: Arrays) -> Self:
         return cls(
-            int(arrays["corpus.documents"]),
-            Table.from_arrays(arrays, "corpus.phrases"),
-            Table.from_arrays(arrays, "corpus.contexts"),
+            int(arrays["documents"]),
+            Table.from_arrays(under("phrases", arrays)),
+            Table.from_arrays(under("contexts", arrays)),
         )
 
 
-def count_corpus(documents: Iterable[Document], language: str, workers: Workers) -> CorpusCounts:
-    count = partial(_count_batch, language=language)
+def count_corpus(
+    documents: Iterable[Document], analyser: Analyser, workers: Workers
+) -> CorpusCounts:
+    count = partial(_count_batch, analyser=analyser)
     return add_up(workers.results(count, documents), count([]))
 
 
-def _count_batch(documents: Sequence[Document], language: str) -> CorpusCounts:
-    return CorpusCounts.of(Candidates(documents, language))
+def _count_batch(documents: Sequence[Document], analyser: Analyser) -> CorpusCounts:
+    return CorpusCounts.of(ngram_candidates(analyser.tokens(documents)))

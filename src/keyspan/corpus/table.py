@@ -1,19 +1,19 @@
 """Rows of counts, found by hash."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from keyspan.text.tokens import Array
+from keyspan.arrays import Array, Arrays, Bools, Floats, Hashes, Ints
 
 _WORTH_AN_INDEX = 500  # rows of the table for each key that is asked for
 _STEPS = 3
 
 
-def short_keys(keys: Array, salt: int = 0) -> Array:
+def short_keys(keys: Array, salt: int = 0) -> Hashes:
     """32-bit table keys. Different salts keep different kinds of count apart in one table."""
     mixed = (keys.astype(np.uint64) + np.uint64(salt << 40)) * np.uint64(0xD6E8FEB86659FD93)
     return (mixed >> np.uint64(32)).astype(np.uint32)
@@ -23,8 +23,8 @@ def short_keys(keys: Array, salt: int = 0) -> Array:
 class Table:
     """Sorted keys with a row of counts each. Column 0 is how often the key was seen."""
 
-    keys: Array
-    counts: Array
+    keys: Array  # shape (rows,), of any unsigned dtype
+    counts: Ints  # shape (rows, columns)
 
     @classmethod
     def count(cls, keys: Array, columns: Sequence[Array]) -> Self:
@@ -43,8 +43,8 @@ class Table:
     def __len__(self) -> int:
         return len(self.keys)
 
-    def __getitem__(self, keys: Array) -> Array:
-        """One row for each column, with the count of each key; zero for an unknown key."""
+    def __getitem__(self, keys: Array) -> Floats:
+        """Shape (columns, keys), with zero for an unknown key."""
         if not len(self.keys):
             return np.zeros((self.counts.shape[1], len(keys)), np.float32)
         rows = self._rows(keys)
@@ -52,7 +52,7 @@ class Table:
         found *= self.keys.take(rows) == keys
         return found
 
-    def _rows(self, keys: Array) -> Array:
+    def _rows(self, keys: Array) -> Ints:
         """Where each key is, if anywhere. Hashes spread evenly, so few steps find most."""
         last = len(self.keys) - 1
         if len(keys) * _WORTH_AN_INDEX < last:
@@ -67,7 +67,7 @@ class Table:
         return rows
 
     @cached_property
-    def _buckets(self) -> tuple[int, Array]:
+    def _buckets(self) -> tuple[int, Ints]:
         """The first row for each value of a key's highest bits."""
         bits = len(self.keys).bit_length()
         shift = 8 * self.keys.itemsize - bits
@@ -81,17 +81,17 @@ class Table:
         """Forget what was seen fewer than `least` times."""
         return self.where(self.counts[:, 0] >= least)
 
-    def where(self, kept: Array) -> Self:
+    def where(self, kept: Bools) -> Self:
         return type(self)(self.keys[kept], self.counts[kept])
 
-    def to_arrays(self, name: str) -> dict[str, Array]:
+    def to_arrays(self) -> dict[str, Array]:
         # Gaps between keys, and counts column by column, compress far better.
         return {
-            f"{name}.gaps": np.diff(self.keys, prepend=np.uint32(0)),
-            f"{name}.counts": np.ascontiguousarray(self.counts.T),
+            "gaps": np.diff(self.keys, prepend=np.uint32(0)),
+            "counts": np.ascontiguousarray(self.counts.T),
         }
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Array], name: str) -> Self:
-        keys = np.cumsum(arrays[f"{name}.gaps"], dtype=np.uint32)
-        return cls(keys, np.ascontiguousarray(arrays[f"{name}.counts"].T))
+    def from_arrays(cls, arrays: Arrays) -> Self:
+        keys = np.cumsum(arrays["gaps"], dtype=np.uint32)
+        return cls(keys, np.ascontiguousarray(arrays["counts"].T))

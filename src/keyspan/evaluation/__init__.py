@@ -24,7 +24,26 @@ def evaluate(
     *,
     language: str = "en",
 ) -> Evaluation:
-    """Score pairs of a labelled document and its predictions, best first, as `pipe` gives them."""
+    """Score any tool's predictions against gold keyphrases.
+
+    Args:
+        results: Pairs of a labelled document and its phrases, best first, as `Model.pipe` gives
+            them. A phrase may be a plain string.
+        protocol: "generation", "extraction" or "maui".
+        language: The language whose stemmer compares phrases.
+
+    Returns:
+        The protocol's scores, in percent, and the number of documents.
+
+    Raises:
+        InputError: No document has keyphrases.
+        OptionError: The protocol or the language is unknown.
+
+    Example:
+        >>> document = keyspan.Document("Check the drive belt.", keyphrases=("drive belt",))
+        >>> keyspan.evaluate([(document, ["drive belts", "check"])]).scores["present_f1@M"]
+        66.67
+    """
     _check(protocol)
     if protocol not in _SCORERS:
         raise OptionError(

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import regex
 
+from keyspan.arrays import Array, Floats
 from keyspan.document import Document, Keyphrase
 from keyspan.evaluation.measures import ratio, with_f1
 from keyspan.evaluation.stems import Stems, stemmer, stems, words_only
-from keyspan.text.tokens import Array
 
 _CUTS = (3, 5, 10, 15)
 _SEPARATOR = regex.compile(r"[\s/]+")
@@ -34,7 +34,7 @@ def count(document: Document, predicted: Sequence[Keyphrase], language: str) -> 
     return row
 
 
-def measure(means: Array) -> dict[str, Array]:
+def measure(means: Floats) -> dict[str, Array]:
     scores: dict[str, Array] = {}
     for cut, given, right in zip(_CUTS, means[1::2], means[2::2], strict=True):
         scores |= with_f1(f"{{}}@{cut}", ratio(right, given), ratio(right, means[0]))

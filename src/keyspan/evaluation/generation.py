@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
+from keyspan.arrays import Array, Floats
 from keyspan.document import Document, Keyphrase
 from keyspan.evaluation.measures import with_f1
 from keyspan.evaluation.stems import Stems, stems
-from keyspan.text.tokens import Array
 
 _CUT = 5
 _INVALID = {"<unk>", ",", "."}
@@ -34,7 +34,7 @@ def count(document: Document, predicted: Sequence[Keyphrase], language: str) -> 
     return row
 
 
-def measure(means: Array) -> dict[str, Array]:
+def measure(means: Floats) -> dict[str, Array]:
     scores: dict[str, Array] = {}
     for name, precision, recall in zip(_NAMES, means[::2], means[1::2], strict=True):
         scores |= with_f1(name, precision, recall)

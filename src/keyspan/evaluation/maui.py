@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from keyspan.arrays import Array, Floats
 from keyspan.document import Document, Keyphrase
 from keyspan.evaluation.measures import with_f1
 from keyspan.evaluation.stems import Stems, split, stemmer, words_only
 from keyspan.text.language import get_language
-from keyspan.text.tokens import Array
 
 _CUT = 10
 
@@ -20,7 +20,7 @@ def count(document: Document, predicted: Sequence[Keyphrase], language: str) -> 
     return [right / max(len(given), 1), right / max(len(gold), 1)]
 
 
-def measure(means: Array) -> dict[str, Array]:
+def measure(means: Floats) -> dict[str, Array]:
     return with_f1("{}", means[0], means[1])
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from keyspan.text.tokens import Array
+from keyspan.arrays import Array, Floats, Ints
 
 _RESAMPLES = 1000
 
@@ -21,11 +21,11 @@ class Evaluation:
     counts: dict[str, int] = field(default_factory=dict)  # of rows, under `candidates`
 
 
-def ratio(part: Array, whole: Array) -> Array:
+def ratio(part: Floats | Ints, whole: Floats | Ints) -> Floats:
     return part / np.where(whole > 0, whole, 1)
 
 
-def with_f1(pattern: str, precision: Array, recall: Array) -> dict[str, Array]:
+def with_f1(pattern: str, precision: Floats, recall: Floats) -> dict[str, Array]:
     """The three measures, named by putting each one's name into `pattern`."""
     f1 = ratio(2 * precision * recall, precision + recall)
     measures = {"precision": precision, "recall": recall, "f1": f1}
@@ -33,7 +33,7 @@ def with_f1(pattern: str, precision: Array, recall: Array) -> dict[str, Array]:
 
 
 def summarise(
-    protocol: str, rows: Array, measure: Callable[[Array], dict[str, Array]]
+    protocol: str, rows: Floats, measure: Callable[[Array], dict[str, Array]]
 ) -> Evaluation:
     """Apply `measure` to the mean of `rows`, one for each document, and to resampled means."""
     random = np.random.default_rng(0)
@@ -50,5 +50,5 @@ def summarise(
     return Evaluation(protocol, count, scores, intervals)
 
 
-def _percent(share: Array | np.floating) -> float:
+def _percent(share: Floats | np.floating) -> float:
     return round(100 * float(share), 2)

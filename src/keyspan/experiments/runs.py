@@ -18,7 +18,8 @@ from keyspan.experiments.data import Corpora
 from keyspan.experiments.recipe import System
 from keyspan.learning import pretrain, train
 from keyspan.methods import find_method
-from keyspan.model import DEFAULT_MODEL, Model, load, predict_for_scoring
+from keyspan.model import Model, load, predict_for_scoring
+from keyspan.pipeline.storage import DEFAULT_MODEL
 
 _MODELS_KEPT = 5  # for the other protocols of the same row
 

@@ -19,8 +19,8 @@ METHODS = {
 }
 
 
-def find_method(name: str) -> "type[Method]":
+def find_method(name: str) -> "Method":
     if name not in METHODS:
         raise OptionError(f"Unknown method {name!r}. Choose one of: {', '.join(METHODS)}.")
     module, _, attribute = METHODS[name].partition(":")
-    return getattr(import_module(module), attribute)
+    return getattr(import_module(module), attribute)()

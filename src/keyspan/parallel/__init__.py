@@ -2,38 +2,21 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-from keyspan.document import Document
+from keyspan.document import Document, batches
 from keyspan.errors import KeyspanWarning, OptionError, collected_warnings, warn
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-Batch = list[Document]
 # Starts the work on one item, and gives a function that waits for its result.
 Submit = Callable[[Any], Callable[[], Any]]
 
-BATCH_CHARACTERS = 300_000
-_BATCH_DOCUMENTS = 2000
 _AHEAD = 3  # items in hand for each worker
-
-
-def batches(documents: Iterable[Document]) -> Iterator[Batch]:
-    """Batches large enough to pay for array calls, and small enough to stay in the cache."""
-    batch: Batch = []
-    characters = 0
-    for document in documents:
-        batch.append(document)
-        characters += len(document.title) + len(document.text)
-        if characters >= BATCH_CHARACTERS or len(batch) == _BATCH_DOCUMENTS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
 
 
 @dataclass(frozen=True)
@@ -67,12 +50,12 @@ class Workers:
             yield item, result
 
     def map_batches(
-        self, work: Callable[[Batch], Result], documents: Iterable[Document]
-    ) -> Iterator[tuple[Batch, Result]]:
+        self, work: Callable[[list[Document]], Result], documents: Iterable[Document]
+    ) -> Iterator[tuple[list[Document], Result]]:
         return self.map(work, batches(documents))
 
     def results(
-        self, work: Callable[[Batch], Result], documents: Iterable[Document]
+        self, work: Callable[[list[Document]], Result], documents: Iterable[Document]
     ) -> Iterator[Result]:
         return (result for _, result in self.map_batches(work, documents))
 
@@ -92,14 +75,18 @@ class Workers:
                     yield done, wait()
             yield from ((done, wait()) for done, wait in pending)
 
-    def _started(self, work: Callable[[Any], Any]) -> AbstractContextManager[tuple[Submit, int]]:
+    @contextmanager
+    def _started(self, work: Callable[[Any], Any]) -> Iterator[tuple[Submit, int]]:
         if self.cluster is None:
-            from keyspan.parallel.processes import on_processes
+            from keyspan.parallel.processes import Processes
 
-            return on_processes(work, self.jobs)
-        from keyspan.parallel.cluster import on_cluster
+            with closing(Processes(work, self.jobs)) as processes:
+                yield processes.submit, self.jobs
+        else:
+            from keyspan.parallel.cluster import on_cluster
 
-        return on_cluster(work, self.cluster)
+            with on_cluster(work, self.cluster) as started:
+                yield started
 
 
 ALONE = Workers()

@@ -1,56 +1,73 @@
-"""Workers as processes of this machine.
-
-Each has a pipe of its own, which ends when it dies. ProcessPoolExecutor's workers share one,
-so it waits for ever on a worker that died halfway through a message.
-"""
+"""Workers as processes of this machine, on `concurrent.futures`."""
 
 import os
+import pickle
+import shutil
 import signal
 import sys
+import tempfile
 import threading
-import traceback
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from itertools import count
 from multiprocessing import get_context, parent_process
-from multiprocessing.connection import Connection
-from queue import SimpleQueue
+from multiprocessing.connection import Connection, wait
+from pathlib import Path
 from typing import Any
 
 from keyspan.errors import KeyspanError
 from keyspan.memory import tune_for_batches
-from keyspan.parallel import Submit
 
 Work = Callable[[Any], Any]
 
-_IN_HAND = 2  # items for each worker: the one it is doing, and the next, so that it never waits
+_work: Work  # in a worker
 
 
-@contextmanager
-def on_processes(work: Work, jobs: int) -> Iterator[tuple[Submit, int]]:
-    free: SimpleQueue[_Worker] = SimpleQueue()
+class WorkerDiedError(KeyspanError):
+    pass
 
-    def on_a_free_worker(item: Any) -> Any:
-        worker = free.get()
-        try:
-            return worker.result_of(item)
-        finally:
-            free.put(worker)
 
-    with ExitStack() as stack:
+class Processes:
+    """Work, items and results travel as files in a private folder.
+
+    The pool's workers share one pipe, and it waits for ever on one that dies halfway through a
+    message. A file's name is too short to be cut in two.
+    """
+
+    def __init__(self, work: Work, jobs: int) -> None:
+        self._folder = tempfile.TemporaryDirectory(prefix="keyspan-", ignore_cleanup_errors=True)
+        self._numbers, self._pending = count(), set[Future[None]]()
         forking = _can_fork()
-        workers = []
-        for _ in range(jobs):
-            workers.append(_Worker(inherited=work if forking else None))
-            stack.callback(workers[-1].stop)
-        if not forking:
-            for worker in workers:
-                worker.send(work)  # as an argument, it would hang on a worker that fails to start
-        for worker in workers * _IN_HAND:
-            free.put(worker)
-        threads = ThreadPoolExecutor(jobs * _IN_HAND)
-        stack.callback(threads.shutdown, cancel_futures=True)
-        yield (lambda item: threads.submit(on_a_free_worker, item).result), jobs
+        context = get_context("fork" if forking else "spawn")
+        self._stopped, self._stop = context.Pipe(duplex=False)
+        start = (work if forking else self._stored(work), Path(self._folder.name), self._stopped)
+        self._pool = ProcessPoolExecutor(jobs, context, _start, start)
+
+    def submit(self, item: Any) -> Callable[[], Any]:
+        """Start the work on an item, and give a function that waits for its result."""
+        file = self._stored(item)
+        with _reporting_death():
+            future = self._pool.submit(_run, file)
+        self._pending.add(future)
+        future.add_done_callback(self._pending.discard)
+        return partial(_result, future, file)
+
+    def stop(self) -> None:
+        """End the workers at once, from any thread."""
+        self._stop.send(None)
+
+    def close(self) -> None:
+        if self._pending:
+            self.stop()
+        self._pool.shutdown()
+        self._folder.cleanup()
+
+    def _stored(self, value: Any) -> Path:
+        file = Path(self._folder.name, str(next(self._numbers)))
+        file.write_bytes(pickle.dumps(value))
+        return file
 
 
 def _can_fork() -> bool:
@@ -59,71 +76,41 @@ def _can_fork() -> bool:
     return sys.platform == "linux" and not threaded
 
 
-class _Worker:
-    """Forked with its work, or else spawned, to get the work as its first message."""
-
-    def __init__(self, inherited: Work | None) -> None:
-        context = get_context("fork") if inherited else get_context("spawn")
-        self._pipe, far = context.Pipe()
-        self._process = context.Process(target=_serve, args=(far, inherited), daemon=True)
-        self._process.start()
-        far.close()
-        self._sending, self._receiving = threading.Lock(), threading.Lock()
-
-    def send(self, message: Any) -> None:
-        with _reporting_death():
-            self._pipe.send(message)
-
-    def result_of(self, item: Any) -> Any:
-        with self._sending:
-            self.send([item])
-            self._receiving.acquire()  # before the next item goes, as answers come in that order
-        try:
-            with _reporting_death():
-                result, error, trace = self._pipe.recv()
-        finally:
-            self._receiving.release()
-        if error is not None:
-            raise error from RuntimeError(f"In a worker:\n{trace}")
-        return result
-
-    def stop(self) -> None:
-        with suppress(OSError):
-            self._pipe.send(None)
-        self._pipe.close()
-        self._process.join()
+def _result(future: Future[None], file: Path) -> Any:
+    with _reporting_death():
+        future.result()
+    result = pickle.loads(file.read_bytes())
+    file.unlink()
+    return result
 
 
 @contextmanager
 def _reporting_death() -> Iterator[None]:
     try:
         yield
-    except (EOFError, OSError) as error:
-        raise KeyspanError(
+    except BrokenExecutor as error:
+        raise WorkerDiedError(
             "A worker process died, perhaps for lack of memory. Give fewer --jobs. In a script, "
             'make the call under `if __name__ == "__main__":`.'
         ) from error
 
 
-def _serve(parent: Connection, inherited: Work | None) -> None:
+def _start(work: Work | Path, folder: Path, stopped: Connection) -> None:
+    global _work
     tune_for_batches()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # which a parent sends as it exits
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    with suppress(EOFError, ConnectionError):  # the parent has gone
-        work = inherited or parent.recv()
-        while message := parent.recv():
-            parent.send(_answer(work, *message))
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # which a broken pool sends
+    threading.Thread(target=_end_with_parent, args=(folder, stopped), daemon=True).start()
+    _work = pickle.loads(work.read_bytes()) if isinstance(work, Path) else work
 
 
-def _answer(work: Work, item: Any) -> tuple[Any, Exception | None, str]:
-    try:
-        return work(item), None, ""
-    except Exception as error:
-        return None, error, traceback.format_exc()
+def _run(file: Path) -> None:
+    file.write_bytes(pickle.dumps(_work(pickle.loads(file.read_bytes()))))
 
 
-def _end_with_parent() -> None:
+def _end_with_parent(folder: Path, stopped: Connection) -> None:
+    """Also when the parent is killed, which leaves no one else to remove the users' text."""
     if parent := parent_process():
-        parent.join()
+        wait([parent.sentinel, stopped])
+        shutil.rmtree(folder, ignore_errors=True)
         os._exit(1)

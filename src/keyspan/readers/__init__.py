@@ -26,10 +26,30 @@ def read(
     on_error: Literal["stop", "skip"] | None = None,
     ignore: Collection[str | PathLike[str]] = (),
 ) -> Iterator[Document]:
-    """The documents of files, folders, iterables and frames, one at a time.
+    """Read documents, one at a time.
 
-    A string is a path, or `-` for standard input; strings inside an iterable are texts.
-    `ignore` names files in the folders that are not to be read.
+    Args:
+        sources: Paths of files and folders, or "-" for standard input; iterables of texts, dicts
+            or `Document`s; pandas or Polars frames.
+        text_field: The column or columns of the text, if their names do not tell.
+        title_field, id_field, keyphrase_field: Likewise.
+        embedded_keywords: What to do with a "Keywords:" line in a text: "keep" it, "strip" it, or
+            strip it and take it as the document's "label"s.
+        on_error: Whether to "stop" at an unreadable file or record, or "skip" it with a warning.
+            By default, only files that were found in a folder are skipped.
+        ignore: Files in the folders that are not to be read.
+
+    Returns:
+        The documents, in order.
+
+    Raises:
+        InputError: A file is missing or cannot be read. The message names the place and a remedy.
+        OptionError: An argument has a value that is not allowed.
+
+    Example:
+        >>> rows = [{"wo": "W1", "remarks": "pump leaking"}]
+        >>> [(one.id, one.text) for one in keyspan.read(rows, id_field="wo", text_field="remarks")]
+        [('W1', 'pump leaking')]
     """
     reader = Reader.of(
         text_field, title_field, id_field, keyphrase_field, embedded_keywords, on_error

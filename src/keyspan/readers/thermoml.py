@@ -1,7 +1,6 @@
 """The citation of a ThermoML file: title, abstract, keywords and DOI."""
 
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import ParseError, XMLParser
+from lxml.etree import XMLParser, XMLSyntaxError
 
 from keyspan.document import Document
 from keyspan.readers.keyphrases import split_keyphrases
@@ -13,8 +12,10 @@ _MOST_DEPTH = 100
 
 def read(file: File, fields: Fields) -> Reading:
     citation = _Citation(file)
-    parser = XMLParser(target=citation)
+    parser = XMLParser(target=citation, resolve_entities=False)
     text = file.text(MOST_AT_ONCE)
+    if "<!ENTITY" in text:
+        raise file.error("it declares XML entities, which are not read. Remove them.")
     try:
         for start in range(0, len(text), _CHUNK):
             parser.feed(text[start : start + _CHUNK])
@@ -22,9 +23,7 @@ def read(file: File, fields: Fields) -> Reading:
                 break
         else:
             parser.close()
-    except DefusedXmlException as error:
-        raise file.error("it declares XML entities, which are not read. Remove them.") from error
-    except ParseError as error:
+    except XMLSyntaxError as error:
         raise file.error(f"broken XML ({error}). Mend it, or download it again.") from error
     keywords = citation.values("sKeyword") + citation.values("Keyword")
     yield Document(

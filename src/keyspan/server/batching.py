@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from keyspan.document import Document, Keyphrase
-from keyspan.methods.base import Limits
 from keyspan.model import Model
+from keyspan.pipeline.limits import Limits
 
 Found = list[list[Keyphrase]]
 

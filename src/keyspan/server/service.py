@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field
 
 from keyspan import __version__
 from keyspan.document import Document, Keyphrase
-from keyspan.methods.base import Limits
 from keyspan.model import Model
+from keyspan.pipeline.limits import Limits
 from keyspan.server.batching import Batcher
 from keyspan.server.guard import Access
 from keyspan.server.hosting import Body, Json, new_app

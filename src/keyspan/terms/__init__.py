@@ -7,6 +7,7 @@ from keyspan.corpus.spool import Spool
 from keyspan.corpus.tally import add_up
 from keyspan.document import Term
 from keyspan.parallel import Workers
+from keyspan.pipeline.storage import default_pipeline
 from keyspan.readers import Source, as_documents
 from keyspan.terms.grouping import Grouping
 from keyspan.terms.lexicon import Lexicon
@@ -25,13 +26,32 @@ def find_terms(
     cluster: str | None = None,
     announce: Callable[[str], None] = lambda step: None,
 ) -> list[Term]:
-    """The corpus's words and phrases, best first, with their misspellings and abbreviations."""
+    """Rank the words and phrases of a whole corpus.
+
+    Args:
+        documents, jobs, cluster: As for `Model.pipe`.
+        language: The language of the documents. By default English.
+        announce: Called with the name of each step as it begins.
+
+    Returns:
+        The terms, best first, each with its other spellings, misspellings and abbreviations.
+
+    Raises:
+        InputError: A document cannot be read.
+        OptionError: The language is unknown.
+
+    Example:
+        >>> best = keyspan.find_terms(["fuel pump leaking", "replace fuel pumps"])[0]
+        >>> best.term, best.documents, best.variants
+        ('fuel pump', 2, ('fuel pumps',))
+    """
     code, workers = language_code(language or "en"), Workers(jobs, cluster)
+    analyser = default_pipeline(code).analyser  # whose scores rank the terms
     corpus = Spool(warning_of_language(as_documents(documents), code))
     announce("Grouping variants")
-    count = partial(Neighbours.of, language=code)
+    count = partial(Neighbours.of, analyser=analyser)
     neighbours = add_up(workers.results(count, corpus), count([]))
-    grouping = Grouping.of(Lexicon.of(neighbours, code), code)
+    grouping = Grouping.of(Lexicon.of(neighbours, analyser), analyser)
 
     announce("Ranking terms")
     vote = Votes(grouping)

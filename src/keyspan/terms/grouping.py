@@ -6,24 +6,25 @@ from typing import Self
 
 import numpy as np
 
+from keyspan.arrays import Bools, Ints, Keys
 from keyspan.terms.lexicon import Lexicon
 from keyspan.terms.variants import find_variants, letters_of
-from keyspan.text.candidates import LONGEST, Candidates
-from keyspan.text.tokens import Array, polynomials
+from keyspan.text.analyser import Analyser
+from keyspan.text.candidates import Candidates
 
 
 @dataclass(frozen=True)
 class Grouping:
     """The arrays have an item for each variant, sorted by its own key."""
 
-    language: str
-    variants: Array
-    keys: Array  # of the words that it stands for
-    scales: Array
-    altered: Array  # whether its letters differ, and not only its spaces and hyphens
+    analyser: Analyser
+    variants: Keys
+    keys: Keys  # of the words that it stands for
+    scales: Keys
+    altered: Bools  # whether its letters differ, and not only its spaces and hyphens
 
     @classmethod
-    def of(cls, lexicon: Lexicon, language: str) -> Self:
+    def of(cls, lexicon: Lexicon, analyser: Analyser) -> Self:
         found, usual = sorted(find_variants(lexicon).items()), lexicon.usual()
         meant = [" ".join(lexicon.words[row] for row in phrase) for _, phrase in found]
         written = [lexicon.words[usual[stem]] for stem, _ in found]
@@ -32,21 +33,21 @@ class Grouping:
             for one, other in zip(meant, written, strict=True)
         ]
         variants = lexicon.keys[[stem for stem, _ in found]]
-        return cls(language, variants, *polynomials(meant, language), np.array(altered, bool))
+        return cls(analyser, variants, *analyser.polynomials(meant), np.array(altered, bool))
 
-    def of_candidates(self, candidates: Candidates) -> tuple[Array, Array]:
+    def of_candidates(self, candidates: Candidates) -> tuple[Keys, Ints]:
         """Each candidate's key as a term, and how many of its words are altered."""
         key, scale, altered = self._replaced(candidates.tokens.key, candidates.tokens.scale)
         keys = np.zeros(len(candidates), np.uint64)
-        for n in range(LONGEST):
+        for n in range(candidates.longest):
             token = candidates.words[n]
             keys = np.where(n < candidates.size, keys * scale[token] + key[token], keys)
         return keys, candidates.word_sum(altered)
 
-    def of_words(self, words: Sequence[str]) -> Array:
-        return self._replaced(*polynomials(words, self.language))[0]
+    def of_words(self, words: Sequence[str]) -> Keys:
+        return self._replaced(*self.analyser.polynomials(words))[0]
 
-    def _replaced(self, keys: Array, scales: Array) -> tuple[Array, Array, Array]:
+    def _replaced(self, keys: Keys, scales: Keys) -> tuple[Keys, Keys, Bools]:
         at = np.flatnonzero(np.isin(keys, self.variants))
         row = np.searchsorted(self.variants, keys[at])
         keys, scales, altered = keys.copy(), scales.copy(), np.zeros(len(keys), bool)

@@ -9,8 +9,9 @@ import numpy as np
 from scipy import sparse
 from spellchecker import SpellChecker
 
+from keyspan.arrays import Floats, Ints, Keys
 from keyspan.terms.neighbours import Neighbours
-from keyspan.text.tokens import Array, phrase_keys
+from keyspan.text.analyser import Analyser
 
 _LEAST_FOR_A_PHRASE = 2
 _MOST_PHRASES = 20_000
@@ -22,27 +23,27 @@ class Lexicon:
     """`words`, `count`, `ordinary` and `stem` have a row for each spelling of a content word."""
 
     words: list[str]
-    count: Array
-    ordinary: Array  # uses in a million words of everyday language
-    stem: Array  # the row and column in `follows`
-    keys: Array  # of the stems
+    count: Ints
+    ordinary: Floats  # uses in a million words of everyday language
+    stem: Ints  # the row and column in `follows`
+    keys: Keys  # of the stems
     follows: sparse.csr_array  # how often the column's stem comes right after the row's
     prose: float  # 0 for terse notes, 1 for full sentences
 
     @classmethod
-    def of(cls, neighbours: Neighbours, language: str) -> Self:
+    def of(cls, neighbours: Neighbours, analyser: Analyser) -> Self:
         hashes = neighbours.words.keys
         rows = np.flatnonzero(np.isin(hashes, np.fromiter(neighbours.spellings, np.uint32)))
         words = [neighbours.spellings[key] for key in hashes[rows].tolist()]
         keys = hashes.astype(np.uint64)
-        keys[rows] = phrase_keys(words, language)
+        keys[rows] = analyser.keys(words)
         distinct, stem = np.unique(keys, return_inverse=True)
         left, right = neighbours.sides()
         follows = sparse.csr_array(
             (neighbours.pairs.counts[:, 0].astype(float), (stem[left], stem[right])),
             (len(distinct), len(distinct)),
         )
-        everyday = _everyday(language)
+        everyday = _everyday(analyser.language)
         ordinary = np.array([everyday.get(word, 0.0) for word in words])
         count = neighbours.words.counts[rows, 0]
         stop_share = neighbours.stop_words / max(neighbours.stop_words + count.sum(), 1)

@@ -3,20 +3,20 @@
 import numpy as np
 from scipy import sparse
 
-from keyspan.text.tokens import Array
+from keyspan.arrays import Floats, Ints
 
 _DOUBT = 5  # in sightings: how far a term's own neighbours give way to the corpus's
 _PAIRS_AT_ONCE = 5000
 
 
-def likeness(follows: sparse.csr_array, word: Array, first: Array, last: Array) -> Array:
-    """For each stem in `word`, the mean log ratio of its neighbours' chances beside a term and
-    anywhere. The term begins with the stem in `first`, and ends with that in `last`.
+def likeness(follows: sparse.csr_array, word: Ints, first: Ints, last: Ints) -> Floats:
+    """For each stem in `word`, the mean log ratio of its neighbours' probabilities beside a term
+    and anywhere. The term begins with the stem in `first`, and ends with that in `last`.
     """
     return (_one_side(follows.T.tocsr(), word, first) + _one_side(follows, word, last)) / 2
 
 
-def _one_side(beside: sparse.csr_array, word: Array, term: Array) -> Array:
+def _one_side(beside: sparse.csr_array, word: Ints, term: Ints) -> Floats:
     sightings = np.maximum(beside.sum(axis=1), 1)
     anywhere = np.maximum(beside.sum(axis=0), 1) / max(beside.sum(), 1)
     unexplained = np.maximum(_DOUBT / (sightings + _DOUBT), 0.2)

@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz.distance import OSA, LCSseq
 from rapidfuzz.process import cdist
 
-from keyspan.text.tokens import Array
+from keyspan.arrays import Ints
 
 _ROWS_AT_ONCE = 1000
 
@@ -16,7 +16,7 @@ def most_typos(word: str) -> int:
     return 0 if len(word) < 3 else 1 if len(word) < 6 else 2
 
 
-def lookalikes(words: Sequence[str], terms: Sequence[str]) -> Array:
+def lookalikes(words: Sequence[str], terms: Sequence[str]) -> Ints:
     """Rows of a word's index and a term's: the word has a few typos, or leaves letters out."""
     found = [np.empty((0, 2), np.int64), *_typos(words, terms), *_shortenings(words, terms)]
     return np.unique(np.concatenate(found), axis=0)
@@ -31,7 +31,7 @@ def phrase_forms(phrase: Sequence[str]) -> set[str]:
     return forms
 
 
-def _typos(words: Sequence[str], terms: Sequence[str]) -> Iterator[Array]:
+def _typos(words: Sequence[str], terms: Sequence[str]) -> Iterator[Ints]:
     for start in range(0, len(words), _ROWS_AT_ONCE):
         part = words[start : start + _ROWS_AT_ONCE]
         distance = cdist(part, terms, scorer=OSA.distance, score_cutoff=2, dtype=np.int8)
@@ -39,7 +39,7 @@ def _typos(words: Sequence[str], terms: Sequence[str]) -> Iterator[Array]:
         yield np.argwhere(distance <= allowed[:, None]) + np.array([start, 0])
 
 
-def _shortenings(words: Sequence[str], terms: Sequence[str]) -> Iterator[Array]:
+def _shortenings(words: Sequence[str], terms: Sequence[str]) -> Iterator[Ints]:
     initials: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
     for side, spellings in enumerate((words, terms)):
         for index, spelling in enumerate(spellings):

@@ -6,10 +6,12 @@ from typing import Self
 
 import numpy as np
 
+from keyspan.arrays import Array, Ints
 from keyspan.corpus.table import Table
 from keyspan.document import Document
+from keyspan.text.analyser import Analyser
 from keyspan.text.language import Kind
-from keyspan.text.tokens import Array, Tokens, after
+from keyspan.text.tokens import after
 from keyspan.text.words import Role, fold
 
 _ANY_CODE = 1  # the form that stands for every number and asset code
@@ -25,8 +27,8 @@ class Neighbours:
     pairs: Table  # the left word's hash in the high half of the key, the right one's in the low
 
     @classmethod
-    def of(cls, documents: Sequence[Document], language: str) -> Self:
-        tokens = Tokens(documents, language)
+    def of(cls, documents: Sequence[Document], analyser: Analyser) -> Self:
+        tokens = analyser.tokens(documents)
         form = np.where(tokens.has_digit | (tokens.kind == Kind.DROPPED), _ANY_CODE, tokens.form)
         is_named = (tokens.kind == Kind.WORD) | (tokens.role == Role.PARTICLE)
         named = np.flatnonzero(is_named & ~tokens.has_digit)
@@ -53,7 +55,7 @@ class Neighbours:
     def pruned(self, least: int) -> Self:
         return replace(self, pairs=self.pairs.pruned(least))
 
-    def sides(self) -> Iterable[Array]:
+    def sides(self) -> Iterable[Ints]:
         """For each pair, the rows in `words` of its left word and of its right one."""
         halves = (self.pairs.keys >> np.uint64(32), self.pairs.keys & np.uint64(0xFFFFFFFF))
         return [np.searchsorted(self.words.keys, half.astype(np.uint32)) for half in halves]

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from keyspan.arrays import (
+    Keys,
+    probability,
+)
 from keyspan.corpus.table import Table
 from keyspan.document import Document, Term
-from keyspan.methods.ranker.method import bundled_ranker
+from keyspan.pipeline.storage import default_pipeline
 from keyspan.terms.grouping import Grouping
 from keyspan.terms.spellings import Spelling, name_and_variants
-from keyspan.text.candidates import Candidates, pair_with_document
-from keyspan.text.tokens import Array
+from keyspan.text.candidates import pair_with_document
 
 MOST_TERMS = 20_000
 _UNIT = 1000  # tables hold whole numbers
@@ -20,35 +23,36 @@ _COHESION = 1.3  # chosen on the even lines of MaintIE
 
 @dataclass(frozen=True)
 class Votes:
-    """Counts each term's documents, summed chances, mentions, and mentions as a single word."""
+    """Counts each term's documents, summed probability, mentions, and mentions as one word."""
 
     grouping: Grouping
 
     def __call__(self, documents: Sequence[Document]) -> Table:
-        candidates = Candidates(documents, self.grouping.language)
+        batch = default_pipeline(self.grouping.analyser.language).scored(documents)
+        candidates = batch.candidates
         keys, _ = self.grouping.of_candidates(candidates)
         is_first = np.zeros(len(keys), bool)
         is_first[np.unique(pair_with_document(candidates.document, keys), True)[1]] = True
-        chance = np.rint(_UNIT * bundled_ranker().chances(candidates))
+        weight = np.rint(_UNIT * probability(batch.score))
         as_word = candidates.count * (candidates.size == 1)
-        return Table.count(keys, [is_first, chance, candidates.count, as_word])
+        return Table.count(keys, [is_first, weight, candidates.count, as_word])
 
 
-def best_keys(votes: Table) -> Array:
+def best_keys(votes: Table) -> Keys:
     """Every word, and every phrase that is repeated, as far as there is room."""
-    _, chance, mentions, as_word = votes.counts.T
+    _, weight, mentions, as_word = votes.counts.T
     rows = np.flatnonzero((mentions > 1) | (as_word > 0))
-    return np.sort(votes.keys[rows[np.argsort(-chance[rows], kind="stable")[:MOST_TERMS]]])
+    return np.sort(votes.keys[rows[np.argsort(-weight[rows], kind="stable")[:MOST_TERMS]]])
 
 
 def ranked(votes: Table, spellings: Mapping[int, list[Spelling]], grouping: Grouping) -> list[Term]:
     named = [name_and_variants(own) for own in spellings.values()]
-    documents, chance, _, as_word = votes[np.fromiter(spellings, np.uint64)].tolist()
+    documents, weight, _, as_word = votes[np.fromiter(spellings, np.uint64)].tolist()
     words = sorted({word for name, _ in named for word in name.replace("-", " ").split()})
     used = dict(zip(words, votes[grouping.of_words(words)][0].tolist(), strict=True))
     terms = []
     for (name, variants), seen, total, single in zip(
-        named, documents, chance, as_word, strict=True
+        named, documents, weight, as_word, strict=True
     ):
         counts = [used[word] for word in name.replace("-", " ").split() if used[word]]
         cohesion = 1.0 if single else min(seen / min(counts, default=seen), 1.0)

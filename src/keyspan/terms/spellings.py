@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from keyspan.arrays import Keys
 from keyspan.document import Document
 from keyspan.terms.grouping import Grouping
-from keyspan.text.candidates import LONGEST, Candidates
-from keyspan.text.tokens import Array
+from keyspan.text.ngrams import ngram_candidates
 from keyspan.text.words import BASE, fold
 
 # The hash of a spelling, its term's key, its count, its altered words, and one place of it.
@@ -23,17 +23,15 @@ class Spelling:
     count: int = 0
 
 
-def find_spellings(
-    documents: Sequence[Document], grouping: Grouping, keys: Array
-) -> list[Sighting]:
+def find_spellings(documents: Sequence[Document], grouping: Grouping, keys: Keys) -> list[Sighting]:
     """The distinct spellings, in one batch, of the terms with these keys."""
-    candidates = Candidates(documents, grouping.language)
+    candidates = ngram_candidates(grouping.analyser.tokens(documents))
     tokens = candidates.tokens
     term, altered = grouping.of_candidates(candidates)
     wanted = np.isin(term, keys)[candidates.owner]
     start, stop, owner = candidates.start[wanted], candidates.stop[wanted], candidates.owner[wanted]
     hashes = np.zeros(len(start), np.uint64)
-    for n in range(LONGEST):
+    for n in range(candidates.longest):
         form = tokens.form[np.minimum(start + n, stop - 1)]
         hashes = np.where(start + n < stop, hashes * np.uint64(BASE) + form, hashes)
     hashes, at, count = np.unique(hashes, return_index=True, return_counts=True)

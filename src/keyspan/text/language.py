@@ -9,6 +9,8 @@ import Stemmer
 from keyspan.errors import OptionError
 from keyspan.text import english
 
+STEMMER_VERSION: str = Stemmer.version()
+
 NAMES = {
     "ar": "arabic",
     "ca": "catalan",

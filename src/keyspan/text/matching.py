@@ -1,18 +1,125 @@
-"""Finding given phrases in documents, whatever their case, endings or hyphens."""
+"""Finding given phrases in documents, whatever their case, endings, hyphens or spacing."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from keyspan.document import Document, Field, Span
-from keyspan.text.candidates import Candidates
+from keyspan.arrays import Bools, Hashes, Ints, Keys, first_places, is_among
+from keyspan.document import Document, Span, batches
+from keyspan.text.analyser import Analyser
 from keyspan.text.language import Kind
-from keyspan.text.tokens import Array, Tokens, phrase_keys
-from keyspan.text.words import fold
+from keyspan.text.tokens import Tokens, after
+from keyspan.text.words import BASE, Role, fold
 
 _ONLY_WORDS = re.compile(r"[\w\s'’/+#‐‑–-]*")
+_FILTER_BITS = 22
+
+
+class Text(NamedTuple):
+    """What matching needs of tokens. Each array has the shape (tokens,)."""
+
+    key: Keys
+    scale: Keys
+    form: Hashes
+    in_title: Bools
+    is_edge: Bools  # a match may start or end here
+    is_stop_word: Bools  # and no part of a compound
+
+    @classmethod
+    def of(cls, tokens: Tokens) -> Self:
+        is_edge = (tokens.key != 0) | np.isin(tokens.kind, (Kind.OPENING, Kind.CLOSING))
+        is_free = ~tokens.joined & ~after(tokens.joined) & (tokens.role != Role.PARTICLE)
+        is_stop_word = tokens.is_word & (tokens.kind > Kind.NUMBER) & is_free
+        return cls(tokens.key, tokens.scale, tokens.form, tokens.in_title, is_edge, is_stop_word)
+
+    def runs_with(self, keys: Keys, longest: int) -> tuple[Ints, Ints, Keys]:
+        """The start, stop and key of the runs of tokens that have one of the keys.
+
+        They come in order of place, the longer first. Punctuation adds nothing to a key.
+        """
+        shift = np.uint64(64 - _FILTER_BITS)
+        may_be_wanted = np.zeros(1 << _FILTER_BITS, bool)
+        may_be_wanted[keys >> shift] = True
+        start = np.flatnonzero(self.is_edge)
+        key = np.zeros(len(start), np.uint64)
+        found = [(start[:0], start[:0], key[:0])]
+        for extra in range(longest):
+            # A title and a text take turns, and the last token of all is a full stop.
+            last = np.minimum(start + extra, len(self.key) - 1)
+            inside = self.in_title[last] == self.in_title[start]
+            start, last = start[inside], last[inside]
+            key = key[inside] * self.scale[last] + self.key[last]
+            rows = np.flatnonzero(may_be_wanted[key >> shift] & self.is_edge[last])
+            found.append((start[rows], last[rows] + 1, key[rows]))
+        start, stop, key = map(np.concatenate, zip(*found, strict=True))
+        order = np.lexsort((-stop, start))
+        order = order[is_among(key[order], keys)]
+        return start[order], stop[order], key[order]
+
+    def spellings(self, start: Ints, stop: Ints) -> Keys:
+        """A hash of each run's lower-case tokens, punctuation too."""
+        hashes = np.zeros(len(start), np.uint64)
+        for extra in range((stop - start).max(initial=0)):
+            longer = np.flatnonzero(start + extra < stop)
+            token = start[longer] + extra
+            hashes[longer] = hashes[longer] * np.uint64(BASE) + self.form[token] + self.key[token]
+        return hashes
+
+
+class PhraseIndex:
+    """Listed phrases, to look up by the analyser's definition of the same phrase.
+
+    One stem can stand for two of them ("fit", "fitting"). Then the spelling decides, or else
+    their order.
+    """
+
+    def __init__(self, phrases: Sequence[str], analyser: Analyser) -> None:
+        self._phrases, self._analyser = phrases, analyser
+        respaced = [analyser.respaced_keys(phrase) for phrase in phrases]
+        others = np.array([key for own in respaced for key in own], np.uint64)
+        numbers = np.arange(len(phrases))
+        keys = np.append(analyser.keys(phrases), others)
+        owners = np.append(numbers, np.repeat(numbers, [len(own) for own in respaced]))
+        self._keys, first = np.unique(keys, return_index=True)
+        self._owner, self._is_respaced = owners[first], first >= len(phrases)
+        self._longest = most_tokens(phrases)
+
+    def __len__(self) -> int:
+        """The phrases that have words, less those with the key of an earlier one."""
+        return int(np.count_nonzero(self._keys[~self._is_respaced]))
+
+    def holds(self, phrases: Sequence[str]) -> Bools:
+        keys = self._analyser.keys(phrases)
+        return is_among(keys, self._keys) & (keys != 0)
+
+    def find(self, text: Text) -> tuple[Ints, Ints, Ints]:
+        """Each mention's number in the list, and its start and stop, in order of place."""
+        start, stop, key = text.runs_with(self._keys[self._keys != 0], self._longest)
+        row = np.searchsorted(self._keys, key)
+
+        def holding(flags: Bools) -> Bools:
+            total = np.append(0, np.cumsum(flags))
+            return total[stop] > total[start]
+
+        # "a typical" is not "atypical".
+        barred = holding(text.key == 0) | self._is_respaced[row] & holding(text.is_stop_word)
+        as_spelled = first_places(text.spellings(start, stop), self._spellings)
+        number = np.where((as_spelled >= 0) | barred, as_spelled, self._owner[row])
+        return number[number >= 0], start[number >= 0], stop[number >= 0]
+
+    @cached_property
+    def _spellings(self) -> Keys:
+        hashes = [np.zeros(0, np.uint64)]
+        for batch in batches(map(Document, self._phrases)):
+            tokens = self._analyser.tokens(batch)
+            bounds = np.searchsorted(tokens.field, np.arange(2 * len(batch) + 1))
+            # Each text, less the full stops around it.
+            hashes.append(Text.of(tokens).spellings(bounds[1::2] + 1, bounds[2::2] - 1))
+        return np.concatenate(hashes)
 
 
 def most_tokens(phrases: Iterable[str]) -> int:
@@ -20,50 +127,23 @@ def most_tokens(phrases: Iterable[str]) -> int:
     return max((1 + 2 * len(re.findall(r"\w+", phrase)) for phrase in phrases), default=0)
 
 
-def matches(tokens: Tokens, keys: Array, longest: int) -> list[tuple[int, int, int]]:
-    """Start, stop and key. Punctuation adds nothing to a key, so the caller must check it."""
-    edge = (tokens.key != 0) | np.isin(tokens.kind, (Kind.OPENING, Kind.CLOSING, Kind.DROPPED))
-    field = 2 * tokens.document + tokens.in_title
-    found = []
-    key, alive = np.zeros(len(tokens), np.uint64), edge
-    for last in range(longest):
-        key = key * np.roll(tokens.scale, -last) + np.roll(tokens.key, -last)
-        alive = alive & (np.roll(field, -last) == field)
-        for start in np.flatnonzero(alive & np.roll(edge, -last) & np.isin(key, keys)).tolist():
-            found.append((start, start + last + 1, int(key[start])))
-    return sorted(found, key=lambda match: (match[0], -match[1]))
-
-
-def span_of(tokens: Tokens, start: int, stop: int) -> Span:
-    field: Field = "title" if tokens.in_title[start] else "text"
-    return Span(field, int(tokens.start[start]), int(tokens.end[stop - 1]))
-
-
-def spans_of(candidates: Candidates, index: int) -> list[Span]:
-    rows = range(candidates.first[index], candidates.first[index] + candidates.count[index])
-    return [span_of(candidates.tokens, candidates.start[row], candidates.stop[row]) for row in rows]
-
-
-def locate(
-    documents: Sequence[Document], phrases: Sequence[Sequence[str]], language: str
-) -> list[dict[str, list[Span]]]:
+def locate(tokens: Tokens, phrases: Sequence[Sequence[str]]) -> list[dict[str, list[Span]]]:
     """For each document, those of its own phrases that stand in it, by first occurrence."""
-    tokens = Tokens(documents, language)
     wanted: dict[tuple[int, int], list[str]] = defaultdict(list)
     for index, own in enumerate(phrases):
         distinct = list(dict.fromkeys(own))
-        for phrase, key in zip(distinct, phrase_keys(distinct, language).tolist(), strict=True):
+        for phrase, key in zip(distinct, tokens.analyser.keys(distinct).tolist(), strict=True):
             wanted[index, key].append(phrase)
     keys = np.array([key for _, key in wanted if key], np.uint64)
-    longest = most_tokens(phrase for own in phrases for phrase in own)
-    found: list[dict[str, list[Span]]] = [{} for _ in documents]
-    for start, stop, key in matches(tokens, keys, longest):
+    runs = Text.of(tokens).runs_with(keys, most_tokens(one for own in phrases for one in own))
+    found: list[dict[str, list[Span]]] = [{} for _ in tokens.documents]
+    for start, stop, key in zip(*(column.tolist() for column in runs), strict=True):
         index = int(tokens.document[start])
         for phrase in wanted.get((index, key), ()):
             spelling = tokens.spelling(start, stop)
             plain = tokens.key[start:stop].all() or _ONLY_WORDS.fullmatch(spelling)
             if (plain and _ONLY_WORDS.fullmatch(phrase)) or _tight(spelling) == _tight(phrase):
-                found[index].setdefault(phrase, []).append(span_of(tokens, start, stop))
+                found[index].setdefault(phrase, []).append(tokens.span(start, stop))
     return found
 
 

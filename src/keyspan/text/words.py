@@ -21,7 +21,7 @@ from keyspan.text.language import Kind, Language, get_language
 
 # A phrase's key is a polynomial in its words' hashes, so "IL-6" and "IL 6" get the same key.
 BASE = 0x9E3779B97F4A7C15
-_MODULUS = 1 << 64
+MODULUS = 1 << 64
 _LONGEST_WORD = 100
 _CACHED_RUNS = 200_000
 _CACHED_WORDS = 30_000
@@ -96,9 +96,6 @@ _TOKEN = regex.compile(
     regex.VERBOSE,
 )
 _JOINT = re.compile(rf"([{_HYPHENS}/])")
-_GAPS = regex.compile(r"[\s\p{Pd}]+")
-_PLURAL_ACRONYM = regex.compile(r"(?<=\p{Lu}{2})s\b")
-_CAPITALS = re.compile("[A-Z]{2}s")  # for ASCII, several times quicker than `regex`
 _ELISION = regex.compile(r"(?i)(?:[cdjlmnst]|\w{0,5}qu|\w{0,3}ll|un)['’](?=\w)")
 _SHORT_NUMBER = regex.compile(r"\d{1,4}(?:\.\d{1,2})?")
 UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
@@ -143,16 +140,6 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     return unicodedata.normalize("NFKC", text).translate(_PLAIN).casefold()
-
-
-@lru_cache(maxsize=_CACHED_WORDS)
-def normal_form(phrase: str, language: str) -> str:
-    """What "data set", "Data-Sets" and "dataset" have in common."""
-    closed = phrase.replace(" ", "")
-    if closed.isascii() and closed.isalnum() and not _CAPITALS.search(phrase):
-        return get_language(language).stem(closed.lower())
-    singular = _PLURAL_ACRONYM.sub("", phrase)
-    return get_language(language).stem(_GAPS.sub("", fold(singular)))
 
 
 @lru_cache(maxsize=1024)
@@ -207,10 +194,10 @@ def _is_bound(piece: str, language: Language) -> bool:
 def _describe_short(word: str, language: Language) -> bytes:
     plain = fold(word)
     if not word.isascii() and UNSPACED.search(word):
-        return _mark(Kind.DROPPED, key=_hash(plain))
+        return _mark(Kind.DROPPED, key=hash_of(plain))
     if not any(map(str.isalpha, plain)):
         if not _SHORT_NUMBER.fullmatch(plain):
-            return _mark(Kind.DROPPED, key=_hash(plain))  # a vocabulary may still name it
+            return _mark(Kind.DROPPED, key=hash_of(plain))  # a vocabulary may still name it
         kind = Kind.NUMBER
     elif language.elides and plain.endswith("'"):
         kind = Kind.PREPOSITION
@@ -221,10 +208,10 @@ def _describe_short(word: str, language: Language) -> bytes:
     stems = list(map(language.stem, _JOINT.split(singular)[::2]))
     key = 0
     for stem in stems:
-        key = (key * BASE + _hash(stem)) % _MODULUS
+        key = (key * BASE + hash_of(stem)) % MODULUS
     return _pack_word(
         key,
-        pow(BASE, len(stems), _MODULUS),
+        pow(BASE, len(stems), MODULUS),
         crc32(plain.encode()),
         crc32(b"-" + plain[-3:].encode()),
         ord(plain[0]),
@@ -239,7 +226,7 @@ def _describe(word: str, language: Language) -> bytes:
     return _describe_short(word, language) if len(word) <= _LONGEST_WORD else _mark(Kind.DROPPED)
 
 
-def _hash(stem: str) -> int:
+def hash_of(stem: str) -> int:
     return int.from_bytes(blake2b(stem.encode(), digest_size=8).digest(), "little")
 
 

@@ -39,6 +39,11 @@ class Layout:
     keep_fields: bool = False
     to_file: bool = False
     language: str = "en"
+    explain: bool = False
+
+    @property
+    def last_columns(self) -> tuple[str, ...]:
+        return ("keyphrases", "why") if self.explain else ("keyphrases",)
 
     def columns(self, document: Document) -> dict[str, object]:
         """All that comes before the keyphrases. An input column never displaces one of ours."""
@@ -48,10 +53,14 @@ class Layout:
             own |= {"doi": document.doi} if document.doi else {}
         for name, value in document.fields.items() if self.keep_fields else ():
             if name not in own or str(own[name]).strip() != str(value).strip():
-                while name in own or name == "keyphrases":
+                while name in own or name in self.last_columns:
                     name = f"input_{name}"
                 own[name] = value
         return own
+
+
+def reasons(keyphrase: Keyphrase) -> str:
+    return ", ".join(f"{one.effect:+.2f} {one.feature}" for one in keyphrase.why)
 
 
 def ending_of(path: Path) -> str:

@@ -7,20 +7,18 @@ from typing import TextIO
 
 import numpy as np
 
-from keyspan.document import Document, Span
-from keyspan.parallel import batches
-from keyspan.text.tokens import Tokens
+from keyspan.document import Document, Span, batches
+from keyspan.text.analyser import Analyser
 
 Typed = Sequence[tuple[Span, str]]
 
 
-def write(results: Iterable[tuple[Document, Typed]], stream: TextIO, language: str) -> None:
+def write(results: Iterable[tuple[Document, Typed]], stream: TextIO, analyser: Analyser) -> None:
     """Of spans that overlap, the one listed first is written."""
     ahead, behind = tee(results)
     for batch in batches(document for document, _ in ahead):
-        tokens = Tokens(batch, language)
-        fields = 2 * tokens.document + ~tokens.in_title
-        bounds = np.searchsorted(fields, np.arange(2 * len(batch) + 1)).tolist()
+        tokens = analyser.tokens(batch)
+        bounds = np.searchsorted(tokens.field, np.arange(2 * len(batch) + 1)).tolist()
         places = list(zip(tokens.start.tolist(), tokens.end.tolist(), strict=True))
         for index, document in enumerate(batch):
             _, spans = next(behind)

@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict
 from json.encoder import encode_basestring as quoted
 from typing import TextIO
 
@@ -24,7 +25,7 @@ def as_line(document: Document, keyphrases: list[Keyphrase], layout: Layout) -> 
         f"{quoted(name)}: {_encode(_plain(value))}"
         for name, value in layout.columns(document).items()
     ]
-    found = ", ".join(map(_keyphrase, keyphrases))
+    found = ", ".join(map(_explained if layout.explain else _keyphrase, keyphrases))
     return _ended(f'{{{", ".join(columns)}, "keyphrases": [{found}]}}')
 
 
@@ -45,6 +46,10 @@ def _keyphrase(one: Keyphrase) -> str:
         f'"present": {_TRUTH[bool(one.present)]}, "selected": {_TRUTH[bool(one.selected)]}, '
         f'"spans": [{", ".join(map(_span, one.spans))}]{named}}}'
     )
+
+
+def _explained(one: Keyphrase) -> str:
+    return f'{_keyphrase(one)[:-1]}, "why": {_encode(list(map(asdict, one.why)))}}}'
 
 
 def _span(span: Span) -> str:

@@ -9,8 +9,8 @@ from importlib.resources import files
 from typing import TextIO
 
 from keyspan.document import Document, Field, Keyphrase
-from keyspan.text.words import normal_form
-from keyspan.writers import Layout, staging
+from keyspan.text.spacing import closed_form
+from keyspan.writers import Layout, reasons, staging
 
 _BARS = 25
 
@@ -52,7 +52,7 @@ class _Index:
 
     def add(self, keyphrase: Keyphrase) -> int:
         name = keyphrase.label or keyphrase.phrase
-        form = keyphrase.label or normal_form(name, self._language)
+        form = keyphrase.label or closed_form(name, self._language)
         number = self._numbers.setdefault(form, len(self._names))
         if number == len(self._names):
             self._names.append(name)
@@ -95,8 +95,9 @@ def _article(document: Document, numbered: list[tuple[int, Keyphrase]], layout: 
 def _chip(number: int, keyphrase: Keyphrase) -> str:
     kind = "absent" if not keyphrase.present else "selected" if keyphrase.selected else "weak"
     note = keyphrase.type or ("" if keyphrase.label else f"{keyphrase.score:.2f}")
+    why = f' title="{escape(reasons(keyphrase))}"' if keyphrase.why else ""
     return (
-        f'<button class="{kind}" data-phrase="{number}">'
+        f'<button class="{kind}" data-phrase="{number}"{why}>'
         f"{escape(keyphrase.label or keyphrase.phrase)} <small>{escape(note)}</small></button> "
     )
 

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import TextIO
 
 from keyspan.document import Document, Keyphrase
-from keyspan.writers import Layout
+from keyspan.writers import Layout, reasons
 
 Row = dict[str, str]
 
@@ -19,14 +19,16 @@ _NUMBER = re.compile(r"-\d+(?:[.,]\d+)?")
 
 def as_line(document: Document, keyphrases: list[Keyphrase], layout: Layout) -> str:
     row = cells(layout.columns(document)) | {"keyphrases": "; ".join(map(_name, keyphrases))}
+    if layout.explain:
+        row["why"] = "\n".join(f"{_name(one)}: {reasons(one)}" for one in keyphrases)
     return json.dumps(row) + "\n"
 
 
 def write(lines: Iterable[str], stream: TextIO, layout: Layout) -> None:
-    rows = map(json.loads, lines)
+    rows, last = map(json.loads, lines), layout.last_columns
     if not layout.keep_fields:
         first = list(islice(rows, 1))  # a run that fails at once writes nothing
-        names = ["id", *(["title", "text", "doi"] if layout.include_text else []), "keyphrases"]
+        names = ["id", *(["title", "text", "doi"] if layout.include_text else []), *last]
         write_rows(chain(first, rows), names, stream, layout)
         return
     # A later document may bring a new column, so the header is known only at the end.
@@ -36,7 +38,7 @@ def write(lines: Iterable[str], stream: TextIO, layout: Layout) -> None:
             seen |= dict.fromkeys(row)
             spool.write(json.dumps(row) + "\n")
         spool.seek(0)
-        names = [*(name for name in seen if name != "keyphrases"), "keyphrases"]
+        names = [*(name for name in seen if name not in last), *last]
         write_rows(map(json.loads, spool), names, stream, layout)
 
 

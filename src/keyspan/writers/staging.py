@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Iterable
+from itertools import starmap
 
-from keyspan.document import Document, Keyphrase, Span
+from keyspan.document import Document, Keyphrase, Reason, Span
 from keyspan.writers import Layout, Results
 
 
@@ -13,6 +14,7 @@ def as_line(document: Document, keyphrases: list[Keyphrase], layout: Layout) -> 
             [one.phrase, one.score, one.present, one.selected],
             [[span.field, span.start, span.end] for span in one.spans],
             [one.label, one.type],
+            [[reason.feature, reason.effect] for reason in one.why],
         ]
         for one in keyphrases
     ]
@@ -25,7 +27,16 @@ def as_line(document: Document, keyphrases: list[Keyphrase], layout: Layout) -> 
 def results_of(lines: Iterable[str]) -> Results:
     for text, name, title, fields, found in map(json.loads, lines):
         keyphrases = [
-            Keyphrase(phrase, score, present, selected, tuple(Span(*one) for one in spans), *names)
-            for (phrase, score, present, selected), spans, names in found
+            Keyphrase(
+                phrase,
+                score,
+                present,
+                selected,
+                tuple(starmap(Span, spans)),
+                label,
+                kind,
+                tuple(starmap(Reason, why)),
+            )
+            for (phrase, score, present, selected), spans, (label, kind), why in found
         ]
         yield Document(text, name, title, fields=fields), keyphrases

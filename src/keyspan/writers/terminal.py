@@ -35,7 +35,7 @@ def write(lines: Iterable[str], stream: TextIO, layout: Layout) -> None:
         )
         for document, keyphrases in rows:
             opening = _opening(document, layout)
-            table.add_row(Text(printable(document.id)), opening, _phrases(keyphrases))
+            table.add_row(Text(printable(document.id)), opening, _phrases(keyphrases, layout))
         console.print(table)
         first = False
 
@@ -53,12 +53,13 @@ def _opening(document: Document, layout: Layout) -> Text:
     return opening
 
 
-def _phrases(keyphrases: list[Keyphrase]) -> Text:
-    return Text("; ").join(
+def _phrases(keyphrases: list[Keyphrase], layout: Layout) -> Text:
+    return Text("\n" if layout.explain else "; ").join(
         Text.assemble(
             (printable(one.label or one.phrase), "bold" if one.selected else ""),
             (f" [{printable(one.type)}]" if one.type else "", "dim"),
             ("*" * one.selected + " (absent)" * (not one.present), "dim"),
+            ("".join(f"\n  {why.effect:+.2f} {why.feature}" for why in one.why), "dim"),
         )
         for one in keyphrases
     )

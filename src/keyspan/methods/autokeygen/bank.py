@@ -9,12 +9,12 @@ from typing import Self
 
 import numpy as np
 
+from keyspan.arrays import Keys
 from keyspan.corpus.counts import CorpusCounts
-from keyspan.document import Document
+from keyspan.document import Document, batches
 from keyspan.methods.autokeygen.nouns import noun_phrase_counts
-from keyspan.parallel import batches
-from keyspan.text.candidates import Candidates
-from keyspan.text.tokens import Array, Tokens, phrase_keys
+from keyspan.text.analyser import Analyser
+from keyspan.text.ngrams import ngram_candidates
 
 
 @dataclass(frozen=True)
@@ -24,13 +24,13 @@ class Bank:
 
     @classmethod
     def of(
-        cls, documents: Iterable[Document], corpus: CorpusCounts, language: str, least: int
+        cls, documents: Iterable[Document], corpus: CorpusCounts, analyser: Analyser, least: int
     ) -> Self:
         """The phrases of several words that `least` documents have as a noun phrase."""
         seen: Counter[int] = Counter()
         spellings: dict[int, str] = {}
         for batch in batches(documents):
-            candidates = Candidates(batch, language)
+            candidates = ngram_candidates(analyser.tokens(batch))
             usable = (noun_phrase_counts(candidates, corpus) > 0) & (candidates.size > 1)
             for index in np.flatnonzero(usable).tolist():
                 key = int(candidates.key[index])
@@ -38,7 +38,7 @@ class Bank:
                 if seen[key] >= least and not spellings.get(key, "A")[0].islower():
                     head, tail = candidates.head[index], candidates.tail[index]
                     spellings[key] = candidates.tokens.spelling(head, tail + 1)
-        return cls(list(spellings.values()), language)
+        return cls(list(spellings.values()), analyser.language)
 
     def within(self, counts: Mapping[int, int]) -> Iterator[tuple[int, int]]:
         """Given a document's word counts, each phrase of its words, with the least one's count."""
@@ -48,14 +48,14 @@ class Bank:
                     yield phrase, least
 
     @cached_property
-    def keys(self) -> Array:
-        return phrase_keys(self.spellings, self.language)
+    def keys(self) -> Keys:
+        return Analyser(self.language).keys(self.spellings)
 
     @cached_property
     def _by_rarest_word(self) -> dict[int, list[tuple[int, list[int]]]]:
         words: list[list[int]] = []
         for batch in batches(map(Document, self.spellings)):
-            tokens = Tokens(batch, self.language)
+            tokens = Analyser(self.language).tokens(batch)
             own = np.split(tokens.key[tokens.is_word], np.cumsum(tokens.lengths[:-1], dtype=int))
             words += [keys.tolist() for keys in own]
         uses = Counter(chain.from_iterable(words))

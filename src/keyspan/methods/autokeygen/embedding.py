@@ -5,10 +5,11 @@ from multiprocessing import parent_process
 from pathlib import Path
 from typing import Any
 
+from keyspan.arrays import Floats
 from keyspan.errors import ModelError
 from keyspan.methods.hub import opening
-from keyspan.text.tokens import Array
 
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 _MOST_TOKENS = 256  # what MiniLM was trained on
 _MOST_CHARACTERS = 10_000
 
@@ -24,7 +25,7 @@ class Encoder:
         if self._network.config.is_encoder_decoder:
             raise ModelError(
                 f"{name} is an encoder-decoder, and autokeygen needs a sentence encoder. "
-                "Leave out --from, or give one such as sentence-transformers/all-MiniLM-L6-v2."
+                f"Leave out --from, or give one such as {MINILM}."
             )
         self._network.to("cuda" if torch.cuda.is_available() else "cpu")
         if parent_process():  # workers already share out the cores
@@ -34,11 +35,11 @@ class Encoder:
         self._tokenizer.save_pretrained(folder)
         self._network.save_pretrained(folder)
 
-    def likeness(self, text: str, phrases: Sequence[str]) -> Array:
+    def likeness(self, text: str, phrases: Sequence[str]) -> Floats:
         """Cosines. One document at a time, so that no other can change the rounding."""
         return self._embed(phrases) @ self._embed([text[:_MOST_CHARACTERS]])[0]
 
-    def _embed(self, texts: Sequence[str]) -> Array:
+    def _embed(self, texts: Sequence[str]) -> Floats:
         import torch
 
         readable = [text.encode(errors="replace").decode() for text in texts]

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from keyspan.arrays import Floats
 from keyspan.corpus.counts import CorpusCounts
 from keyspan.text.candidates import Candidates
 from keyspan.text.language import Kind
-from keyspan.text.tokens import Array, after, before
+from keyspan.text.tokens import after, before
 from keyspan.text.words import Role
 
 _WEIGHT_OF_SUFFIX = 3  # in sightings of the word itself
@@ -14,7 +15,7 @@ _MODIFIER = 0.8  # share of sightings before another content word
 _FINAL = 0.05  # share of sightings before punctuation, which a participle seldom has
 
 
-def noun_phrase_counts(candidates: Candidates, corpus: CorpusCounts) -> Array:
+def noun_phrase_counts(candidates: Candidates, corpus: CorpusCounts) -> Floats:
     """How often each candidate stands in its document as a whole noun phrase."""
     tokens = candidates.tokens
     own, suffix = corpus.contexts[tokens.form], corpus.contexts[tokens.suffix]

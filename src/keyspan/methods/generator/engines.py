@@ -38,7 +38,7 @@ class Output(NamedTuple):
     """What follows the opening tokens. It holds the end token unless it was cut short."""
 
     ids: Ids
-    log_chances: list[float]
+    log_probabilities: list[float]
 
 
 class Engine:
@@ -87,13 +87,13 @@ class CTranslate2(Engine):
         names = [self._codec.names(source) for source in sources]
         filler = [names[0][:1] * width] if max(map(len, names)) < width else []
         opening = self._codec.names(self._codec.opening)
-        chances: dict[int, list[float]] = defaultdict(list)
+        log_probabilities: dict[int, list[float]] = defaultdict(list)
         repetitions = [self._repetition() for _ in names]
 
         def is_done(step: Any) -> bool:
             if step.batch_id == len(names):  # the filler
                 return True
-            chances[step.batch_id].append(step.log_prob)
+            log_probabilities[step.batch_id].append(step.log_prob)
             is_own = step.step >= len(opening)
             return is_own and repetitions[step.batch_id].is_stuck_after(step.token_id)
 
@@ -112,7 +112,9 @@ class CTranslate2(Engine):
         outputs = []
         for index, source in enumerate(names):
             targets = results[index].hypotheses
-            scores = [chances[index]] if self._beams == 1 else self._rescored(source, targets)
+            scores = (
+                [log_probabilities[index]] if self._beams == 1 else self._rescored(source, targets)
+            )
             outputs.append(
                 [
                     Output(self._codec.ids(target[len(opening) :]), own[len(opening) :])

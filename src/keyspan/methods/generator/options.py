@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from keyspan.errors import OptionError
-from keyspan.methods.base import SEED, Option, check_options
+from keyspan.options import SEED, Option, check_options
 
 _AUTO = ("auto",)
 

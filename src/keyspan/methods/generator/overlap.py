@@ -4,11 +4,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from keyspan.document import Document
+from keyspan.document import Document, batches
 from keyspan.evaluation.measures import ratio
 from keyspan.evaluation.stems import Stems, stems, words_only
 from keyspan.methods.generator.salient import Finder
-from keyspan.parallel import batches
 
 _MEASURES = ("phrase_recall", "word_recall", "word_precision")
 

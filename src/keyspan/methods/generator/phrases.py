@@ -5,20 +5,21 @@ from itertools import accumulate
 from math import exp
 from statistics import fmean
 
-from keyspan.document import Document, Keyphrase
-from keyspan.methods.base import Limits
+from keyspan.document import Keyphrase
 from keyspan.methods.generator.codec import Codec
 from keyspan.methods.generator.engines import Output
 from keyspan.methods.generator.objectives import SEPARATOR
-from keyspan.methods.selection import spelled
+from keyspan.pipeline.limits import Limits
+from keyspan.pipeline.selectors.present import spelled
+from keyspan.text.analyser import Analyser
 from keyspan.text.matching import locate
-from keyspan.text.words import normal_form
+from keyspan.text.tokens import Tokens
 
 _MOST_WORDS = 10  # more is a run-on sentence
 
 
 def read_phrases(output: Output, codec: Codec, in_order: bool) -> list[tuple[str, float]]:
-    """Each phrase with the geometric mean of its tokens' chances.
+    """Each phrase with the geometric mean of its tokens' probabilities.
 
     A network that lists its phrases `in_order` of worth has none outscore an earlier one.
     """
@@ -29,7 +30,9 @@ def read_phrases(output: Output, codec: Codec, in_order: bool) -> list[tuple[str
     return [(phrase, score) for (phrase, _), score in zip(found, scores, strict=True)]
 
 
-def pooled(windows: Sequence[Sequence[list[tuple[str, float]]]], language: str) -> list[Keyphrase]:
+def pooled(
+    windows: Sequence[Sequence[list[tuple[str, float]]]], analyser: Analyser
+) -> list[Keyphrase]:
     """One list from each window's beams, best first.
 
     A phrase scores its mean over the windows. As many are selected as one window's best beam
@@ -43,12 +46,12 @@ def pooled(windows: Sequence[Sequence[list[tuple[str, float]]]], language: str) 
         lesser = [(phrase, score * floor) for beam in others for phrase, score in beam]
         own: dict[str, float] = {}
         for phrase, score in (*best, *lesser):
-            form = normal_form(phrase, language)
+            form = analyser.closed_form(phrase)
             spellings.setdefault(form, phrase)
             own.setdefault(form, score)  # a repetition is surer of itself, and means nothing
         for form, score in own.items():
             totals[form] = totals.get(form, 0) + score / len(windows)
-        most = max(most, len({normal_form(phrase, language) for phrase, _ in best}))
+        most = max(most, len({analyser.closed_form(phrase) for phrase, _ in best}))
     ranked = sorted(totals, key=lambda form: -totals[form])
     return [
         Keyphrase(spellings[form], round(totals[form], 4), False, rank < most)
@@ -57,15 +60,12 @@ def pooled(windows: Sequence[Sequence[list[tuple[str, float]]]], language: str) 
 
 
 def placed(
-    documents: Sequence[Document],
-    generated: Sequence[Sequence[Keyphrase]],
-    language: str,
-    limits: Limits,
+    tokens: Tokens, generated: Sequence[Sequence[Keyphrase]], limits: Limits
 ) -> list[list[Keyphrase]]:
     """Give the phrases that stand in their document its spelling and their spans."""
-    located = locate(documents, [[one.phrase for one in own] for own in generated], language)
+    located = locate(tokens, [[one.phrase for one in own] for own in generated])
     lists = []
-    for document, own, places in zip(documents, generated, located, strict=True):
+    for document, own, places in zip(tokens.documents, generated, located, strict=True):
         present: dict[object, Keyphrase] = {}
         for one in (one for one in own if one.phrase in places):
             spans = places[one.phrase]
@@ -86,7 +86,7 @@ def _pieces(output: Output, codec: Codec) -> Iterator[tuple[str, float]]:
             if usable and phrase.count(" ") < _MOST_WORDS:
                 yield (
                     phrase,
-                    min(1.0, exp(fmean(output.log_chances[start : max(index, start + 1)]))),
+                    min(1.0, exp(fmean(output.log_probabilities[start : max(index, start + 1)]))),
                 )
             start = index + 1
         if is_end:

@@ -13,7 +13,7 @@ import numpy as np
 
 from keyspan.document import Document
 from keyspan.methods.generator.codec import Ids
-from keyspan.methods.generator.lessons import Lesson
+from keyspan.methods.generator.examples import ExampleMaker
 
 Pair = tuple[Ids, Ids]
 
@@ -52,7 +52,7 @@ class Plan:
         return self.options["learning_rate"] * left ** self.options["decay_power"]
 
     def batches(
-        self, documents: Sequence[Document], lesson: Lesson, done: int
+        self, documents: Sequence[Document], examples: ExampleMaker, done: int
     ) -> Iterator[list[Pair]]:
         """Batches of examples of like length, without end, less the first `done`."""
         size, seed = self.options["batch_size"], self.options["seed"]
@@ -63,15 +63,15 @@ class Plan:
                 starts = np.arange(0, len(members), size)
                 if done < len(starts):
                     random = np.random.default_rng([seed, epoch, first + 1])
-                    pairs = encoded([documents[one] for one in members], lesson, random)
+                    pairs = encoded([documents[one] for one in members], examples, random)
                     for start in random.permutation(starts)[done:]:
                         yield pairs[start : start + size]
                 done = max(0, done - len(starts))
 
 
-def encoded(documents: Sequence[Document], lesson: Lesson, random: Any) -> list[Pair]:
+def encoded(documents: Sequence[Document], examples: ExampleMaker, random: Any) -> list[Pair]:
     """The documents' examples, shortest first."""
-    pairs = map(lesson.codec.pair, lesson(documents, random))
+    pairs = map(examples.codec.pair, examples(documents, random))
     return sorted(pairs, key=lambda pair: max(map(len, pair)))
 
 

@@ -11,14 +11,14 @@ import numpy as np
 from keyspan.corpus.table import Table, short_keys
 from keyspan.corpus.tally import add_up
 from keyspan.document import Document, Keyphrase
-from keyspan.methods.base import Limits
-from keyspan.methods.ranker.method import bundled_ranker
-from keyspan.methods.selection import spelled
 from keyspan.parallel import ALONE, Workers
-from keyspan.text.candidates import LONGEST, Candidates
+from keyspan.pipeline.limits import Limits
+from keyspan.pipeline.selectors.present import spelled
+from keyspan.pipeline.storage import default_pipeline
+from keyspan.text.analyser import Analyser
+from keyspan.text.candidates import Candidates
 from keyspan.text.language import Kind
-from keyspan.text.matching import spans_of
-from keyspan.text.tokens import Array, Tokens
+from keyspan.text.ngrams import LONGEST, ngram_candidates
 
 Finder = Callable[[Sequence[Document]], list[list[Keyphrase]]]
 
@@ -29,15 +29,19 @@ _MOST_WORDS = 3
 class TfIdfSpans:
     documents: int
     frequencies: Table
-    language: str
+    analyser: Analyser
     count: int
 
     @classmethod
     def over(
-        cls, corpus: Iterable[Document], language: str, count: int = 30, workers: Workers = ALONE
+        cls,
+        corpus: Iterable[Document],
+        analyser: Analyser,
+        count: int = 30,
+        workers: Workers = ALONE,
     ) -> Self:
         sizes = []
-        frequencies = partial(_frequencies, language=language)
+        frequencies = partial(_frequencies, analyser=analyser)
 
         def tables() -> Iterator[Table]:
             for batch, table in workers.map_batches(frequencies, corpus):
@@ -45,10 +49,10 @@ class TfIdfSpans:
                 yield table
 
         total = add_up(tables(), frequencies([]))
-        return cls(sum(sizes), total, language, count)
+        return cls(sum(sizes), total, analyser, count)
 
     def __call__(self, documents: Sequence[Document]) -> list[list[Keyphrase]]:
-        candidates = Candidates(documents, self.language, _allowed)
+        candidates = _candidates(documents, self.analyser)
         frequency = self.frequencies[short_keys(candidates.key)][0]
         scores = candidates.count * np.log2((self.documents + 1) / (frequency + 1))
         order = np.lexsort((candidates.head, -candidates.size, -scores, candidates.document))
@@ -57,24 +61,25 @@ class TfIdfSpans:
             ranked = order[candidates.bounds[index] : candidates.bounds[index + 1]]
             best = islice(_outermost(candidates, ranked.tolist()), self.count)
             lists.append(
-                [spelled(document, spans_of(candidates, one), scores[one], True) for one in best]
+                [spelled(document, candidates.spans(one), scores[one], True) for one in best]
             )
         return lists
 
 
 def ranker_spans(language: str, count: int = 10) -> Finder:
-    return lambda documents: bundled_ranker().predict(documents, language, Limits(count, 0))
+    return partial(default_pipeline(language).predict, limits=Limits(count, 0))
 
 
-def _frequencies(documents: Sequence[Document], language: str) -> Table:
-    keys = short_keys(Candidates(documents, language, _allowed).key)
+def _frequencies(documents: Sequence[Document], analyser: Analyser) -> Table:
+    keys = short_keys(_candidates(documents, analyser).key)
     return Table.count(keys, [np.ones(len(keys))])
 
 
-def _allowed(tokens: Tokens) -> Array:
+def _candidates(documents: Sequence[Document], analyser: Analyser) -> Candidates:
+    tokens = analyser.tokens(documents)
     usable = (tokens.kind <= Kind.NUMBER) & (tokens.end - tokens.start > 1)
     shifted = [np.roll(usable, -n) & (n < _MOST_WORDS) for n in range(LONGEST)]
-    return np.logical_and.accumulate(shifted)
+    return ngram_candidates(tokens, np.logical_and.accumulate(shifted))
 
 
 def _outermost(candidates: Candidates, ranked: list[int]) -> Iterator[int]:

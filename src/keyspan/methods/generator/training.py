@@ -15,16 +15,17 @@ from keyspan import __version__
 from keyspan.document import Document
 from keyspan.errors import InputError, OptionError, require
 from keyspan.methods import hub
-from keyspan.methods.base import Method, Report, Training
+from keyspan.methods.base import Report, Training
 from keyspan.methods.generator.checkpoints import Run
 from keyspan.methods.generator.codec import Codec, Shape
 from keyspan.methods.generator.conversion import convert
-from keyspan.methods.generator.lessons import Lesson, teachable
+from keyspan.methods.generator.examples import ExampleMaker, usable
 from keyspan.methods.generator.network import Origin
 from keyspan.methods.generator.objectives import MASK
 from keyspan.methods.generator.options import DECODING
 from keyspan.methods.generator.plan import Plan, encoded
 from keyspan.modelstore import Attached, checksum_of
+from keyspan.pipeline.pipeline import Pipeline
 
 if TYPE_CHECKING:
     from accelerate import Accelerator
@@ -34,30 +35,32 @@ _HOLD_OUT_ONE_IN = 20
 _MOST_HELD_OUT = 200
 
 
-def starting(training: Training, base: Method | None) -> Training:
+def starting(training: Training, base: Pipeline | None) -> Training:
     """With the network to start from as its origin. From nothing, BART's has random weights."""
     if base:
-        return replace(training, origin=str(base.files().folder))
+        return replace(training, origin=str(base.parts[-1].files().folder))
     if training.origin:
         return training
     return replace(training, origin=BART, options={**training.options, "weights": "random"})
 
 
-def teach(
+def train_network(
     training: Training, documents: Sequence[Document], counted: Sequence[Document] = ()
 ) -> tuple[Attached, Shape, Report]:
     """Train the network `training.origin`. Salient spans are counted in `counted` too."""
     objective = training.options.get("objective")
-    documents, valid = teachable(documents, objective), teachable(training.valid, objective)
+    documents, valid = usable(documents, objective), usable(training.valid, objective)
     if not documents:
         raise InputError("No labelled document has any text. Check --text-field.")
     for module in ("accelerate", "ctranslate2"):
         require(module, "generator")
-    course = partial(_course, documents=documents, valid=valid, counted=counted)
+    resumed_run = partial(_resumed_run, documents=documents, valid=valid, counted=counted)
     if training.checkpoints:
-        return course(training)
+        return resumed_run(training)
     with hub.scratch_folder() as scratch:
-        attached, shape, report = course(replace(training, checkpoints=scratch), is_scratch=True)
+        attached, shape, report = resumed_run(
+            replace(training, checkpoints=scratch), is_scratch=True
+        )
     hub.keep_with(attached, scratch)
     return attached, shape, report
 
@@ -65,10 +68,10 @@ def teach(
 def preview(
     training: Training, counted: Sequence[Document], count: int
 ) -> list[tuple[Document, str, str]]:
-    documents = teachable(training.unlabelled, training.options["objective"])
+    documents = usable(training.unlabelled, training.options["objective"])
     codec = _codec(Origin(training.origin), training, documents)
-    lesson = Lesson.of(codec, training, chain(documents, counted))
-    examples = lesson(documents[:count], np.random.default_rng(training.options["seed"]))
+    draw = ExampleMaker.of(codec, training, chain(documents, counted))
+    examples = draw(documents[:count], np.random.default_rng(training.options["seed"]))
     return [
         (document, source.replace(MASK, codec.mask), target)
         for document, (source, target) in zip(documents, examples, strict=False)
@@ -83,7 +86,7 @@ def _codec(origin: Origin, training: Training, documents: Sequence[Document]) ->
     return origin.codec(training.options["source_tokens"], bool(lowercase))
 
 
-def _course(
+def _resumed_run(
     training: Training,
     documents: Sequence[Document],
     valid: Sequence[Document],
@@ -104,8 +107,8 @@ def _course(
     name = _fingerprint(training, [documents, valid, counted])
     run = Run(Path(training.checkpoints or "").absolute() / f"run-{name}")
     if run.report() is None:
-        lesson = Lesson.of(codec, training, chain(documents, counted))
-        _train(training, origin, lesson, *_split(documents, valid), accelerator, run)
+        examples = ExampleMaker.of(codec, training, chain(documents, counted))
+        _train(training, origin, examples, *_split(documents, valid), accelerator, run)
     result = Attached.all_in(run.best), codec.shape, run.report() or {}
     accelerator.wait_for_everyone()
     return result
@@ -114,7 +117,7 @@ def _course(
 def _train(
     training: Training,
     origin: Origin,
-    lesson: Lesson,
+    examples: ExampleMaker,
     documents: Sequence[Document],
     valid: Sequence[Document],
     accelerator: "Accelerator",
@@ -128,10 +131,10 @@ def _train(
     torch.manual_seed(training.options["seed"])
     network = origin.network(training.options, repeats=plan.steps > plan.steps_an_epoch)
     if accelerator.is_main_process:
-        origin.describe(network, lesson.codec, run.best)
+        origin.describe(network, examples.codec, run.best)
     curve = Loop(accelerator, network, plan, run).run(
-        partial(plan.batches, documents, lesson),
-        encoded(valid, lesson, np.random.default_rng(0)),
+        partial(plan.batches, documents, examples),
+        encoded(valid, examples, np.random.default_rng(0)),
         training.announce,
     )
     accelerator.free_memory()
@@ -170,7 +173,9 @@ def _fingerprint(training: Training, corpora: Sequence[Sequence[Document]]) -> s
     folder = Path(training.origin)
     files = [*folder.glob("*.safetensors"), *folder.glob("*.bin"), *folder.glob("config.json")]
     origin = [checksum_of(file) for file in sorted(files)] or training.origin
-    digest = hashlib.sha256(json.dumps([__version__, options, origin, training.language]).encode())
+    digest = hashlib.sha256(
+        json.dumps([__version__, options, origin, training.analyser.language]).encode()
+    )
     for corpus in corpora:
         digest.update(b"|")
         for one in corpus:

@@ -1,1 +1,1 @@
-"""The default method: boosted trees that score n-grams."""
+"""Training the default method. The parts that it trains are in `keyspan.pipeline`."""

@@ -1,61 +1,155 @@
-"""Keyphrases that are not in the text."""
+"""Building the bank of phrases, and learning to rank those that a document lacks."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Self
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import numpy as np
+from scipy.sparse import vstack
 
+from keyspan.arrays import is_among, probability
 from keyspan.corpus.counts import CorpusCounts
-from keyspan.document import Keyphrase
-from keyspan.methods.base import Count
-from keyspan.methods.ranker.bank import Bank
-from keyspan.methods.ranker.forest import Forest
-from keyspan.methods.ranker.rivals import probability
-from keyspan.text.candidates import Candidates
-from keyspan.text.tokens import Array
+from keyspan.document import Document, batches
+from keyspan.methods.base import Training
+from keyspan.methods.ranker import boosting
+from keyspan.methods.ranker.calibration import best_threshold
+from keyspan.methods.ranker.examples import Shard
+from keyspan.pipeline.parts import Part
+from keyspan.pipeline.scorers.boosted_trees import BoostedTrees
+from keyspan.pipeline.selectors.absent import Absent
+from keyspan.pipeline.sources.phrase_bank import (
+    PhraseBank,
+    as_matrix,
+    is_corpus_phrase,
+    is_in_text,
+    weighted_terms,
+)
+from keyspan.text.analyser import Analyser
+from keyspan.text.candidates import Candidates, pair_with_document
+from keyspan.text.language import Kind
+from keyspan.text.ngrams import LONGEST, ngram_candidates
+
+_ENOUGH_DOCUMENTS = 8000
+_NEGATIVES = 500_000
+_LEAST_THRESHOLD = 0.05  # a phrase that is wrong 19 times in 20 is not worth giving unasked
 
 
-@dataclass(frozen=True)
-class AbsentRanker:
-    bank: Bank
-    forest: Forest
-    threshold: float
+def train_absent_pass(
+    shards: Sequence[Shard], corpus: CorpusCounts, training: Training
+) -> list[Part]:
+    """No parts if the labels show no absent phrase that the bank could have proposed."""
+    bank = _build_bank(shards, corpus, training)
+    folds = np.concatenate([[shard.fold] * len(shard.documents) for shard in shards])
+    if bank is None or folds[0] == folds[-1]:
+        return []
+    rows, golds, owners = [], [], []
+    done, fold, others = 0, -1, bank
+    for shard in shards:
+        if shard.fold != fold:
+            fold, others = shard.fold, bank.restricted(np.flatnonzero(folds != shard.fold))
+        document, phrase, features = others.propose(shard.candidates, shard.probabilities, corpus)
+        gold = pair_with_document(*shard.gold)
+        golds.append(is_among(pair_with_document(document, bank.keys[phrase]), gold))
+        rows.append(features.T)
+        owners.append(document + done)
+        done += len(shard.documents)
+        if done >= _ENOUGH_DOCUMENTS:
+            break
+    examples, is_gold, owner = np.concatenate(rows), np.concatenate(golds), np.concatenate(owners)
+    if not is_gold.any():
+        return []
 
-    def to_arrays(self, name: str) -> dict[str, Array]:
-        return {
-            **self.bank.to_arrays(f"{name}.bank"),
-            **self.forest.to_arrays(f"{name}.forest"),
-            f"{name}.threshold": np.array(self.threshold),
-        }
+    share = min(1.0, _NEGATIVES / len(is_gold))
+    kept = is_gold | (np.random.default_rng(training.options["seed"]).random(len(owner)) < share)
+    forest = boosting.grow(
+        examples[kept],
+        list(bank.COLUMNS),
+        is_gold[kept],
+        training,
+        trees=120,
+        learning_rate=0.08,
+        num_leaves=16,
+        feature_fraction=0.6,
+        max_delta_step=2,
+    )
+    forest = boosting.shifted(forest, np.log(share))
+    wanted = (bank.labels[:done] == 2).sum(axis=1)
+    scores = forest.score(dict(zip(bank.COLUMNS, examples.T, strict=True)), len(examples))
+    threshold, _ = best_threshold(owner, probability(scores), is_gold, wanted)
+    return [bank, BoostedTrees(forest), Absent(max(threshold, _LEAST_THRESHOLD))]
 
-    @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Array], name: str) -> Self:
-        return cls(
-            Bank.from_arrays(arrays, f"{name}.bank"),
-            Forest.from_arrays(arrays, f"{name}.forest"),
-            float(arrays[f"{name}.threshold"]),
+
+def _build_bank(
+    shards: Sequence[Shard], corpus: CorpusCounts, training: Training
+) -> PhraseBank | None:
+    spellings = _corpus_phrases(
+        chain(
+            (shard.candidates for shard in shards),
+            map(ngram_candidates, map(training.analyser.tokens, batches(training.unlabelled))),
+        ),
+        corpus,
+    )
+    labels = Counter(
+        (key, " ".join(phrase.split()))
+        for shard in shards
+        for key, phrase in zip(
+            shard.gold[1].tolist(),
+            (phrase for document in shard.documents for phrase in document.keyphrases or ()),
+            strict=True,
         )
+    )
+    spellings |= dict(pair for pair, _ in reversed(labels.most_common()))
+    words = _content_words(spellings, training.analyser)
+    if not words:
+        return None
+    keys = np.array(sorted(words), np.uint64)
+
+    weighted = [weighted_terms(shard.candidates, shard.probabilities, corpus) for shard in shards]
+    terms = np.unique(np.concatenate([keys for _, keys, _ in weighted]))
+    vectors, chosen = [], []
+    for shard, own_terms in zip(shards, weighted, strict=True):
+        count = len(shard.documents)
+        vectors.append(as_matrix(count, terms, *own_terms))
+        owner, gold = shard.gold
+        once = np.unique(pair_with_document(owner, gold), return_index=True)[1]
+        marks = 2 - is_in_text(shard.candidates, owner[once], gold[once])
+        chosen.append(as_matrix(count, keys, owner[once], gold[once], marks))
+    return PhraseBank(
+        [spellings[key] for key in keys.tolist()],
+        keys,
+        np.array([words[key] for key in keys.tolist()], np.uint64),
+        terms,
+        vstack(vectors, format="csr"),
+        vstack(chosen, format="csr"),
+    )
 
 
-def suggest(
-    rankers: Sequence[AbsentRanker],
-    candidates: Candidates,
-    chance: Array,
-    corpus: CorpusCounts,
-    most: Count,
-) -> list[list[Keyphrase]]:
-    """Each document's absent phrases, from every round of training that the model has had."""
-    found: list[dict[int, Keyphrase]] = [{} for _ in candidates.tokens.documents]
-    for ranker in rankers:
-        document, phrase, features = ranker.bank.propose(candidates, chance, corpus)
-        scores = probability(ranker.forest.score(features))
-        order = np.lexsort((-scores, document))
-        rank = np.arange(len(order)) - np.searchsorted(document, document)
-        for row in order[scores[order] >= ranker.threshold if most == "auto" else rank < most]:
-            score, selected = round(float(scores[row]), 4), bool(scores[row] >= ranker.threshold)
-            found[document[row]][int(ranker.bank.keys[phrase[row]])] = Keyphrase(
-                ranker.bank.spellings[phrase[row]], score, False, selected
-            )
-    cut = None if most == "auto" else most
-    return [sorted(phrases.values(), key=lambda one: -one.score)[:cut] for phrases in found]
+def _corpus_phrases(batched: Iterable[Candidates], corpus: CorpusCounts) -> dict[int, str]:
+    spellings: dict[int, str] = {}
+    for candidates in batched:
+        tokens = candidates.tokens
+        usable = (candidates.size > 1) & is_corpus_phrase(candidates.key, corpus)
+        for index in np.flatnonzero(usable & ~tokens.in_title[candidates.head]).tolist():
+            key = int(candidates.key[index])
+            if key not in spellings or not spellings[key][0].islower():
+                spellings[key] = tokens.spelling(candidates.head[index], candidates.tail[index] + 1)
+    return spellings
+
+
+def _content_words(spellings: dict[int, str], analyser: Analyser) -> dict[int, list[int]]:
+    """For each phrase that could be suggested, LONGEST word keys, the rarest word first."""
+    words: dict[int, list[int]] = {}
+    for batch in batches(Document(spelling, str(key)) for key, spelling in spellings.items()):
+        tokens = analyser.tokens(batch)
+        usable = (tokens.lengths <= LONGEST) & (
+            tokens.per_document(tokens.kind == Kind.DROPPED) == 0
+        )
+        content = (tokens.kind == Kind.WORD) & usable[tokens.document]
+        for owner, key in zip(
+            tokens.document[content].tolist(), tokens.key[content].tolist(), strict=True
+        ):
+            words.setdefault(int(batch[owner].id), []).append(key)
+    uses = Counter(chain.from_iterable(words.values()))
+    return {
+        key: (sorted(own, key=uses.__getitem__) * LONGEST)[:LONGEST] for key, own in words.items()
+    }

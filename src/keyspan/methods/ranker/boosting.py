@@ -1,27 +1,29 @@
 """Growing forests with LightGBM."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import lightgbm
 import numpy as np
 
+from keyspan.arrays import Bools, Floats
 from keyspan.methods.base import Training
-from keyspan.methods.ranker.forest import Forest
-from keyspan.text.tokens import Array
+from keyspan.pipeline.scorers.forest import Forest
 
 
 def grow(
-    rows: Array,
-    is_gold: Array,
+    rows: Floats,
+    columns: Sequence[str],
+    is_gold: Bools,
     training: Training,
     trees: int,
-    weights: Array | None = None,
+    weights: Floats | None = None,
     **settings: object,
 ) -> Forest:
-    """A forest of log odds. `rows` has one row for each example, unlike a matrix to score."""
+    """A forest of log odds. `rows` has the shape (examples, columns)."""
     if len(np.unique(is_gold)) < 2 or not np.ptp(rows, axis=0).any():
         odds = (is_gold.sum() + 1) / (len(is_gold) - is_gold.sum() + 1)
-        return Forest.from_lightgbm([{"tree_structure": {"leaf_value": np.log(odds)}}])
+        return Forest.from_lightgbm([{"tree_structure": {"leaf_value": np.log(odds)}}], columns)
     parameters = {
         "objective": "binary",
         "num_leaves": 31,
@@ -40,7 +42,7 @@ def grow(
     }
     examples = lightgbm.Dataset(rows, is_gold, weight=weights, params=parameters)
     booster = lightgbm.train(parameters, examples, trees)
-    return Forest.from_lightgbm(booster.dump_model()["tree_info"])
+    return Forest.from_lightgbm(booster.dump_model()["tree_info"], columns)
 
 
 def shifted(forest: Forest, log_odds: float) -> Forest:

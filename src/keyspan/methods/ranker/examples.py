@@ -1,67 +1,95 @@
 """Labelled documents as examples to learn from, described without a look at their own labels."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
-import numpy as np
-
+from keyspan.arrays import Bools, Floats, Ints, Keys, probability
 from keyspan.corpus.counts import CorpusCounts
-from keyspan.document import Document
-from keyspan.methods.ranker.labels import LabelCounts
-from keyspan.parallel import batches
-from keyspan.text.candidates import Candidates, gold_pairs
-from keyspan.text.tokens import Array
+from keyspan.document import Document, batches
+from keyspan.methods.base import Training
+from keyspan.pipeline.batch import SCORE, Batch
+from keyspan.pipeline.corpus import Corpus
+from keyspan.pipeline.features.label_rates import LabelRates
+from keyspan.pipeline.parts import Part, Source
+from keyspan.pipeline.pipeline import apply
+from keyspan.text.candidates import Candidates
+from keyspan.text.labels import gold_pairs
 
 FOLDS = 10
 VALID = FOLDS  # the fold of validation documents, which nothing is counted from
 
+Start = Callable[[Sequence[Document]], Batch]  # gives documents their candidates
 
-@dataclass
+
+@dataclass(frozen=True)
 class Shard:
-    """A batch of one fold. The arrays have an item, or a column, for each candidate."""
+    """A batch of one fold."""
 
     fold: int
-    candidates: Candidates
-    gold_keys: Array
-    is_gold: Array
-    features: Array = field(init=False)
-    earlier: Array = field(init=False)  # log odds from the base model
-    chance: Array = field(init=False)  # from the trained model
+    batch: Batch
+    gold: tuple[Ints, Keys]  # the document and the key of each keyphrase
+    is_gold: Bools  # shape (candidates,)
+
+    @property
+    def candidates(self) -> Candidates:
+        return self.batch.candidates
 
     @property
     def documents(self) -> Sequence[Document]:
-        return self.candidates.tokens.documents
+        return self.batch.documents
+
+    @property
+    def probabilities(self) -> Floats:
+        return probability(self.batch.score)
+
+    def through(self, parts: Sequence[Part], columns: Sequence[str] = (SCORE,)) -> Self:
+        """With these columns as the parts give them. The others would only take up memory."""
+        done = apply(parts, self.batch)
+        return replace(self, batch=self.batch.with_values({name: done[name] for name in columns}))
 
 
-def cut_into_folds(documents: Sequence[Document], language: str) -> list[Shard]:
+def cut_into_folds(training: Training, start: Start) -> list[Shard]:
     """Copies of one text share a fold, or each would give away the other's labels."""
     folds: list[list[Document]] = [[] for _ in range(FOLDS)]
     numbers: dict[tuple[str, str], int] = {}
-    for document in documents:
+    for document in training.labelled:
         number = numbers.setdefault((document.title, document.text), len(numbers))
         folds[number % FOLDS].append(document)
-    return [
-        shard for fold, members in enumerate(folds) for shard in shards(members, fold, language)
-    ]
-
-
-def shards(documents: Sequence[Document], fold: int, language: str) -> list[Shard]:
     made = []
-    for batch in batches(documents):
-        candidates = Candidates(batch, language)
-        owners, keys = gold_pairs(candidates)
-        made.append(Shard(fold, candidates, keys, candidates.among(owners, keys)))
+    for fold, members in enumerate([*folds, training.valid]):
+        for batch in map(start, batches(members)):
+            gold = gold_pairs(batch.candidates)
+            made.append(Shard(fold, batch, gold, batch.candidates.among(*gold)))
     return made
 
 
-def count_folds(examples: Sequence[Shard]) -> dict[int, tuple[CorpusCounts, LabelCounts]]:
-    counts = {}
-    for fold in np.unique([shard.fold for shard in examples]).tolist():
-        members = [shard for shard in examples if shard.fold == fold]
-        counts[fold] = (
-            CorpusCounts.merge([CorpusCounts.of(shard.candidates) for shard in members]),
-            LabelCounts.merge(
-                [LabelCounts.of(one.candidates, one.is_gold, one.gold_keys) for one in members]
-            ),
-        )
-    return counts
+def described(
+    shards: Sequence[Shard],
+    background: Sequence[CorpusCounts],
+    parts: Sequence[Part],
+    columns: Sequence[str],
+    least: int,
+) -> tuple[list[Shard], CorpusCounts, LabelRates]:
+    """Shards with columns that come from the counts of all other folds, and the full counts."""
+    folds = {one.fold: [other for other in shards if other.fold == one.fold] for one in shards}
+    counts = {fold: _counts(members) for fold, members in folds.items() if fold != VALID}
+    corpus = CorpusCounts.merge([*background, *(own for own, _ in counts.values())]).pruned(least)
+    labels = LabelRates.merge([own for _, own in counts.values()]).pruned(least)
+    describing = [part for part in parts if not isinstance(part, Source)]
+    done = []
+    for fold, members in folds.items():
+        other_corpus, other_labels = corpus, labels
+        if fold in counts:
+            other_corpus = corpus.without(counts[fold][0]).pruned(least)
+            other_labels = labels.without(counts[fold][1]).pruned(least)
+        blind = (Corpus(other_corpus), *describing, other_labels)
+        done += [shard.through(blind, columns) for shard in members]
+    return done, corpus, labels
+
+
+def _counts(shards: Sequence[Shard]) -> tuple[CorpusCounts, LabelRates]:
+    return (
+        CorpusCounts.merge([CorpusCounts.of(shard.candidates) for shard in shards]),
+        LabelRates.merge([LabelRates.of(shard.candidates, shard.gold) for shard in shards]),
+    )

@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 from scipy.special import logit, ndtr, ndtri
 
-from keyspan.methods.trees import LEAF, Trees
-from keyspan.text.tokens import Array
+from keyspan.arrays import Array
+from keyspan.pipeline.scorers.decision_trees import LEAF, Trees
 
 _CONFIDENCE = 0.25
 _ROUNDS = 10

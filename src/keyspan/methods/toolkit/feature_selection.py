@@ -6,7 +6,7 @@ from itertools import combinations, count
 import numpy as np
 from scipy.special import xlogy
 
-from keyspan.text.tokens import Array
+from keyspan.arrays import Array
 
 _PATIENCE = 5  # expansions without a gain
 _LEAST_GAIN = 1e-5

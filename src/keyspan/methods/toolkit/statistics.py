@@ -11,13 +11,19 @@ from zlib import crc32
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
+from keyspan.arrays import Array, Arrays, Floats, Hashes, Ints, Keys, prefixed, under
 from keyspan.corpus.table import Table
-from keyspan.text.tokens import Array
 
 # The paper's subscripts: Φ is the phrase as it stands, Λ its words wherever they stand.
 NAMES = (
     *("tf_phrase", "llift_words", "df_words", "df_phrase", "idf_words", "idf_phrase"),
     *("ldlift_phrase", "ldlift_words", "tfidf_words", "tfidf_phrase"),
+)
+WORDING = (
+    *("how often it occurs", "how much it is a fixed phrase in the corpus"),
+    *("how rare its words are together", "how rare it is") * 2,
+    *("how much more often it occurs than its words suggest",) * 2,
+    *("its frequency times its rarity",) * 2,
 )
 _LONGEST_PART = 12  # words; a longer chunk is a table, and counts only as itself
 _ROWS_AT_ONCE = 500
@@ -30,10 +36,10 @@ class NounPhraseCounts:
     phrases: (
         Table  # for a run of words: documents with it as a noun phrase; noun phrases holding it
     )
-    words: Array  # the sorted hashes that number the rows of `occurs`
+    words: Hashes  # the sorted hashes that number the rows of `occurs`
     occurs: csr_array  # words by documents
     total: int  # noun phrases
-    members: Array  # a fingerprint of each counted document
+    members: Keys  # a fingerprint of each counted document
 
     @classmethod
     def of(cls, documents: Sequence[Frequencies]) -> Self:
@@ -82,8 +88,8 @@ class NounPhraseCounts:
         """A phrase that is forgotten counts as seen once."""
         return replace(self, phrases=self.phrases.where(self.phrases.counts[:, 1] >= least))
 
-    def statistics(self, frequencies: Frequencies) -> Array:
-        """A row for each phrase of a document. A new document is counted in, a known one is."""
+    def statistics(self, frequencies: Frequencies) -> Floats:
+        """Shape (phrases, NAMES). A document that the counts lack is counted in."""
         if not frequencies:
             return np.zeros((0, len(NAMES)))
         new = _fingerprint(frequencies) not in self._members
@@ -94,7 +100,7 @@ class NounPhraseCounts:
         owner = np.repeat(np.arange(len(frequencies)), [one.count(" ") + 1 for one in frequencies])
         row = self._rows(_hashes(words))
 
-        def log_share_holding(parts: Sequence[str]) -> Array:
+        def log_share_holding(parts: Sequence[str]) -> Floats:
             holding = self.phrases[_hashes(parts)][1] + [own[one] for one in parts]
             return np.log2(np.maximum(holding, 1) / total)
 
@@ -106,10 +112,15 @@ class NounPhraseCounts:
         df_phrase /= documents
         idf_words, idf_phrase = np.log2(1 / df_words), np.log2(1 / df_phrase)
         with_word = self.occurs.indptr[row + 1] - self.occurs.indptr[row]
-        by_chance = np.bincount(owner, np.log2(documents / (with_word + new)))
+        if_independent = np.bincount(owner, np.log2(documents / (with_word + new)))
         columns = [
             *(tf, llift, df_words, df_phrase, idf_words, idf_phrase),
-            *(by_chance - idf_phrase, by_chance - idf_words, tf * idf_words, tf * idf_phrase),
+            *(
+                if_independent - idf_phrase,
+                if_independent - idf_words,
+                tf * idf_words,
+                tf * idf_phrase,
+            ),
         ]
         # Rounding makes values that are equal on paper equal here, and in an exported table.
         return np.stack(columns, axis=1).round(8) + 0.0
@@ -118,11 +129,11 @@ class NounPhraseCounts:
     def _members(self) -> frozenset[int]:
         return frozenset(self.members.tolist())
 
-    def _rows(self, hashes: Array) -> Array:
+    def _rows(self, hashes: Hashes) -> Ints:
         row = np.searchsorted(self.words, hashes)
         return np.where(np.append(self.words, 0)[row] == hashes, row, len(self.words))
 
-    def _documents_with_all(self, owner: Array, row: Array) -> Array:
+    def _documents_with_all(self, owner: Ints, row: Ints) -> Floats:
         sizes = np.bincount(owner)
         shape = (len(sizes), self.occurs.shape[0])
         wanted = csr_array((np.ones(len(row), np.int16), (owner, row)), shape)
@@ -135,7 +146,7 @@ class NounPhraseCounts:
         return np.concatenate(counts)
 
     def to_arrays(self) -> dict[str, Array]:
-        return self.phrases.to_arrays("counts.phrases") | {
+        return prefixed("counts.phrases", self.phrases.to_arrays()) | {
             "counts.words": self.words,
             "counts.documents": self.occurs.indices,
             "counts.bounds": self.occurs.indptr,
@@ -144,14 +155,16 @@ class NounPhraseCounts:
         }
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
+    def from_arrays(cls, arrays: Arrays) -> Self:
         words, documents, bounds, total, members = (
             arrays[f"counts.{name}"]
             for name in ("words", "documents", "bounds", "total", "members")
         )
         cells = (np.ones(len(documents), np.int16), documents, bounds)
         occurs = csr_array(cells, (len(words) + 1, len(members)))
-        return cls(Table.from_arrays(arrays, "counts.phrases"), words, occurs, int(total), members)
+        return cls(
+            Table.from_arrays(under("counts.phrases", arrays)), words, occurs, int(total), members
+        )
 
 
 def _holding(frequencies: Frequencies) -> Counter[str]:
@@ -169,7 +182,7 @@ def _parts(words: list[str]) -> Iterator[str]:
             yield " ".join(words[start:stop])
 
 
-def _hashes(texts: Iterable[str]) -> Array:
+def _hashes(texts: Iterable[str]) -> Hashes:
     return np.array([crc32(text.encode()) for text in texts], np.uint32)
 
 

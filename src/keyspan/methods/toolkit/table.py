@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from keyspan.arrays import Bools, Floats
 from keyspan.corpus.tally import add_up
 from keyspan.document import Document, Span
 from keyspan.methods.toolkit.statistics import NAMES, NounPhraseCounts
 from keyspan.parallel import ALONE, Workers
 from keyspan.text.noun_phrases import check_language, is_parsing_once, normalise, noun_phrases
-from keyspan.text.tokens import Array
 from keyspan.writers import feature_table
 
 
@@ -22,10 +22,10 @@ class Rows:
 
     document: Document
     phrases: Sequence[str]
-    statistics: Array
+    statistics: Floats  # shape (phrases, NAMES)
 
     @cached_property
-    def is_gold(self) -> Array:
+    def is_gold(self) -> Bools:
         gold = set(map(normalise, self.document.keyphrases or ()))
         return np.array([phrase in gold for phrase in self.phrases], bool)
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit
 
+from keyspan.arrays import Bools, Floats
 from keyspan.methods.base import Report, Training
 from keyspan.methods.toolkit.classifiers import CLASSIFIERS, Classifier, Settings
 from keyspan.methods.toolkit.feature_selection import select_features
 from keyspan.methods.toolkit.statistics import NAMES
 from keyspan.methods.toolkit.table import Rows
-from keyspan.text.tokens import Array
 
 _FOLDS = 3
 _ROWS_A_LEAF = 1 / 500  # of all rows
@@ -62,7 +62,7 @@ def choose(
     return best.features, classifier, best.threshold, report
 
 
-def _stacked(table: Sequence[Rows]) -> tuple[Array, Array]:
+def _stacked(table: Sequence[Rows]) -> tuple[Floats, Bools]:
     return (
         np.concatenate([rows.statistics for rows in table]),
         np.concatenate([rows.is_gold for rows in table]),
@@ -80,7 +80,7 @@ def _folds(table: Sequence[Rows]) -> list[tuple[Sequence[Rows], Sequence[Rows]]]
     ]
 
 
-def _settings(is_gold: Array, training: Training) -> Settings:
+def _settings(is_gold: Bools, training: Training) -> Settings:
     """A threshold can be tuned only on graded scores, which pure or pruned-away leaves lack."""
     seed = training.options["seed"]
     if training.options["threshold"] != "auto":
@@ -89,7 +89,7 @@ def _settings(is_gold: Array, training: Training) -> Settings:
     return Settings(seed, training.workers.jobs, max(1, int(_ROWS_A_LEAF * len(is_gold))), weight)
 
 
-def _threshold(scores: Array, is_gold: Array, given: float | str) -> tuple[float, float]:
+def _threshold(scores: Floats, is_gold: Bools, given: float | str) -> tuple[float, float]:
     """The user's threshold or else the best one, with the F1 of the rows that score above it."""
     distinct = np.unique(scores)
     thresholds = (distinct[1:] + distinct[:-1]) / 2

@@ -1,0 +1,50 @@
+"""Arrays by their dtype, and the named arrays in which a model is stored."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Bools = NDArray[np.bool_]
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Keys = NDArray[np.uint64]  # hashes of the stems of phrases
+Hashes = NDArray[np.uint32]
+Strings = NDArray[np.str_]
+Array = NDArray[Any]  # where several dtypes will do
+Arrays = Mapping[str, Array]
+
+
+def prefixed(prefix: str, arrays: Arrays) -> dict[str, Array]:
+    return {f"{prefix}.{name}": array for name, array in arrays.items()}
+
+
+def under(prefix: str, arrays: Arrays) -> dict[str, Array]:
+    """Undo `prefixed`, and leave out the other arrays. An empty prefix takes all."""
+    start = prefix and f"{prefix}."
+    return {name.removeprefix(start): arrays[name] for name in arrays if name.startswith(start)}
+
+
+def sums(groups: Ints, values: Array, count: int) -> Floats:
+    """Shape (count,): the sum of the values in each group."""
+    return np.asarray(np.bincount(groups, values, count), float)
+
+
+def is_among(keys: Array, others: Array) -> Bools:
+    """As `np.isin`, which is ten times slower on hashes."""
+    ordered = np.sort(others)
+    return np.searchsorted(ordered, keys, "right") > np.searchsorted(ordered, keys)
+
+
+def first_places(wanted: Array, values: Array) -> Ints:
+    """For each wanted value, its first place among the values, or -1."""
+    distinct, first = np.unique(values, return_index=True)
+    if not len(distinct):
+        return np.full(len(wanted), -1)
+    at = np.minimum(np.searchsorted(distinct, wanted), len(distinct) - 1)
+    return np.where(distinct[at] == wanted, first[at], -1)
+
+
+def probability(log_odds: Floats) -> Floats:
+    return 1 / (1 + np.exp(-np.clip(log_odds, -30, 30)))

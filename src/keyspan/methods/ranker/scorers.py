@@ -1,0 +1,94 @@
+"""Training the scorers: a first stage for all candidates, and a reranker for the best."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from keyspan.arrays import Floats, probability
+from keyspan.methods.base import Training
+from keyspan.methods.ranker import boosting
+from keyspan.methods.ranker.examples import Shard
+from keyspan.pipeline.features.competition import Competition
+from keyspan.pipeline.features.note_form import NoteForm
+from keyspan.pipeline.features.salience import Salience
+from keyspan.pipeline.parts import Part
+from keyspan.pipeline.pipeline import apply
+from keyspan.pipeline.scorers.boosted_trees import BoostedTrees
+from keyspan.pipeline.scorers.forest import Forest
+from keyspan.pipeline.scorers.length_prior import LengthPrior
+from keyspan.pipeline.scorers.reranker import RANK, SHORTLIST, Reranker
+
+_FIRST_STAGE_NEGATIVES = 200_000
+_MANY_EXAMPLES = 250_000
+_RERANKER_NEGATIVES = 140_000
+
+
+def train_scorers(
+    shards: Sequence[Shard], columns: Sequence[str], prior: LengthPrior, training: Training
+) -> tuple[Part, ...]:
+    """The parts that turn these columns into log odds."""
+    reranker = Reranker(_reranking_forest(shards, columns, training), notes=prior.knows_notes)
+    first_stage = _first_stage(shards, columns, training)
+    return first_stage, Competition(), reranker, Salience(), NoteForm(), prior
+
+
+def _first_stage(
+    shards: Sequence[Shard], columns: Sequence[str], training: Training
+) -> BoostedTrees:
+    random = np.random.default_rng(training.options["seed"])
+    share = min(1.0, _FIRST_STAGE_NEGATIVES / (1 + sum(len(shard.is_gold) for shard in shards)))
+    sampled = [(one, one.is_gold | (random.random(len(one.is_gold)) < share)) for one in shards]
+    forest = boosting.grow(
+        np.concatenate([shard.batch.matrix(columns, kept) for shard, kept in sampled]),
+        columns,
+        np.concatenate([shard.is_gold[kept] for shard, kept in sampled]),
+        training,
+        trees=40,
+        learning_rate=0.2,
+        num_leaves=16,
+        extra_trees=True,
+    )
+    return BoostedTrees(boosting.shifted(forest, np.log(share)))
+
+
+def _reranking_forest(
+    shards: Sequence[Shard], columns: Sequence[str], training: Training
+) -> Forest:
+    # It must learn how far to trust a first stage that has not seen the document.
+    halves = [[shard for shard in shards if shard.fold % 2 != half] for half in (0, 1)]
+    blind = [_first_stage(half or shards, columns, training) for half in halves]
+    columns = [*columns, *Competition.COLUMNS]
+    listed_rows = sum(np.minimum(np.diff(one.candidates.bounds), SHORTLIST).sum() for one in shards)
+    is_many = listed_rows >= _MANY_EXAMPLES
+    random = np.random.default_rng(training.options["seed"])
+    rows, is_gold, weights = [], [], []
+    for shard in shards:
+        batch = apply((blind[shard.fold % 2], Competition()), shard.batch)
+        listed = np.flatnonzero(batch[RANK] < SHORTLIST)
+        gold, share = shard.is_gold[listed], np.ones(len(listed))
+        if is_many:  # most rows are plainly no keyphrase, and a few of them can stand for all
+            share = np.maximum(gold, _thinned(probability(batch.score[listed]), listed_rows))
+        kept = random.random(len(listed)) < share
+        rows.append(batch.matrix(columns, listed[kept]))
+        is_gold.append(gold[kept])
+        weights.append(1 / share[kept])
+    rate = training.options["learning_rate"]
+    if rate == "auto":  # few examples need small steps, and many can bear large ones
+        rate = 0.1 if is_many else 0.04
+    return boosting.grow(
+        np.concatenate(rows),
+        columns,
+        np.concatenate(is_gold),
+        training,
+        trees=training.options["trees"],
+        weights=np.concatenate(weights) if is_many else None,
+        learning_rate=rate,
+        extra_trees=True,
+    )
+
+
+def _thinned(probabilities: Floats, rows: int) -> Floats:
+    """The share of such rows to keep: the likelier a mistake, the larger."""
+    return np.minimum(
+        probabilities / probabilities.sum() * len(probabilities) * _RERANKER_NEGATIVES / rows, 1
+    )

@@ -1,0 +1,1 @@
+"""A model as a chain of named, versioned parts. docs/architecture.md has the picture."""

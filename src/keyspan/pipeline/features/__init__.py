@@ -1,0 +1,1 @@
+"""Feature groups: candidates in, named columns out."""

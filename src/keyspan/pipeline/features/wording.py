@@ -1,0 +1,12 @@
+"""The plain words that columns of several groups share, so that they make one reason."""
+
+FREQUENCY = "how often it occurs"
+POSITION = "how early it first occurs"
+SPREAD = "how far through the document it recurs"
+WORD_FREQUENCY = "how often its words occur"
+RARITY = "how rare it is in other documents"
+LENGTH = "its length"
+STANDING_ALONE = "how often it stands outside longer phrases"
+NEIGHBOURS = "the words before and after it"
+PART_OF_SPEECH = "how much its words behave like nouns"
+LABELLED = "how often it was a keyphrase in training"

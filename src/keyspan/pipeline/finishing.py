@@ -1,0 +1,49 @@
+"""What happens to every method's phrases: exclusions are dropped, and spans get their pages."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
+
+from keyspan.document import Document, Keyphrase, Span
+from keyspan.pipeline.limits import Count, Limits
+from keyspan.pipeline.pipeline import Pipeline
+from keyspan.text.matching import PhraseIndex
+
+
+@dataclass(frozen=True)
+class Finishing:
+    pipeline: Pipeline
+    limits: Limits
+    excluded: PhraseIndex | None
+    explain: bool = False
+
+    def __call__(self, documents: Sequence[Document]) -> list[list[Keyphrase]]:
+        # Ask for more, so that the next best phrases take the place of excluded ones.
+        wider = Limits(self._widened(self.limits.present), self._widened(self.limits.absent))
+        found = self.pipeline.predict(documents, wider, self.explain)
+        if self.excluded:
+            found = [self._allowed(keyphrases, self.excluded) for keyphrases in found]
+        return [
+            [_with_pages(one, document) for one in keyphrases] if document.pages else keyphrases
+            for document, keyphrases in zip(documents, found, strict=True)
+        ]
+
+    def _widened(self, count: Count) -> Count:
+        return count if count in ("auto", 0) else int(count) + len(self.excluded or ())
+
+    def _allowed(self, keyphrases: list[Keyphrase], excluded: PhraseIndex) -> list[Keyphrase]:
+        unwanted = excluded.holds([one.phrase for one in keyphrases])
+        if any(one.label for one in keyphrases):
+            unwanted |= excluded.holds([one.label or "" for one in keyphrases])
+        return self.limits.applied(list(compress(keyphrases, ~unwanted)))
+
+
+def _with_pages(keyphrase: Keyphrase, document: Document) -> Keyphrase:
+    def page(span: Span) -> int:
+        if span.field == "title":
+            return 1
+        index = bisect_right(document.pages, span.start, key=lambda change: change[0])
+        return document.pages[index - 1][1]
+
+    return replace(keyphrase, spans=tuple(replace(one, page=page(one)) for one in keyphrase.spans))

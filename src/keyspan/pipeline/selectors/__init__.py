@@ -1,0 +1,1 @@
+"""Selectors: scores in, keyphrases out."""

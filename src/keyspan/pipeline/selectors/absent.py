@@ -1,0 +1,48 @@
+"""Keyphrases that are not in the text, added to those of the passes before."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from keyspan.arrays import probability
+from keyspan.document import Keyphrase
+from keyspan.options import PROBABILITY, Option
+from keyspan.pipeline.batch import Batch
+from keyspan.pipeline.parts import Found, Selector
+from keyspan.pipeline.selectors.rows import keyphrase_at
+from keyspan.text.analyser import Analyser
+
+
+@dataclass(frozen=True)
+class Absent(Selector):
+    OPTIONS: ClassVar[Mapping[str, Option]] = {"threshold": PROBABILITY}
+
+    threshold: float
+
+    def select(self, batch: Batch) -> Found:
+        scores, document, most = probability(batch.score), batch.pool.document, batch.limits.absent
+        rows = np.flatnonzero(batch.pool.is_absent)
+        rows = rows[np.lexsort((-scores[rows], document[rows]))]
+        rank = np.arange(len(rows)) - np.searchsorted(document[rows], document[rows])
+        selected = scores >= self.threshold
+        added: Found = [[] for _ in batch.documents]
+        for row in rows[selected[rows] if most == "auto" else rank < most].tolist():
+            added[document[row]].append(
+                keyphrase_at(batch, row, scores.item(row), selected.item(row))
+            )
+        pairs = zip(batch.selected or [()] * len(added), added, strict=True)
+        return [_merged(earlier, own, batch.tokens.analyser) for earlier, own in pairs]
+
+
+def _merged(
+    earlier: Sequence[Keyphrase], added: list[Keyphrase], analyser: Analyser
+) -> list[Keyphrase]:
+    """A later round of training has the last word on a phrase."""
+    absent = [one for one in earlier if not one.present]
+    if not absent or not added:
+        return [*earlier, *added]
+    keys = analyser.keys([one.phrase for one in (*absent, *added)]).tolist()
+    distinct = dict(zip(keys, (*absent, *added), strict=True)).values()
+    return [*(one for one in earlier if one.present), *sorted(distinct, key=lambda one: -one.score)]

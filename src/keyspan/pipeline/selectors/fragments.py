@@ -1,0 +1,48 @@
+"""Leaving out the candidates that only cut into better ones."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from keyspan.arrays import Bools, Floats
+from keyspan.text.candidates import NOTE_WORDS, Candidates
+
+
+def without_fragments(
+    candidates: Candidates, scores: Floats, exempt: Bools | None = None
+) -> Iterator[Iterator[int]]:
+    """Each document's candidates, best first, less those that are fragments of better ones.
+
+    A fragment cuts into a better phrase wherever it occurs. A note has so few words that any
+    overlap makes a fragment, and it has room for a phrase every two words.
+    """
+    order = candidates.ranking(scores).data
+    rows = np.append(candidates.first, len(candidates.start)).data
+    start, stop = candidates.start.data, candidates.stop.data
+    # A flag for each token: in a note, that a better phrase covers it; elsewhere, that one ties
+    # it to the token before.
+    taken = bytearray(len(candidates.tokens))
+
+    def unbroken(ranked: Iterable[int], length: float) -> Iterator[int]:
+        is_note, room = length <= NOTE_WORDS, max(3, (length + 1) // 2)
+        for candidate in ranked:
+            row, last = rows[candidate], rows[candidate + 1]
+            while row < last:
+                if is_note:
+                    if room > 0 and 1 not in taken[start[row] : stop[row]]:
+                        break
+                elif not (taken[start[row]] or taken[stop[row]]):
+                    break
+                row += 1
+            else:
+                if exempt is None or not exempt[candidate]:
+                    continue
+            for row in range(rows[candidate], last):
+                first, end = start[row] + (not is_note), stop[row]
+                taken[first:end] = b"\1" * (end - first)
+            room -= 1
+            yield candidate
+
+    bounds = candidates.bounds.tolist()
+    for index, length in enumerate(candidates.tokens.lengths.tolist()):
+        yield unbroken(order[bounds[index] : bounds[index + 1]], length)

@@ -1,0 +1,17 @@
+"""Any row of a pool as a keyphrase, whichever source offered it."""
+
+from keyspan.document import Keyphrase
+from keyspan.pipeline.batch import Batch
+from keyspan.pipeline.selectors.present import spelled
+
+
+def keyphrase_at(batch: Batch, row: int, score: float, selected: bool) -> Keyphrase:
+    """As its source spells and places it, or else as the document does."""
+    named, candidates = batch.pool.named(row), batch.candidates
+    is_present = row < len(candidates)
+    spans = (named and named.spans) or (candidates.spans(row) if is_present else ())
+    if named:
+        found = Keyphrase(named.phrase, round(score, 4), is_present, selected, tuple(spans))
+    else:
+        found = spelled(batch.documents[candidates.document[row]], spans, score, selected)
+    return batch.annotated(found, row)

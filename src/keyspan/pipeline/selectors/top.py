@@ -1,0 +1,30 @@
+"""For a method without a threshold: scores as shares of the best, and the top five selected."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from keyspan.options import SWITCH, Option
+from keyspan.pipeline.batch import Batch
+from keyspan.pipeline.parts import Found, Selector
+from keyspan.pipeline.selectors.present import select
+
+_SELECTED = 5
+
+
+@dataclass(frozen=True)
+class Top(Selector):
+    OPTIONS: ClassVar[Mapping[str, Option]] = {"fragments": SWITCH}
+
+    fragments: int = 0  # whether they stay
+
+    def select(self, batch: Batch) -> Found:
+        scores, most = batch.present_score, batch.limits.present
+        shares = scores / np.maximum(batch.candidates.best_in_document(scores), 1e-9)
+        exempt = np.full(len(scores), bool(self.fragments))
+        return [
+            [replace(one, selected=rank < _SELECTED) for rank, one in enumerate(found)]
+            for found in select(batch, shares, exempt, _SELECTED if most == "auto" else most, True)
+        ]

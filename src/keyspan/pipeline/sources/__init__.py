@@ -1,0 +1,1 @@
+"""Candidate sources: tokens in, phrases that could be keyphrases out."""

@@ -1,0 +1,256 @@
+"""The phrases that a model can suggest, and the training documents that had them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from keyspan.arrays import Array, Arrays, Bools, Floats, Ints, Keys, is_among, probability
+from keyspan.corpus.counts import CorpusCounts
+from keyspan.corpus.table import short_keys
+from keyspan.document import Keyphrase
+from keyspan.modelstore import Attached
+from keyspan.pipeline.batch import Batch
+from keyspan.pipeline.features.competition import word_probabilities
+from keyspan.pipeline.parts import Source
+from keyspan.pipeline.pool import Offer
+from keyspan.text.candidates import Candidates, pair_with_document
+from keyspan.text.language import Kind
+from keyspan.text.ngrams import LONGEST, ngram_keys
+
+_TERMS_A_DOCUMENT = 60
+_NEIGHBOURS = 150
+_NEAREST = 30  # whose keyphrases are all candidates
+_ROWS_AT_ONCE = 64
+
+
+@dataclass(frozen=True)
+class PhraseBank(Source):
+    """Offers the keyphrases of similar training documents, and phrases of a document's words."""
+
+    COLUMNS: ClassVar[Mapping[str, str]] = {
+        **dict.fromkeys(
+            (
+                *("votes", "nearest_votes", "votes_by_similarity", "votes_by_similarity_cubed"),
+                *("votes_by_rank", "votes_against_closest", "votes_share", "close_votes_share"),
+                "closest",
+            ),
+            "being a keyphrase of similar training documents",
+        ),
+        **dict.fromkeys(
+            ("times_chosen", "times_absent", "absent_share", "absent_against_seen"),
+            "how often it was a keyphrase in training",
+        ),
+        **dict.fromkeys(
+            ("bank_seen", "bank_whole", "bank_repeated", "bank_leading"),
+            "how other documents use it",
+        ),
+        "distinct_words": "its length",
+        **dict.fromkeys(
+            (
+                *("rarest_word_weight", "word_weight_least", "word_weight_most"),
+                *("word_weight_mean", "words_in_text"),
+            ),
+            "how much the document uses its words",
+        ),
+    }
+    READS_COUNTS: ClassVar[bool] = True
+
+    spellings: list[str]
+    keys: Keys  # shape (phrases,), sorted
+    words: Keys  # shape (phrases, LONGEST): content words, the rarest in the bank first
+    terms: Keys  # the sorted keys that number the columns of `vectors`
+    vectors: csr_array  # training documents by terms
+    labels: csr_array  # training documents by phrases: 1 if present there, 2 if absent
+
+    def restricted(self, documents: Ints) -> Self:
+        return replace(self, vectors=self.vectors[documents], labels=self.labels[documents])
+
+    def offer(self, batch: Batch) -> Offer:
+        document = phrase = np.zeros(0, int)
+        features: Floats = np.zeros((len(self.COLUMNS), 0))
+        if batch.limits.absent != 0 and (first := batch.first_pass):
+            probabilities = probability(first.present_score)
+            document, phrase, features = self.propose(first.candidates, probabilities, batch.corpus)
+        nowhere = np.zeros(len(phrase), int)
+        return Offer(
+            document,
+            self.keys[phrase],
+            nowhere,
+            nowhere,
+            lambda item: Keyphrase(self.spellings[phrase[item]], 0.0, present=False),
+            dict(zip(self.COLUMNS, features, strict=True)),
+        )
+
+    def propose(
+        self, candidates: Candidates, probabilities: Floats, corpus: CorpusCounts
+    ) -> tuple[Ints, Ints, Floats]:
+        """Pairs of a document and a phrase that it lacks, and features: shape (COLUMNS, pairs)."""
+        tokens = candidates.tokens
+        count = len(tokens.documents)
+        similarity, rank = self._neighbours(
+            as_matrix(count, self.terms, *weighted_terms(candidates, probabilities, corpus))
+        )
+        content = tokens.kind == Kind.WORD
+        once = np.unique(candidates.stem_group[content], return_index=True)[1]
+        words = np.flatnonzero(content)[once]
+        strength = word_probabilities(candidates, probabilities)[words] + 1e-3
+        has = as_matrix(
+            count, self._vocabulary, tokens.document[words], tokens.key[words], strength
+        )
+
+        near = self._votes(similarity, rank < _NEAREST)
+        document, phrase = (near + has @ self._by_rarest_word).nonzero()
+        held = _at(has, np.repeat(document, LONGEST), self._word_columns[phrase].ravel())
+        held = held.reshape(-1, LONGEST)
+        wanted = held.min(axis=1) > 0
+        # In a restricted bank, a phrase that only the left-out documents had does not exist.
+        wanted &= (self._frequencies[0, phrase] > 0) | is_corpus_phrase(self.keys[phrase], corpus)
+        wanted |= _at(near, document, phrase) > 0
+        wanted &= ~is_in_text(candidates, document, self.keys[phrase])
+        order = np.flatnonzero(wanted)[np.lexsort((phrase[wanted], document[wanted]))]
+        document, phrase, held = document[order], phrase[order], held[order]
+
+        weights = (rank >= 0, rank < _NEAREST, similarity.data, similarity.data**3, 1 / (rank + 3))
+        votes = [_at(self._votes(similarity, one), document, phrase) for one in weights]
+        chosen, absent = self._frequencies[:, phrase]
+        closest = similarity.copy().max(axis=1).toarray().ravel()[document] + 1e-6
+        seen, whole, repeated, leading = corpus.phrases[short_keys(self.keys[phrase])]
+        features = [
+            *votes,
+            votes[2] / closest,
+            votes[2] / (chosen + 2),
+            votes[3] / (chosen + 2),
+            closest,
+            chosen,
+            absent,
+            (absent + 0.5) / (chosen + 1),
+            (absent + 0.1) / (seen + 1),
+            seen,
+            *((one + 0.3) / (seen + 1) for one in (whole, repeated, leading)),
+            self._sizes[phrase],
+            held[:, 0],
+            held.min(axis=1),
+            held.max(axis=1),
+            held.mean(axis=1),
+            (held > 0).mean(axis=1),
+        ]
+        return document, phrase, np.array(features, np.float32)
+
+    def _neighbours(self, queries: csr_array) -> tuple[csr_array, Ints]:
+        """Each query's nearest training documents, and the rank of each stored similarity."""
+        values, columns = [], []
+        for first in range(0, queries.shape[0], _ROWS_AT_ONCE):
+            for row in (queries[first : first + _ROWS_AT_ONCE] @ self._by_term).toarray():
+                best = np.argpartition(-row, min(_NEIGHBOURS, len(row) - 1))[:_NEIGHBOURS]
+                best = best[np.lexsort((best, -row[best]))]
+                columns.append(best[row[best] > 0])
+                values.append(row[columns[-1]])
+        bounds = np.cumsum([0, *map(len, columns)])
+        rank = np.concatenate([np.arange(len(row)) for row in columns])
+        shape = (queries.shape[0], self.vectors.shape[0])
+        return csr_array((np.concatenate(values), np.concatenate(columns), bounds), shape), rank
+
+    def _votes(self, neighbours: csr_array, weights: Array) -> csr_array:
+        weighted = (weights.astype(float), neighbours.indices, neighbours.indptr)
+        return csr_array(weighted, neighbours.shape) @ self._is_label
+
+    @cached_property
+    def _by_term(self) -> csr_array:
+        return self.vectors.T.tocsr()
+
+    @cached_property
+    def _is_label(self) -> csr_array:
+        return self.labels.sign().astype(float)
+
+    @cached_property
+    def _frequencies(self) -> Floats:
+        chosen = self._is_label.sum(axis=0)
+        return np.stack([chosen, self.labels.sum(axis=0) - chosen])
+
+    @cached_property
+    def _vocabulary(self) -> Keys:
+        return np.unique(self.words)
+
+    @cached_property
+    def _word_columns(self) -> Ints:
+        return np.searchsorted(self._vocabulary, self.words)
+
+    @cached_property
+    def _sizes(self) -> Ints:
+        return 1 + (np.diff(np.sort(self.words), axis=1) != 0).sum(axis=1)
+
+    @cached_property
+    def _by_rarest_word(self) -> csr_array:
+        phrases = np.arange(len(self.keys))
+        shape = (len(self._vocabulary), len(phrases))
+        return csr_array((np.ones(len(phrases)), (self._word_columns[:, 0], phrases)), shape)
+
+    def to_arrays(self) -> dict[str, Array]:
+        spellings = "\n".join(self.spellings).encode(errors="replace")
+        arrays: dict[str, Array] = {"keys": self.keys, "words": self.words, "terms": self.terms}
+        arrays["spellings"] = np.frombuffer(spellings, np.uint8)
+        for part, matrix in (("vectors", self.vectors), ("labels", self.labels)):
+            arrays |= {f"{part}.{piece}": getattr(matrix, piece) for piece in _MATRIX_PIECES}
+        return arrays
+
+    @classmethod
+    def restore(cls, options: Mapping[str, Any], arrays: Arrays, attached: Attached) -> Self:
+        def matrix(part: str, width: int) -> csr_array:
+            pieces = tuple(arrays[f"{part}.{piece}"] for piece in _MATRIX_PIECES)
+            return csr_array(pieces, (len(pieces[-1]) - 1, width))
+
+        keys, words, terms = (arrays[part] for part in ("keys", "words", "terms"))
+        spellings = arrays["spellings"].tobytes().decode().split("\n")
+        vectors, labels = matrix("vectors", len(terms)), matrix("labels", len(keys))
+        return cls(spellings, keys, words, terms, vectors, labels)
+
+
+_MATRIX_PIECES = ("data", "indices", "indptr")
+
+
+def weighted_terms(
+    candidates: Candidates, probabilities: Floats, corpus: CorpusCounts
+) -> tuple[Ints, Keys, Floats]:
+    """Unit vectors of TF-IDF, leaning to the likely keyphrases: documents, keys and weights."""
+    idf = corpus.idf(corpus.phrases[short_keys(candidates.key)][0])
+    of_word = word_probabilities(candidates, probabilities)[candidates.head]
+    as_word = (candidates.size == 1) * (1 + np.log(candidates.count) + 3 * np.sqrt(of_word))
+    weight = idf * (as_word + (candidates.size > 1) * 4 * np.sqrt(probabilities))
+    kept = candidates.ranks(weight) < _TERMS_A_DOCUMENT
+    document, weight = candidates.document[kept], weight[kept]
+    return (
+        document,
+        candidates.key[kept],
+        weight / np.sqrt(np.bincount(document, weight**2))[document],
+    )
+
+
+def as_matrix(rows: int, columns: Keys, row: Ints, keys: Keys, values: Array) -> csr_array:
+    """Values by row and key, less those whose key is not among the sorted `columns`."""
+    column = np.searchsorted(columns, keys).clip(max=len(columns) - 1)
+    known = columns[column] == keys
+    cells = (values[known].astype(np.float32), (row[known], column[known]))
+    return csr_array(cells, (rows, len(columns)))
+
+
+def is_corpus_phrase(keys: Keys, corpus: CorpusCounts) -> Bools:
+    """Whether each phrase often stands whole, and documents dwell on it."""
+    _, whole, repeated, leading = corpus.phrases[short_keys(keys)]
+    return (whole >= 3) & (repeated + leading >= 3)
+
+
+def is_in_text(candidates: Candidates, documents: Ints, keys: Keys) -> Bools:
+    """Whether each phrase stands in its document, even where it is no candidate."""
+    tokens = candidates.tokens
+    unbroken = np.logical_and.accumulate([np.roll(tokens.is_word, -n) for n in range(LONGEST)])
+    in_text = pair_with_document(tokens.document, ngram_keys(tokens))[unbroken]
+    return is_among(pair_with_document(documents, keys), in_text)
+
+
+def _at(matrix: csr_array, rows: Ints, columns: Ints) -> Floats:
+    matrix.sort_indices()
+    return matrix[rows, columns] if len(rows) else np.zeros(0)

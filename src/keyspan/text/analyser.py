@@ -1,0 +1,112 @@
+"""The analyser: documents become tokens, and phrases become the keys by which they are matched."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from keyspan.arrays import Array, Bools, Ints, Keys
+from keyspan.document import Document
+from keyspan.text import spacing
+from keyspan.text.language import Kind
+from keyspan.text.tokens import Tokens, after, before
+from keyspan.text.words import RECORD, Case, Role, Runs, runs_of
+
+# A line shorter than this, followed by a capital, was ended on purpose and not by wrapping.
+_WRAPPED_LINE = 45
+_LINE_BREAK = re.compile(r"[\n\r\f\v\x85\u2028\u2029](?:(?<=\r)\n)?")
+
+
+@dataclass(frozen=True)
+class Analyser:
+    """Version 1. Models store counts by its hashes, so other tokens need another version.
+
+    Two phrases are the same if their words have the same stems in the same order, which gives them
+    one key; or if they would have, but for a space or hyphen inside a word.
+    """
+
+    language: str
+
+    @property
+    def runs(self) -> Runs:
+        return runs_of(self.language)
+
+    def tokens(self, documents: Sequence[Document]) -> Tokens:
+        fields = [part for document in documents for part in (document.title, document.text)]
+        records, field, start = _read(fields, self.runs)
+        kept = np.flatnonzero(~_wraps(records, field, start))
+        tokens = Tokens(documents, self, records.take(kept), field[kept], start[kept])
+        _read_in_context(tokens)
+        return tokens
+
+    def keys(self, phrases: Sequence[str]) -> Keys:
+        """The key that each phrase has as a candidate; 0 for a phrase without words."""
+        return self.polynomials(phrases)[0]
+
+    def respaced_keys(self, phrase: str) -> list[int]:
+        """The keys of the phrase with a word split or closed up: "data set" for "dataset"."""
+        return spacing.respaced_keys(phrase, self.language)
+
+    def closed_form(self, phrase: str) -> str:
+        """What "data set", "Data-Sets" and "dataset" have in common."""
+        return spacing.closed_form(phrase, self.language)
+
+    def polynomials(self, phrases: Sequence[str]) -> tuple[Keys, Keys]:
+        """Each phrase's key and scale, as a single token of the same stems would have them."""
+        runs = self.runs
+        packed = [b"".join(map(runs.__getitem__, phrase.split())) for phrase in phrases]
+        records = np.frombuffer(b"".join(packed), RECORD)
+        sizes = np.fromiter(map(len, packed), np.int64, len(packed)) // RECORD.itemsize
+        first = np.cumsum(sizes) - sizes
+        keys, scales = np.zeros(len(packed), np.uint64), np.ones(len(packed), np.uint64)
+        longer = np.arange(len(packed))
+        for n in range(sizes.max(initial=0)):
+            longer = longer[sizes[longer] > n]
+            token = records[first[longer] + n]
+            keys[longer] = keys[longer] * token["scale"] + token["key"]
+            scales[longer] *= token["scale"]
+        return keys, scales
+
+
+def _read(fields: list[str], known: Runs) -> tuple[Array, Ints, Ints]:
+    """The records of all fields, with each one's field and its offset there."""
+    padded = [f". {field} ." for field in fields]
+    # Spaces around line breaks keep the runs short, and so likely to be known already.
+    runs = _LINE_BREAK.sub(r" \g<0> ", " ".join(padded)).split(" ")
+    packed = list(map(known.__getitem__, runs))
+    records = np.frombuffer(b"".join(packed), RECORD)
+    widths = np.fromiter(map(len, runs), np.int64, len(runs)) + 1
+    counts = np.fromiter(map(len, packed), np.int64, len(runs)) // RECORD.itemsize
+    start = np.repeat(np.cumsum(widths) - widths, counts) + records["offset"]
+    is_break = records["kind"] == Kind.LINE_BREAK
+    start -= 2 * np.cumsum(is_break) - is_break
+    field_starts = np.cumsum([0, *(len(field) + 1 for field in padded)])
+    field = np.searchsorted(field_starts, start, side="right") - 1
+    return records, field, start - field_starts[field] - len(". ")
+
+
+def _wraps(records: Array, field: Ints, start: Ints) -> Bools:
+    """The line breaks that only wrap a sentence."""
+    is_break = records["kind"] == Kind.LINE_BREAK
+    breaks = np.flatnonzero(is_break)
+    first_line = np.diff(field[breaks], prepend=-1) != 0
+    # Measured between tokens, so that Windows line ends and indents change nothing.
+    line_start = start[np.minimum(np.roll(breaks, 1) + 1, len(start) - 1)]
+    short = start[breaks - 1] + records["length"][breaks - 1] - line_start < _WRAPPED_LINE
+    capital_next = records["case"][breaks + 1] != Case.LOWER
+    blank_line = is_break[breaks - 1] | is_break[breaks + 1]
+    wraps = np.zeros(len(records), bool)
+    wraps[breaks] = ~(blank_line | capital_next & (first_line | short))
+    return wraps
+
+
+def _read_in_context(tokens: Tokens) -> None:
+    upper = tokens.case == Case.UPPER
+    named = (tokens.role == Role.ACRONYM) & upper & ~before(upper) & ~after(upper)
+    tokens.kind[named & tokens.cased[tokens.document]] = Kind.WORD
+    # Numbers in a row are a telephone number or a table, never part of a name.
+    numeric = tokens.has_digit & (tokens.kind == Kind.NUMBER) | (tokens.kind == Kind.DROPPED)
+    beside_number = before(numeric) | after(numeric)
+    beside_number |= (after(tokens.kind) == Kind.OPENING) & np.roll(numeric, -2)
+    tokens.kind[(tokens.kind == Kind.NUMBER) & beside_number] = Kind.DROPPED

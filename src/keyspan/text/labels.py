@@ -1,0 +1,31 @@
+"""Which candidates are a document's own keyphrases."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from keyspan.arrays import Ints, Keys, is_among
+from keyspan.text.candidates import Candidates, pair_with_document
+
+
+def phrase_pairs(candidates: Candidates, phrases: Sequence[Sequence[str]]) -> tuple[Ints, Keys]:
+    """The document and the key of every phrase, given a list of phrases for each document.
+
+    A phrase that its document only spaces otherwise takes the key that it has there.
+    """
+    analyser = candidates.tokens.analyser
+    listed = [phrase for own in phrases for phrase in own]
+    documents = np.repeat(np.arange(len(phrases)), [len(own) for own in phrases])
+    keys = analyser.keys(listed)
+    found = pair_with_document(candidates.document, candidates.key)
+    missed = np.flatnonzero(~is_among(pair_with_document(documents, keys), found))
+    respaced = [analyser.respaced_keys(listed[at]) for at in missed]
+    owner = np.repeat(missed, [len(own) for own in respaced])
+    others = np.array([key for own in respaced for key in own], np.uint64)
+    in_text = is_among(pair_with_document(documents[owner], others), found)
+    keys[owner[in_text]] = others[in_text]
+    return documents, keys
+
+
+def gold_pairs(candidates: Candidates) -> tuple[Ints, Keys]:
+    return phrase_pairs(candidates, [one.keyphrases or () for one in candidates.tokens.documents])

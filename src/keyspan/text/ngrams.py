@@ -1,0 +1,63 @@
+"""The runs of tokens that could be keyphrases."""
+
+import numpy as np
+
+from keyspan.arrays import Bools, Ints, Keys
+from keyspan.text.candidates import Candidates
+from keyspan.text.language import Kind
+from keyspan.text.tokens import Tokens, after, before
+from keyspan.text.words import Role
+
+LONGEST = 5
+
+
+def ngram_candidates(tokens: Tokens, allowed: Bools | None = None) -> Candidates:
+    return Candidates(tokens, *ngrams(tokens, phrase_like(tokens) if allowed is None else allowed))
+
+
+def ngrams(tokens: Tokens, allowed: Bools) -> tuple[Ints, Ints, Keys]:
+    """The start, stop and key of each n-gram that `allowed` marks, as `phrase_like` does."""
+    start, extra = np.nonzero(allowed.T)
+    return start, start + extra + 1, ngram_keys(tokens)[extra, start]
+
+
+def ngram_keys(tokens: Tokens) -> Keys:
+    """Shape (LONGEST, tokens): in row `n`, the key of the `n + 1` tokens from there."""
+    keys = np.empty((LONGEST, len(tokens)), np.uint64)
+    keys[0] = tokens.key
+    for n in range(1, LONGEST):
+        keys[n] = keys[n - 1] * np.roll(tokens.scale, -n) + np.roll(tokens.key, -n)
+    return keys
+
+
+def phrase_like(tokens: Tokens) -> Bools:
+    """Shape (LONGEST, tokens): in row `n`, whether `n + 1` tokens from there make a phrase."""
+    kind, role, joined = tokens.kind, tokens.role, tokens.joined
+    content = kind == Kind.WORD
+    of = role == Role.OF
+    in_compound = (joined | after(joined)) & (kind < Kind.DROPPED)
+    negation = (kind == Kind.NEGATION) & after(content)
+    out_of = (role == Role.PARTICLE) & after(of) & np.roll(content, -2)
+    particle = (role == Role.PARTICLE) & before(role == Role.PHRASAL_VERB) & ~out_of
+    bound = joined | particle | before(negation)  # may not be parted from the token before
+    bound |= np.roll(out_of, 2) & ~after(content)
+
+    may_start = (content | negation | out_of | in_compound) & ~bound
+    may_end = (content | particle | (kind == Kind.NUMBER) | in_compound) & ~after(bound)
+    free = content | particle | in_compound | (kind == Kind.NUMBER)
+    link = (of | (role == Role.LINK)) & ~in_compound
+
+    allowed = np.zeros((LONGEST, len(tokens)), bool)
+    allowed[0] = may_start & may_end & content & (role != Role.LETTER)
+    unbroken, has_content = may_start, content
+    links = np.zeros(len(tokens), np.int8)
+    loose_link = np.zeros(len(tokens), bool)
+    for n in range(1, LONGEST):
+        unbroken = unbroken & np.roll(free | link, -n)
+        has_content = has_content | np.roll(content, -n)
+        links += np.roll(link, -n)
+        loose_link |= np.roll(link & ~of, -n)
+        # One link at most: "of" in up to four words, any other only between two.
+        linked_well = (links == 0) | (links == 1) & (n < 4) & (~loose_link | (n < 3))
+        allowed[n] = unbroken & np.roll(may_end, -n) & has_content & linked_well
+    return allowed
