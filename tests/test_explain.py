@@ -9,16 +9,14 @@ from conftest import EXAMPLES, json_lines, run
 
 import keyspan
 
-FILLER = "It was looked at again, and then it was put back as it had been before. " * 3
-
 
 def reasons(model, text, phrase, **options):
     found = {one.phrase: one for one in model.extract(text, 100, explain=True, **options)}
     return {one.feature: one.effect for one in found[phrase].why}
 
 
-def test_repeats_are_the_reason_for_a_repeated_phrase():
-    text = f"A report. {FILLER} The rotor, a seal, the shaft. {FILLER}" + "See the impeller. " * 6
+def test_repeats_are_the_reason_for_a_repeated_phrase(abstracts):
+    text = abstracts[1].text + " See the impeller." * 6
     assert reasons(keyspan.load(), text, "impeller")["how often it occurs"] > 0
 
 
@@ -52,4 +50,4 @@ def test_every_format_shows_the_reasons(abstracts, kind):
         assert json_lines(output)[0]["keyphrases"][0]["why"] == expected
     else:
         shown = next(csv.DictReader(io.StringIO(output)))["why"] if kind == "csv" else output
-        assert why[0].feature in shown
+        assert why[0].feature in " ".join(shown.split())

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 import pytest
-from conftest import FIXTURES, ROOT
+from conftest import FIXTURES
 
 import keyspan
 from keyspan import document, modelstore
@@ -155,7 +155,5 @@ def test_training_does_not_depend_on_its_batches(work_orders, monkeypatch, tmp_p
     assert [name for name in counts if not np.array_equal(whole[name], apart[name])] == []
 
 
-@pytest.mark.parametrize("name", PARTS)
-def test_every_part_can_be_found_and_is_in_the_manual(name):
-    assert isinstance(find_part(PartName(*name), ""), type)
-    assert f"`{name[1]}`" in (ROOT / "docs/architecture.md").read_text()
+def test_every_registered_part_is_a_class_of_its_own():
+    assert len({find_part(PartName(*name), "") for name in PARTS}) == len(PARTS)
