@@ -85,13 +85,13 @@ def test_least_length_forces_more_phrases(folder, work_orders):
 def stammering(networks, tmp_path_factory):
     """A tiny BART that has learned to write one phrase ten times, and then another."""
     folder = tmp_path_factory.mktemp("stammering")
-    # Keyphrases are deduplicated before they are taught, and a title is not.
+    # Keyphrases are deduplicated before training, and a title is not.
     documents = [Document("pump seal", title="pump ; " * 10 + "seal")]
     options = tiny.BY_HEART | {"steps": 150}
-    taught = keyspan.pretrain(documents, "tg", base=networks["bart"], options=options)
-    untaught = options | {"steps": 1, "learning_rate": 1e-8}
+    pretrained = keyspan.pretrain(documents, "tg", base=networks["bart"], options=options)
+    barely = options | {"steps": 1, "learning_rate": 1e-8}
     labelled = [Document("pump seal", keyphrases=("pump",))]
-    keyspan.train(labelled, base=taught, options=untaught).save(folder)
+    keyspan.train(labelled, base=pretrained, options=barely).save(folder)
     return folder
 
 

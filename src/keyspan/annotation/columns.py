@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from keyspan.arrays import Array
+from keyspan.arrays import Floats, Ints
 from keyspan.document import Document
 from keyspan.errors import OptionError
 from keyspan.readers.records import is_missing
@@ -23,7 +23,7 @@ _DECIMAL_COMMA = re.compile(r",\d\d?$")
 @dataclass(frozen=True)
 class Groups:
     names: list[str]
-    of_document: Array
+    of_document: Ints
     in_time: bool = False
 
     def regrouped(self, names: list[str]) -> "Groups":
@@ -34,7 +34,7 @@ class Groups:
 class Columns:
     def __init__(self, documents: Sequence[Document]) -> None:
         self.groups: dict[str, Groups] = {}
-        self.amounts: dict[str, Array] = {}
+        self.amounts: dict[str, Floats] = {}
         for name in dict.fromkeys(name for document in documents for name in document.fields):
             values = [document.fields.get(name) for document in documents]
             if not all(value == one.text for value, one in zip(values, documents, strict=True)):
@@ -45,7 +45,7 @@ class Columns:
             raise OptionError(f"Cannot group by {name!r}. Choose from: {', '.join(self.groups)}.")
         return self.groups[name]
 
-    def amount(self, name: str) -> Array:
+    def amount(self, name: str) -> Floats:
         if name not in self.amounts:
             raise OptionError(f"Cannot sum {name!r}. Choose from: {', '.join(self.amounts)}.")
         return self.amounts[name]
@@ -77,7 +77,7 @@ def _months(values: list[str]) -> list[str]:
     return list(map(month, values, dates))
 
 
-def _amounts(values: list[str]) -> Array:
+def _amounts(values: list[str]) -> Floats:
     bare = [_CURRENCY.sub("", value) for value in values]
     point, thousands = ",." if any(map(_DECIMAL_COMMA.search, bare)) else ".,"
     plain = (value.replace(thousands, "").replace(point, ".") for value in bare)

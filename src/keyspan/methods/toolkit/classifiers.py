@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.special import logit, ndtr, ndtri
 
-from keyspan.arrays import Array
+from keyspan.arrays import Array, Bools, Floats
 from keyspan.pipeline.scorers.decision_trees import LEAF, Trees
 
 _CONFIDENCE = 0.25
@@ -27,12 +27,12 @@ class Settings:
 class NaiveBayes:
     """Gaussian, on values rounded to the mean gap between a feature's distinct values."""
 
-    gap: Array
-    mean: Array  # a row for each class
-    deviation: Array
-    prior: Array
+    gap: Floats
+    mean: Floats  # a row for each class
+    deviation: Floats
+    prior: Floats
 
-    def log_odds(self, rows: Array) -> Array:
+    def log_odds(self, rows: Floats) -> Floats:
         distance = abs(np.rint(rows / self.gap) * self.gap - self.mean[:, None])
         near, far = (
             (-distance + side * self.gap) / self.deviation[:, None] for side in (0.5, -0.5)
@@ -52,7 +52,7 @@ class NaiveBayes:
 class TreeVote:
     trees: Trees
 
-    def log_odds(self, rows: Array) -> Array:
+    def log_odds(self, rows: Floats) -> Floats:
         return logit(self.trees.predict(rows).round(9).clip(1e-6, 1 - 1e-6))
 
     def to_arrays(self) -> dict[str, Array]:
@@ -68,7 +68,7 @@ def classifier_from_arrays(arrays: Mapping[str, Array]) -> Classifier:
     return TreeVote(Trees.from_arrays(arrays))
 
 
-def naive_bayes(rows: Array, is_gold: Array, settings: Settings) -> Classifier:
+def naive_bayes(rows: Floats, is_gold: Bools, settings: Settings) -> Classifier:
     gaps = np.array([len(np.unique(values)) - 1 for values in rows.T])
     gap = np.where(gaps > 0, np.ptp(rows, axis=0) / np.maximum(gaps, 1), 0.01)
     rounded = np.rint(rows / gap) * gap
@@ -81,11 +81,11 @@ def naive_bayes(rows: Array, is_gold: Array, settings: Settings) -> Classifier:
     )
 
 
-def c45(rows: Array, is_gold: Array, settings: Settings) -> Classifier:
+def c45(rows: Floats, is_gold: Bools, settings: Settings) -> Classifier:
     return TreeVote(_pruned_tree(rows, is_gold, _first_weights(is_gold, settings), settings))
 
 
-def random_forest(rows: Array, is_gold: Array, settings: Settings) -> Classifier:
+def random_forest(rows: Floats, is_gold: Bools, settings: Settings) -> Classifier:
     from sklearn.ensemble import RandomForestClassifier
 
     forest = RandomForestClassifier(
@@ -99,7 +99,7 @@ def random_forest(rows: Array, is_gold: Array, settings: Settings) -> Classifier
     return TreeVote(Trees.weighted(list(map(Trees.from_sklearn, forest.fit(rows, is_gold)))))
 
 
-def adaboost(rows: Array, is_gold: Array, settings: Settings) -> Classifier:
+def adaboost(rows: Floats, is_gold: Bools, settings: Settings) -> Classifier:
     """AdaBoost.M1 by reweighting. scikit-learn's cannot prune the trees that it boosts."""
     weights = _first_weights(is_gold, settings)
     if settings.leaf > 1:  # boosting soon fits the noise of small leaves
@@ -118,7 +118,7 @@ def adaboost(rows: Array, is_gold: Array, settings: Settings) -> Classifier:
     return TreeVote(Trees.weighted(trees, says) if trees else tree)
 
 
-CLASSIFIERS: dict[str, Callable[[Array, Array, Settings], Classifier]] = {
+CLASSIFIERS: dict[str, Callable[[Floats, Bools, Settings], Classifier]] = {
     "nb": naive_bayes,
     "j48": c45,
     "rf": random_forest,
@@ -126,12 +126,12 @@ CLASSIFIERS: dict[str, Callable[[Array, Array, Settings], Classifier]] = {
 }
 
 
-def _first_weights(is_gold: Array, settings: Settings) -> Array:
+def _first_weights(is_gold: Bools, settings: Settings) -> Floats:
     weights = np.where(is_gold, settings.gold_weight, 1.0)
     return weights / weights.mean()
 
 
-def _pruned_tree(rows: Array, is_gold: Array, weights: Array, settings: Settings) -> Trees:
+def _pruned_tree(rows: Floats, is_gold: Bools, weights: Floats, settings: Settings) -> Trees:
     """C4.5's pruning: a subtree gives way to a leaf that is expected to make no more errors."""
     from sklearn.tree import DecisionTreeClassifier
 
@@ -152,11 +152,11 @@ def _pruned_tree(rows: Array, is_gold: Array, weights: Array, settings: Settings
     return tree
 
 
-def expected_errors(size: Array, wrong: Array) -> Array:
+def expected_errors(size: Floats, wrong: Floats) -> Floats:
     """The upper confidence limit on the errors of leaves with `wrong` of `size` rows wrong."""
     z = ndtri(1 - _CONFIDENCE)
 
-    def limit(errors: Array) -> Array:
+    def limit(errors: Floats) -> Floats:
         rate = np.minimum((errors + 0.5) / size, 1)
         spread = z * np.sqrt(rate * (1 - rate) / size + z**2 / (4 * size**2))
         return size * (rate + z**2 / (2 * size) + spread) / (1 + z**2 / size)

@@ -6,13 +6,13 @@ from itertools import combinations, count
 import numpy as np
 from scipy.special import xlogy
 
-from keyspan.arrays import Array
+from keyspan.arrays import Bools, Floats, Ints
 
 _PATIENCE = 5  # expansions without a gain
 _LEAST_GAIN = 1e-5
 
 
-def select_features(rows: Array, is_gold: Array) -> list[int]:
+def select_features(rows: Floats, is_gold: Bools) -> list[int]:
     """Columns that tell much about the class and little about each other."""
     columns = [discretise(values, is_gold) for values in rows.T]
     relevance = np.array([_uncertainty(column, is_gold.astype(int)) for column in columns])
@@ -29,7 +29,7 @@ def select_features(rows: Array, is_gold: Array) -> list[int]:
     return sorted(chosen)
 
 
-def discretise(values: Array, is_gold: Array) -> Array:
+def discretise(values: Floats, is_gold: Bools) -> Ints:
     """The interval of each value, by the MDL rule of Fayyad and Irani (1993)."""
     distinct, place = np.unique(values, return_inverse=True)
     counts = np.stack([np.bincount(place, is_gold == kind) for kind in (False, True)], axis=1)
@@ -43,7 +43,7 @@ def discretise(values: Array, is_gold: Array) -> Array:
     return np.cumsum(starts_interval)[place]
 
 
-def _accepted_cut(counts: Array) -> int:
+def _accepted_cut(counts: Ints) -> int:
     """How many values lie below the best cut, or 0 if no cut pays for its own description."""
     if len(counts) < 2:
         return 0
@@ -57,19 +57,19 @@ def _accepted_cut(counts: Array) -> int:
     return best + 1 if gain > max(np.log2(len(below)) + delta, 0) else 0
 
 
-def _entropy(counts: Array) -> Array:
+def _entropy(counts: Ints) -> Floats:
     shares = counts / counts.sum(axis=-1, keepdims=True)
     return -xlogy(shares, shares).sum(axis=-1) / np.log(2)
 
 
-def _uncertainty(one: Array, other: Array) -> float:
+def _uncertainty(one: Ints, other: Ints) -> float:
     """Symmetric uncertainty: the information that two columns share, from 0 to 1."""
     apart = _entropy(np.bincount(one)) + _entropy(np.bincount(other))
     together = _entropy(np.bincount(one * (other.max() + 1) + other))
     return max(float(2 * (apart - together) / apart), 0) if apart else 0
 
 
-def _best_first(relevance: Array, overlap: Array) -> list[int]:
+def _best_first(relevance: Floats, overlap: Floats) -> list[int]:
     def merit(subset: list[int]) -> float:
         return relevance[subset].sum() / np.sqrt(overlap[np.ix_(subset, subset)].sum())
 

@@ -62,8 +62,8 @@ def _interrupted(paragraphs: Sequence[Block], block: Block) -> Block | None:
                 return None
             moved_on = first.page > last.page or first.depth < last.depth
             full = len(paragraph) > 1 and not _is_short(last, paragraph[-2])
-            goes_on = first.text[0].islower() or (moved_on and full)
-            return paragraph if goes_on and (_is_prose(block) or "." in first.text) else None
+            continues = first.text[0].islower() or (moved_on and full)
+            return paragraph if continues and (_is_prose(block) or "." in first.text) else None
     return None
 
 
@@ -77,7 +77,7 @@ def _is_short(line: Line, neighbour: Line) -> bool:
 
 
 class Joiner:
-    """Joins lines, and judges each hyphen at a line's end by the rest of the document."""
+    """Joins lines, and keeps or drops each hyphen at a line's end by the rest of the document."""
 
     def __init__(self, lines: Iterable[Line]) -> None:
         self._words: set[str] = set()
