@@ -10,8 +10,9 @@ from keyspan import writers
 from keyspan.bulk.journal import Journal
 from keyspan.bulk.shards import Outcome, Shard, Task, largest_for_a_worker, plan
 from keyspan.parallel import Workers
-from keyspan.readers.files import listed, report_skipped
+from keyspan.readers.files import listed
 from keyspan.readers.reader import IdWatch
+from keyspan.readers.tally import Tally
 
 Progress = Callable[[int], None]  # told how many more documents are done
 
@@ -26,43 +27,37 @@ def extract_files(
     settings: Mapping[str, object],
     resume: bool,
     progress: Progress,
-) -> None:
+) -> Tally:
     """Write the results to `output`, or to standard output. Resuming needs the same `settings`."""
     with ExitStack() as stack:
-        files = stack.enter_context(listed(inputs, task.reader.fields, ignored))
+        files = stack.enter_context(listed(inputs, task.reader.options, ignored))
         largest = largest_for_a_worker(files, workers)
-        skipped: list[str] = []
-        shards = partial(plan, files, task, skipped)
+        tally = Tally()
+        shards = partial(plan, files, task, tally)
         if output is None or (output.exists() and not output.is_file()):
-            outcomes = _outcomes(task, shards(largest), workers, skipped, progress)
+            outcomes = _outcomes(task, shards(largest), workers, tally, progress)
             lines = (line for _, one in outcomes for line in writers.lines_of(one.content))
             writers.write(lines, task.format_name, output, task.layout)
-            return
+            return tally
         journal = Journal(output, task, settings, largest, resume)
         stack.callback(journal.close)
         task = replace(task, parts=journal.folder, compress=journal.is_compressed)
-        skipped += journal.state.skipped
+        tally.add(journal.state.tally)
         remaining = journal.remaining(shards(journal.state.largest))
-        done = journal.state.documents
-        for shard, outcome in _outcomes(task, remaining, workers, skipped, progress, done):
+        for shard, outcome in _outcomes(task, remaining, workers, tally, progress):
             journal.add(shard, outcome)
         journal.finish()
+        return tally
 
 
 def _outcomes(
-    task: Task,
-    shards: Iterator[Shard],
-    workers: Workers,
-    skipped: list[str],
-    progress: Progress,
-    done: int = 0,
+    task: Task, shards: Iterator[Shard], workers: Workers, tally: Tally, progress: Progress
 ) -> Iterator[tuple[Shard, Outcome]]:
     watch = IdWatch()
     for shard, outcome in workers.map(task, shards):
         for name in outcome.ids:
             watch.see(name)
-        skipped += outcome.skipped
-        done += len(outcome.ids)
+        tally.add(outcome.tally)
         progress(len(outcome.ids))
         yield shard, outcome
-    report_skipped(skipped, found=done > 0)
+    tally.report()

@@ -6,6 +6,7 @@ import os
 import shutil
 import time
 from collections.abc import Iterator, Mapping
+from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -14,6 +15,7 @@ from keyspan import __version__, writers
 from keyspan.atomic import replacing
 from keyspan.bulk.shards import Outcome, Shard, Task
 from keyspan.errors import InputError
+from keyspan.readers.tally import Tally
 
 _SECONDS_BETWEEN_RECORDS = 1.0
 
@@ -26,7 +28,7 @@ class State:
     checksum: int = 0  # of the input of those shards
     documents: int = 0
     length: int = 0  # of their lines, in bytes
-    skipped: list[str] = field(default_factory=list)
+    tally: Tally = field(default_factory=Tally)  # of the files that workers read
 
 
 class Journal:
@@ -71,7 +73,8 @@ class Journal:
                 shutil.copyfileobj(part, self._stream)
             outcome.part.unlink()
         self._stream.flush()
-        state = self.state
+        state, tally = self.state, deepcopy(self.state.tally)
+        tally.add(outcome.tally)
         self.state = State(
             state.settings,
             state.largest,
@@ -79,7 +82,7 @@ class Journal:
             shard.checksum(state.checksum, self._task.layout.keep_fields),
             state.documents + len(outcome.ids),
             os.fstat(self._stream.fileno()).st_size,
-            state.skipped + outcome.skipped,
+            tally,
         )
         if time.monotonic() - self._recorded_at > _SECONDS_BETWEEN_RECORDS:
             self._write_record()
@@ -116,8 +119,9 @@ class Journal:
 
     def _recorded(self) -> State:
         try:
-            state = State(**json.loads(self._record.read_bytes()))
-        except (ValueError, TypeError) as error:
+            values = json.loads(self._record.read_bytes())
+            state = State(**values | {"tally": Tally(**values["tally"])})
+        except (ValueError, TypeError, KeyError) as error:
             raise self._refusal(f"{self._record} is damaged") from error
         for name, value in self.state.settings.items():
             if state.settings.get(name) != value:

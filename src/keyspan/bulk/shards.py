@@ -19,6 +19,7 @@ from keyspan.pipeline.finishing import Finishing
 from keyspan.readers.files import Listing, are_paired, read_files
 from keyspan.readers.reader import Reader
 from keyspan.readers.source import File
+from keyspan.readers.tally import Tally
 from keyspan.text.checks import warning_of_language
 
 _LARGEST_ON_ONE_MACHINE = 8_000_000  # bytes
@@ -47,7 +48,7 @@ class Shard:
 @dataclass(frozen=True)
 class Outcome:
     ids: list[str]
-    skipped: list[str]
+    tally: Tally
     content: bytes = b""
     part: Path | None = None  # the file that the worker wrote in place of `content`
 
@@ -64,17 +65,17 @@ class Task:
     compress: bool = False
 
     def __call__(self, shard: Shard) -> Outcome:
-        skipped: list[str] = []
-        documents = self.read(shard.files, skipped) if shard.files else shard.documents
+        tally = Tally()
+        documents = self.read(shard.files, tally) if shard.files else shard.documents
         if shard.files and self.parts:
             part = self.parts / uuid4().hex  # a lost worker may still be writing the same shard
             with part.open("wb") as stream:
-                return Outcome(self._write(documents, stream), skipped, part=part)
+                return Outcome(self._write(documents, stream), tally, part=part)
         content = io.BytesIO()
-        return Outcome(self._write(documents, content), skipped, content.getvalue())
+        return Outcome(self._write(documents, content), tally, content.getvalue())
 
-    def read(self, files: Listing, skipped: list[str]) -> Iterator[Document]:
-        reading = read_files(files, self.reader.fields, self.reader.on_error, skipped)
+    def read(self, files: Listing, tally: Tally) -> Iterator[Document]:
+        reading = read_files(files, self.reader.on_error, tally)
         language = self.extract.pipeline.analyser.language
         return warning_of_language(self.reader.documents(reading), language)
 
@@ -96,7 +97,7 @@ def largest_for_a_worker(files: Listing, workers: Workers) -> int:
     return int(1.5 * total / max(2, workers.count()))
 
 
-def plan(files: Listing, task: Task, skipped: list[str], largest: int) -> Iterator[Shard]:
+def plan(files: Listing, task: Task, tally: Tally, largest: int) -> Iterator[Shard]:
     apart = not are_paired(files)
 
     def is_small(file: File | InputError) -> bool:
@@ -106,7 +107,7 @@ def plan(files: Listing, task: Task, skipped: list[str], largest: int) -> Iterat
         if are_small:
             yield from _bundles(file for file in run if isinstance(file, File))
         else:
-            yield from (Shard((), batch) for batch in batches(task.read(list(run), skipped)))
+            yield from (Shard((), batch) for batch in batches(task.read(list(run), tally)))
 
 
 def _bundles(files: Iterable[File]) -> Iterator[Shard]:

@@ -18,6 +18,7 @@ from keyspan.cli import (
     export,
     extract,
     features,
+    inspect,
     pretrain,
     serve,
     terms,
@@ -29,6 +30,7 @@ from keyspan.memory import tune_for_batches
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(extract.extract)
+app.command()(inspect.inspect)
 app.command()(train.train)
 app.command()(pretrain.pretrain)
 app.command()(evaluate.evaluate)

@@ -6,11 +6,12 @@ from typing import Annotated
 
 import typer
 
-from keyspan.cli import options, serving
+from keyspan.cli import options, reading, serving
 from keyspan.cli.progress import counted, say, say_if_slow
 from keyspan.errors import InputError
 
 
+@reading.with_options
 def annotate(
     context: typer.Context,
     path: Annotated[
@@ -31,12 +32,6 @@ def annotate(
     allow_host: serving.HostNames = None,
     language: options.Language = None,
     jobs: options.Jobs = 1,
-    text_field: options.TextFields = None,
-    title_field: options.TitleField = None,
-    id_field: options.IdField = None,
-    keyphrase_field: options.KeyphraseField = None,
-    embedded_keywords: options.EmbeddedKeywords = options.Embedded.keep,
-    on_error: options.ErrorPolicy = None,
 ) -> None:
     """Build a vocabulary, label documents and train a model, in the browser."""
     serving.require_server()
@@ -48,7 +43,7 @@ def annotate(
     access = guard.Access(host, token, allow_host or ())
     with hosting.listen(access, port) as listener:
         lists = {file: read_entries(file) for file in vocabulary or ()}
-        documents = list(counted(options.reader(context)(*inputs or (), ignore=[path, *lists])))
+        documents = list(counted(reading.reader(context)(*inputs or (), ignore=[path, *lists])))
         if inputs and not documents:
             raise InputError(f"There are no documents in {', '.join(inputs)}. Give at least one.")
         project = opening.open_project(path, documents, model, method, language)

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import keyspan
-from keyspan.cli import options
+from keyspan.cli import options, reading
 from keyspan.cli.progress import counted
 from keyspan.errors import OptionError
 
@@ -25,6 +25,7 @@ class Format(StrEnum):
     json = "json"
 
 
+@reading.with_options
 def evaluate(
     context: typer.Context,
     gold: Annotated[str, typer.Argument(metavar="GOLD", help="Labelled documents.")],
@@ -38,17 +39,11 @@ def evaluate(
     settings: options.Settings = None,
     language: options.Language = None,
     jobs: options.Jobs = 1,
-    text_field: options.TextFields = None,
-    title_field: options.TitleField = None,
-    id_field: options.IdField = None,
-    keyphrase_field: options.KeyphraseField = None,
-    embedded_keywords: options.EmbeddedKeywords = options.Embedded.keep,
-    on_error: options.ErrorPolicy = None,
 ) -> None:
     """Score a model, or its predictions, against gold keyphrases."""
     from keyspan.readers.predictions import pair_with_gold
 
-    documents = counted(options.reader(context)(gold))
+    documents = counted(reading.reader(context)(gold))
     if predictions is None:
         extractor = keyspan.load(
             model, method=method, language=language, options=options.settings(settings)

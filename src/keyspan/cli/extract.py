@@ -9,7 +9,7 @@ import typer
 
 import keyspan
 from keyspan import writers
-from keyspan.cli import options
+from keyspan.cli import options, reading
 from keyspan.cli.progress import counter
 from keyspan.errors import OptionError
 
@@ -21,6 +21,7 @@ class Format(StrEnum):
     html = "html"
 
 
+@reading.with_options
 def extract(
     context: typer.Context,
     inputs: options.Inputs,
@@ -55,19 +56,12 @@ def extract(
     resume: Annotated[
         bool, typer.Option("--resume", help="Go on where a run into the same file stopped.")
     ] = False,
-    text_field: options.TextFields = None,
-    title_field: options.TitleField = None,
-    id_field: options.IdField = None,
-    keyphrase_field: options.KeyphraseField = None,
-    embedded_keywords: options.EmbeddedKeywords = options.Embedded.keep,
-    on_error: options.ErrorPolicy = None,
 ) -> None:
     """Give the keyphrases of each document."""
     from keyspan.bulk import extract_files
     from keyspan.bulk.shards import Task
     from keyspan.model import extractor
     from keyspan.parallel import Workers
-    from keyspan.readers.reader import Reader
 
     limits = None if k is None else options.count("-k", k), options.count("--absent", absent)
     format_name = writers.choose_format(output_format, output)
@@ -79,13 +73,13 @@ def extract(
         model, method=method, language=language, options=options.settings(settings)
     )
     task = Task(
-        Reader.of(**options.reading(context)),
+        reading.configured(context),
         extractor(loaded, *limits, exclude or (), vocabulary, explain),
         format_name,
         writers.Layout(include_text, keep_fields, output is not None, loaded.language, explain),
     )
     with counter() as progress:
-        extract_files(
+        tally = extract_files(
             task,
             inputs,
             output,
@@ -95,6 +89,7 @@ def extract(
             resume=resume,
             progress=progress,
         )
+    reading.summarise(tally)
 
 
 def _deciding(given: Mapping[str, Any]) -> dict[str, object]:

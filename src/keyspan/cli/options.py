@@ -1,19 +1,12 @@
 """The options that several subcommands share."""
 
-from collections.abc import Callable, Iterator
-from enum import StrEnum
-from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
-import keyspan
-from keyspan.document import Document
 from keyspan.errors import OptionError
 from keyspan.methods import METHODS
-
-_READING = "Reading"
 
 Inputs = Annotated[
     list[str], typer.Argument(metavar="INPUT...", help="Files, folders, or - for standard input.")
@@ -40,52 +33,6 @@ Unlabelled = Annotated[
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="An option of the method.")
 ]
-TextFields = Annotated[
-    list[str] | None,
-    typer.Option(help="Column of the text; repeat to join several.", rich_help_panel=_READING),
-]
-TitleField = Annotated[
-    str | None, typer.Option(help="Column of the title.", rich_help_panel=_READING)
-]
-IdField = Annotated[str | None, typer.Option(help="Column of the id.", rich_help_panel=_READING)]
-KeyphraseField = Annotated[
-    str | None, typer.Option(help="Column of the gold keyphrases.", rich_help_panel=_READING)
-]
-
-
-class Embedded(StrEnum):
-    keep = "keep"
-    strip_ = "strip"  # a str has a method of the plain name
-    label = "label"
-
-
-class OnError(StrEnum):
-    stop = "stop"
-    skip = "skip"
-
-
-EmbeddedKeywords = Annotated[
-    Embedded,
-    typer.Option(help='What to do with a "Keywords:" list in the text.', rich_help_panel=_READING),
-]
-ErrorPolicy = Annotated[
-    OnError | None,
-    typer.Option(
-        help="By default a bad record stops the run, and a bad file in a folder is skipped.",
-        rich_help_panel=_READING,
-    ),
-]
-
-
-def reader(context: typer.Context) -> Callable[..., Iterator[Document]]:
-    """`keyspan.read`, set up with the command's reading options."""
-    return partial(keyspan.read, **reading(context))
-
-
-def reading(context: typer.Context) -> dict[str, Any]:
-    given = context.params
-    names = ("title_field", "id_field", "keyphrase_field", "embedded_keywords", "on_error")
-    return {"text_field": given["text_field"] or ()} | {name: given[name] for name in names}
 
 
 def settings(given: list[str] | None) -> dict[str, str]:

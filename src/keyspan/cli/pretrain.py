@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 import keyspan
-from keyspan.cli import models, options
+from keyspan.cli import models, options, reading
 from keyspan.cli.progress import counted, printable
 from keyspan.errors import OptionError
 
@@ -21,6 +21,7 @@ class Objective(StrEnum):
     tg = "tg"
 
 
+@reading.with_options
 def pretrain(
     context: typer.Context,
     inputs: options.Inputs,
@@ -48,15 +49,9 @@ def pretrain(
     language: options.Language = None,
     jobs: options.Jobs = 1,
     cluster: options.Cluster = None,
-    text_field: options.TextFields = None,
-    title_field: options.TitleField = None,
-    id_field: options.IdField = None,
-    keyphrase_field: options.KeyphraseField = None,
-    embedded_keywords: options.EmbeddedKeywords = options.Embedded.keep,
-    on_error: options.ErrorPolicy = None,
 ) -> None:
     """Adapt a generator to a domain, with no labels."""
-    read = options.reader(context)
+    read = reading.reader(context)
     shared: dict[str, Any] = {
         "documents": counted(read(*inputs)),
         "objective": objective.value,

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import keyspan
-from keyspan.cli import options
+from keyspan.cli import options, reading
 from keyspan.cli.progress import counted, say_if_slow
 
 _IN_A_TABLE = 50
@@ -18,6 +18,7 @@ class Format(StrEnum):
     csv = "csv"
 
 
+@reading.with_options
 def terms(
     context: typer.Context,
     inputs: options.Inputs,
@@ -31,19 +32,13 @@ def terms(
     language: options.Language = None,
     jobs: options.Jobs = 1,
     cluster: options.Cluster = None,
-    text_field: options.TextFields = None,
-    title_field: options.TitleField = None,
-    id_field: options.IdField = None,
-    keyphrase_field: options.KeyphraseField = None,
-    embedded_keywords: options.EmbeddedKeywords = options.Embedded.keep,
-    on_error: options.ErrorPolicy = None,
 ) -> None:
     """Rank the terms of a whole corpus, each with its variants."""
     from keyspan.writers import term_list
 
     format_name = term_list.choose_term_format(output_format, output)
     options.check_not_input(output, inputs)
-    documents = counted(options.reader(context)(*inputs, ignore=[output] if output else []))
+    documents = counted(reading.reader(context)(*inputs, ignore=[output] if output else []))
     found = keyspan.find_terms(
         documents, language=language, jobs=jobs, cluster=cluster, announce=say_if_slow()
     )

@@ -8,10 +8,11 @@ from typing import Annotated, Any
 import typer
 
 import keyspan
-from keyspan.cli import models, options
+from keyspan.cli import models, options, reading
 from keyspan.cli.progress import counted
 
 
+@reading.with_options
 def train(
     context: typer.Context,
     inputs: options.Inputs,
@@ -35,15 +36,9 @@ def train(
     language: options.Language = None,
     jobs: options.Jobs = 1,
     cluster: options.Cluster = None,
-    text_field: options.TextFields = None,
-    title_field: options.TitleField = None,
-    id_field: options.IdField = None,
-    keyphrase_field: options.KeyphraseField = None,
-    embedded_keywords: options.EmbeddedKeywords = options.Embedded.keep,
-    on_error: options.ErrorPolicy = None,
 ) -> None:
     """Learn from labelled documents, or adapt to unlabelled ones."""
-    read = options.reader(context)
+    read = reading.reader(context)
     learn = partial(
         keyspan.train,
         counted(read(*inputs)),

@@ -8,9 +8,8 @@ from typing import Any, Literal
 
 from keyspan.document import Document
 from keyspan.readers import objects
-from keyspan.readers.files import read_paths
 from keyspan.readers.reader import IdWatch, Reader
-from keyspan.readers.source import Fields, Reading
+from keyspan.readers.tally import Tally
 
 # Strings, dicts or Documents, or a pandas or Polars frame.
 Source = Iterable[Any]
@@ -25,6 +24,10 @@ def read(
     embedded_keywords: Literal["keep", "strip", "label"] = "keep",
     on_error: Literal["stop", "skip"] | None = None,
     ignore: Collection[str | PathLike[str]] = (),
+    input_format: str | None = None,
+    encoding: str | None = None,
+    sheet: str | int | Sequence[str | int] = (),
+    header_row: int | None = None,
 ) -> Iterator[Document]:
     """Read documents, one at a time.
 
@@ -38,6 +41,10 @@ def read(
         on_error: Whether to "stop" at an unreadable file or record, or "skip" it with a warning.
             By default, only files that were found in a folder are skipped.
         ignore: Files in the folders that are not to be read.
+        input_format: The format of all the files, such as "csv" or "ris", whatever their endings.
+        encoding: Their encoding, such as "cp1250".
+        sheet: The sheet or sheets of a workbook, by name or by number from 1.
+        header_row: The number of a table's header row, from 1, or 0 if it has none.
 
     Returns:
         The documents, in order.
@@ -52,18 +59,19 @@ def read(
         [('W1', 'pump leaking')]
     """
     reader = Reader.of(
-        text_field, title_field, id_field, keyphrase_field, embedded_keywords, on_error
+        *(text_field, title_field, id_field, keyphrase_field, embedded_keywords, on_error),
+        *(input_format, encoding, sheet, header_row),
     )
-    fields = reader.fields
-    readings: list[Reading] = []
+    readings: list[Iterator[Document]] = []
     for are_paths, run in groupby(sources, lambda source: isinstance(source, str | PathLike)):
         given: list[Any] = list(run)
         if are_paths:
-            readings.append(read_paths(given, fields, on_error, [Path(one) for one in ignore]))
+            readings.append(reader.from_paths(given, [Path(one) for one in ignore], Tally()))
         else:
-            readings += [objects.read(source, fields) for source in given]
-    return IdWatch().over(reader.documents(chain(*readings)))
+            readings += [reader.documents(objects.read(one, reader.options)) for one in given]
+    return IdWatch().over(chain(*readings))
 
 
 def as_documents(source: Source) -> Iterator[Document]:
-    return Reader(Fields()).documents(objects.read(source, Fields()))
+    reader = Reader()
+    return reader.documents(objects.read(source, reader.options))

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from keyspan.errors import InputError
-from keyspan.readers.source import Fields
+from keyspan.readers.options import Fields
 
 Record = Mapping[str, object]
 
@@ -12,7 +13,7 @@ Record = Mapping[str, object]
 ID_NAMES = ("id", "docid", "documentid", "uid", "workorderid", "workorder", "woid", "doi")
 TITLE_NAMES = ("title", "documenttitle", "articletitle", "headline")
 KEYPHRASE_NAMES = (
-    *("keyphrases", "keywords", "authorkeywords", "keyphrase", "keyword", "keyterms"),
+    *("keyphrases", "authorkeywords", "keywords", "keyphrase", "keyword", "keyterms"),
     *("labels", "tags"),
 )
 _SURE_TEXT_NAMES = ("text", "abstract")
@@ -23,8 +24,21 @@ _TEXT_NAMES = (
 )
 
 
-@lru_cache(maxsize=4096)
+class UsualNames(NamedTuple):
+    """What a kind of file calls the parts of a document. Of the text's columns, all are read."""
+
+    text: Sequence[str] = ()
+    title: Sequence[str] = TITLE_NAMES
+    id: Sequence[str] = ID_NAMES
+    keyphrases: Sequence[str] = KEYPHRASE_NAMES
+
+
 def plain(name: str) -> str:
+    return _plain(name[:200])  # a row that is tried as the header may hold whole documents
+
+
+@lru_cache(maxsize=4096)
+def _plain(name: str) -> str:
     return "".join(filter(str.isalnum, name)).casefold() or name
 
 
@@ -44,9 +58,28 @@ def names_text(names: Collection[str], fields: Fields) -> bool:
     return find(names, (*fields.text, *_TEXT_NAMES, *TITLE_NAMES)) is not None
 
 
-def text_columns(names: Sequence[str], sample: Sequence[Record], fields: Fields) -> list[str]:
-    """The columns of the text: those that the user named, or the only ones that can be meant."""
-    listing = f"The columns are: {', '.join(map(repr, names))}."
+def surely_names_text(names: Collection[str], fields: Fields) -> bool:
+    return find(names, fields.text or _SURE_TEXT_NAMES) is not None
+
+
+def text_rank(names: Collection[str], fields: Fields) -> int:
+    """0 if they hold the likeliest name of a text column, and more for a less likely one."""
+    wanted, present = (*fields.text, *_TEXT_NAMES), set(map(plain, names))
+    return next((rank for rank, one in enumerate(wanted) if plain(one) in present), len(wanted))
+
+
+def count_known(names: Collection[str], fields: Fields) -> int:
+    """For how many of text, title, id and keyphrases there is a column."""
+    parts = (
+        (*fields.text, *_TEXT_NAMES),
+        [fields.title] if fields.title else TITLE_NAMES,
+        [fields.id] if fields.id else ID_NAMES,
+        [fields.keyphrases] if fields.keyphrases else KEYPHRASE_NAMES,
+    )
+    return sum(find(names, wanted) is not None for wanted in parts)
+
+
+def check_named(names: Sequence[str], fields: Fields) -> None:
     flags = [
         *(("--text-field", name) for name in fields.text),
         ("--title-field", fields.title),
@@ -55,10 +88,13 @@ def text_columns(names: Sequence[str], sample: Sequence[Record], fields: Fields)
     ]
     for flag, name in flags:
         if name is not None and find(names, [name]) is None:
-            raise InputError(f"there is no column {name!r}. {listing} Give one of them to {flag}.")
-    if fields.text:
-        return list(fields.text)
+            raise InputError(
+                f"there is no column {name!r}. {_listing(names)} Give one of them to {flag}."
+            )
 
+
+def guess_text(names: Sequence[str], sample: Sequence[Record], fields: Fields) -> list[str]:
+    """The only column that can be meant as the text, or none if there is just a title."""
     title = find(names, [fields.title] if fields.title else TITLE_NAMES)
     taken = {
         title,
@@ -76,8 +112,12 @@ def text_columns(names: Sequence[str], sample: Sequence[Record], fields: Fields)
     if not likely and (title or len(names) == len(free) == 1):
         return [] if title else free
     raise InputError(
-        f"cannot tell which column holds the text. {listing} Name it with --text-field."
+        f"cannot tell which column holds the text. {_listing(names)} Name it with --text-field."
     )
+
+
+def _listing(names: Sequence[str]) -> str:
+    return f"The columns are: {', '.join(repr(name[:80]) for name in names[:200])}."
 
 
 def _is_prose(values: Sequence[object]) -> bool:

@@ -1,56 +1,112 @@
 """CSV and TSV, with whichever separator the file uses."""
 
 import csv
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
+from typing import NamedTuple
 
-from keyspan.errors import InputError
+from keyspan.errors import InputError, warn
 from keyspan.readers import columns, grid
+from keyspan.readers.options import ReadOptions
 from keyspan.readers.records import SAMPLE_ROWS
-from keyspan.readers.source import MOST_AT_ONCE, Fields, File, Reading
+from keyspan.readers.source import MOST_AT_ONCE, File, Reading
+
+_WOS_HEADER = re.compile(r"PT\t(?:[A-Z][A-Z\d]\t){3}")
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
 
-def read(file: File, fields: Fields) -> Reading:
-    return grid.documents(file, rows(file, fields), fields)
+def read(file: File) -> Reading:
+    return grid.documents(file, rows(file))
 
 
-def rows(file: File, fields: Fields) -> Iterator[grid.PlacedRow]:
+def rows(file: File) -> Iterator[grid.PlacedRow]:
     csv.field_size_limit(max(csv.field_size_limit(), MOST_AT_ONCE))
-    lines = file.lines()
+    above = max((file.options.header_row or 0) - 1, 0)
+    lines = islice(file.lines(), above, None)
     start = list(islice(lines, SAMPLE_ROWS))
-    separators = "\t,;|" if file.ending == ".tsv" else ",;\t|"
-    fits = {separator: _fit(start, separator, fields) for separator in separators}
-    separator = max(fits, key=fits.__getitem__)
-    one_column = not fits[separator][1]
+    if _WOS_HEADER.match(next(filter(str.strip, start), "")):
+        yield from _unquoted(chain(start, lines), above)
+        return
+    separator, one_column = _separator(file, start)
     reader = csv.reader(
         chain(start, lines), delimiter=separator, skipinitialspace=not one_column, strict=True
     )
     while True:
-        line = reader.line_num + 1
+        place = f"line {above + reader.line_num + 1}"
         try:
             row = next(reader)
         except StopIteration:
             return
         except csv.Error as error:
             problem = (
-                f"a quoted cell does not end properly by line {reader.line_num} ({error}). "
+                f"a quoted cell does not end properly by line {above + reader.line_num} ({error}). "
                 'Close the quote, and double each quote inside it ("").'
             )
-            yield f"line {line}", InputError(problem)
+            yield place, InputError(problem)
         else:
             # With one column, a separator can only be part of the text.
-            yield f"line {line}", [separator.join(row)] if one_column and row else row
+            yield place, [separator.join(row)] if one_column and row else row
 
 
-def _fit(lines: Sequence[str], separator: str, fields: Fields) -> tuple[bool, float, int]:
-    """Whether a header names the text, the share of rows as wide as it, and its width."""
+def _unquoted(lines: Iterator[str], above: int) -> Iterator[grid.PlacedRow]:
+    """Web of Science quotes no cell, so a title may start with a quote. Excel adds them again."""
+    for number, line in enumerate(lines, above + 1):
+        cells = line.rstrip("\r\n").split("\t")
+        yield (
+            f"line {number}",
+            [one[1:-1].replace('""', '"') if _QUOTED.fullmatch(one) else one for one in cells],
+        )
+
+
+class _Fit(NamedTuple):
+    """How well a separator cuts the first lines into a table; the first of these counts most."""
+
+    names_text_among_several: bool = False
+    names_text: bool = False
+    rows_as_wide: float = 0  # as the header, if that has several cells
+    width: int = 0
+
+
+def _separator(file: File, lines: Sequence[str]) -> tuple[str, bool]:
+    """The separator, and whether the table has only one column."""
+    separators = "\t,;|" if file.is_a("tsv") else ",;\t|"
+    fits = {separator: _fit(lines, separator, file.options) for separator in separators}
+    separator = max(fits, key=fits.__getitem__)
+    if fits[separator].width > 1:
+        file.note("separator", repr(separator))
+    elif file.options.header_row is None and len(lines) > 3:
+        _doubt_one_column(file, lines, separators)
+    return separator, fits[separator].width < 2
+
+
+def _fit(lines: Sequence[str], separator: str, options: ReadOptions) -> _Fit:
+    sample = _parsed(lines, separator)
+    index, names = grid.header_of(sample, options)
+    if not names:
+        return _Fit()
+    body = [row for row in sample[max(index, 0) :] if row]
+    matching = sum(len(row) == len(body[0]) for row in body) / len(body)
+    if index < 0 and matching < 0.9:  # with no header, only the rows can show a separator
+        return _Fit()
+    named, several = columns.names_text(names, options.fields), len(body[0]) > 1
+    return _Fit(named and several, named, matching * several, len(body[0]))
+
+
+def _doubt_one_column(file: File, lines: Sequence[str], separators: str) -> None:
+    for separator in separators:
+        widths = [len(row) for row in _parsed(lines, separator) if row]
+        if len(widths) > 3 and widths[-1] > 1 and len(set(widths[2:])) == 1:
+            warn(
+                f"{file.name} is read as one column, though {separator!r} cuts its rows alike. "
+                "If a title stands above the header, give the header's number with --header-row."
+            )
+            return
+
+
+def _parsed(lines: Sequence[str], separator: str) -> list[list[str]]:
     sample: list[list[str]] = []
     with suppress(csv.Error):
         sample.extend(csv.reader(lines, delimiter=separator, skipinitialspace=True))
-    index = grid.find_header(sample, fields)
-    if index is None:
-        return False, 0, 0
-    header, body = sample[index], [row for row in sample[index:] if row]
-    matching = sum(len(row) == len(header) for row in body) / len(body)
-    return columns.names_text(header, fields), matching * (len(header) > 1), len(header)
+    return sample

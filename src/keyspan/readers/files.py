@@ -3,81 +3,53 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 
 from keyspan.document import Document
-from keyspan.errors import InputError, warn
-from keyspan.readers import plain
+from keyspan.errors import InputError, collected_warnings, warn
+from keyspan.readers import formats, plain
+from keyspan.readers.options import ReadOptions
 from keyspan.readers.paths import list_files, named_errors
-from keyspan.readers.source import Fields, File, Reading, check_length
-
-_ENDINGS = {
-    "plain": ".txt .text .abstr",
-    "pdf": ".pdf",
-    "word": ".docx",
-    "markdown": ".md .markdown",
-    "html": ".html .htm .xhtml",
-    "delimited": ".csv .tsv",
-    "workbook": ".xlsx .xlsm .xls .ods",
-    "parquet": ".parquet",
-    "json_records": ".jsonl .ndjson .json",
-    "bibtex": ".bib",
-    "ris": ".ris",
-    "thermoml": ".xml",
-}
-READERS = {ending: reader for reader, endings in _ENDINGS.items() for ending in endings.split()}
+from keyspan.readers.source import File, Reading, check_length
+from keyspan.readers.tally import Tally
 
 # Files to read, with an error in the place of each folder that cannot be listed.
 Listing = Sequence[File | InputError]
 
 
-def read_paths(
-    paths: Sequence[str | Path], fields: Fields, on_error: str | None, ignored: Collection[Path]
-) -> Reading:
-    skipped: list[str] = []
-    found = False
-    with listed(paths, fields, ignored) as files:
-        for item in read_files(files, fields, on_error, skipped):
-            found = True
-            yield item
-    report_skipped(skipped, found)
-
-
 @contextmanager
 def listed(
-    paths: Sequence[str | Path], fields: Fields, ignored: Collection[Path]
+    paths: Sequence[str | Path], options: ReadOptions, ignored: Collection[Path]
 ) -> Iterator[Listing]:
     with ExitStack() as stack:
-        yield _without_companions(list_files(paths, fields, stack), ignored)
+        files = _without_companions(list_files(paths, stack), ignored)
+        yield [replace(one, options=options) if isinstance(one, File) else one for one in files]
 
 
-def read_files(files: Listing, fields: Fields, on_error: str | None, skipped: list[str]) -> Reading:
-    """Why a file is skipped is added to `skipped`."""
-    citations = _Citations(files, fields)
-    for file in citations.last(files):
+def read_files(files: Listing, on_error: str | None, tally: Tally) -> Reading:
+    citations = _Citations(files)
+    for listed_file in citations.last(files):
+        if isinstance(listed_file, InputError):
+            if on_error == "stop":
+                raise listed_file
+            tally.skipped.append(str(listed_file))
+            continue
+        file, item = replace(listed_file), None  # a copy, so that the listing keeps no notes
         try:
-            if isinstance(file, InputError):
-                raise file
-            item = None
-            for item in _read_file(file, fields):
+            for item in _read_file(file):
+                if isinstance(item, Document):
+                    tally.count(item, file.name)
                 yield citations.label(item) if file.ending == ".pdf" else item
+        except InputError as error:
+            if not file.in_folder and on_error != "skip":
+                raise
+            if on_error == "stop" and not formats.is_foreign(file):
+                raise
+            tally.skipped.append(str(error))
+        else:
+            tally.add(Tally(files=1, first_file=file.name, notes=file.notes))
             if item is None:
                 warn(f"{file.name} holds no documents.")
-        except InputError as error:
-            named = isinstance(file, File) and not file.in_folder
-            foreign = isinstance(file, File) and file.ending not in READERS
-            if (named and on_error != "skip") or (on_error == "stop" and not foreign):
-                raise
-            skipped.append(str(error))
-
-
-def report_skipped(skipped: Sequence[str], found: bool) -> None:
-    """For the end of a run, where a long one does not bury it."""
-    for problem in skipped:
-        warn(f"Skipped {problem}")
-    if skipped and not found:
-        raise InputError(f"No file could be read. The first: {skipped[0]}")
 
 
 def are_paired(files: Listing) -> bool:
@@ -85,12 +57,9 @@ def are_paired(files: Listing) -> bool:
     return {".pdf", ".xml"} <= {file.ending for file in files if isinstance(file, File)}
 
 
-def _read_file(file: File, fields: Fields) -> Reading:
-    if file.ending not in READERS and (file.ending or file.in_folder):
-        raise file.error("this type of file is not read. Save it as .txt, .pdf, .docx or .csv.")
-    reader = import_module(f"keyspan.readers.{READERS.get(file.ending, 'plain')}")
+def _read_file(file: File) -> Reading:
     with named_errors(file):
-        for item in reader.read(file, fields):
+        for item in formats.reader_of(file)(file):
             try:
                 yield check_length(item) if isinstance(item, Document) else item
             except InputError as error:
@@ -108,16 +77,21 @@ def _without_companions(files: Listing, ignored: Collection[Path]) -> Listing:
 class _Citations:
     """The ThermoML files beside PDFs. One with a PDF's DOI gives that PDF its keyphrases."""
 
-    def __init__(self, files: Listing, fields: Fields) -> None:
+    def __init__(self, files: Listing) -> None:
         self._by_doi: dict[str, tuple[File, Document]] = {}
         self._paired: set[File] = set()
         if are_paired(files):
             for file in (one for one in files if isinstance(one, File) and one.ending == ".xml"):
-                with suppress(InputError):  # reported when the file's own turn comes
-                    (citation,) = _read_file(file, fields)
-                    assert isinstance(citation, Document)
-                    # The archive names each file after the end of its DOI.
-                    self._by_doi[(citation.doi or file.path.stem).lower()] = file, citation
+                # A fault is reported when the file's own turn comes.
+                with suppress(InputError), collected_warnings(), named_errors(file):
+                    self._add(file)
+
+    def _add(self, file: File) -> None:
+        if formats.format_of(file) == "thermoml":
+            (citation,) = _read_file(file)
+            assert isinstance(citation, Document)
+            # The archive names each file after the end of its DOI.
+            self._by_doi[(citation.doi or file.path.stem).lower()] = file, citation
 
     def last(self, files: Listing) -> Iterator[File | InputError]:
         """The files in order, but citations at the end, and only those without a PDF."""

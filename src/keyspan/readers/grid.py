@@ -1,90 +1,70 @@
-"""Records from rows of cells, whose header may stand below a title."""
+"""Documents from rows of cells."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 
 from keyspan.errors import InputError
 from keyspan.readers import columns, records
-from keyspan.readers.records import SAMPLE_ROWS, Placed, as_text
-from keyspan.readers.source import Fields, File, Reading
+from keyspan.readers.exports import tables
+from keyspan.readers.header import Row, column_names, find_header, looks_like_data, width
+from keyspan.readers.options import ReadOptions
+from keyspan.readers.records import SAMPLE_ROWS, Placed
+from keyspan.readers.source import File, Reading
 
-Row = Sequence[object]
 PlacedRow = tuple[str, Row | InputError]  # a row, or why it is broken, with its place
-_TITLE_ROWS = 30
 
 
-def documents(file: File, rows: Iterable[PlacedRow], fields: Fields, first: int = 1) -> Reading:
+def documents(file: File, rows: Iterable[PlacedRow], first: int = 1) -> Reading:
+    """With --header-row, the rows start there."""
     rows = iter(rows)
     start = list(islice(rows, SAMPLE_ROWS))
-    cells = [() if isinstance(row, InputError) else row for _, row in start]
-    index = find_header(cells, fields)
-    for place, row in start[:index]:
+    sample = [() if isinstance(row, InputError) else row for _, row in start]
+    index, names = header_of(sample, file.options)
+    for place, row in start[: index + 1] if names else start:
         if isinstance(row, InputError):
             raise file.error(str(row), place)
-    if index is None:
-        for place, row in rows:
-            if isinstance(row, InputError) or width(row):
-                raise file.error(
-                    f"the {SAMPLE_ROWS} rows at the top are empty. Delete them.", place
-                )
+    if not names:
+        _check_empty(file, rows)
         return
-    place, header = start[index][0], cells[index]
-    names = column_names(header)
-    if not fields.text and not columns.names_text(names, fields) and _looks_like_data(names):
-        raise file.error("this row holds data, not column names. Add a header row above it.", place)
-    body = chain(start[index + 1 :], rows)
-    yield from records.documents(file, _records(body, header, names), fields, names, first)
+    if index >= 0:
+        _check_header(file, names, start[index][0])
+    file.note("header row", start[index][0].split()[-1] if index >= 0 else "none")
+    body = _records(chain(start[index + 1 :], rows), sample[index] if index >= 0 else (), names)
+    if export := tables.recognise(names):
+        file.notes["format"] = [f"{export.title} table"]
+        names, body = export.with_added(names), map(export.complete, body)
+    yield from records.documents(file, body, export.usual if export else None, names, first)
 
 
-def find_header(rows: Sequence[Row], fields: Fields) -> int | None:
-    """The first row that names a text column, or else the first that spans the table."""
-    filled = {index: row for index, row in enumerate(rows) if width(row)}
-    if not filled:
-        return None
-    usual = Counter(map(width, filled.values())).most_common(1)[0][0]
-    spanning = next(
-        index
-        for index, row in filled.items()
-        if width(row) == usual or (width(row) > usual and _filled_cells(row) > 1)
-    )
-    for index, row in islice(filled.items(), _TITLE_ROWS):
-        # Data can say "notes" too, so a later row must name more than that one column.
-        if columns.names_text([as_text(cell) for cell in row], fields) and (
-            index <= spanning or _names_several(row, fields)
-        ):
-            return index
-    return spanning
+def header_of(rows: Sequence[Row], options: ReadOptions) -> tuple[int, list[str]]:
+    """The index of the header, or -1 if there is none, and the names of the columns."""
+    if options.header_row == 0:
+        widest = max(map(width, rows), default=0)
+        return -1, [f"column {number + 1}" for number in range(widest)]
+    if options.header_row:
+        index = next((index for index, row in enumerate(rows) if width(row)), None)
+    else:
+        index = find_header(rows, options.fields)
+    return (-1, []) if index is None else (index, column_names(rows[index]))
 
 
-def width(row: Row) -> int:
-    """The number of cells up to the last one that holds anything."""
-    return next((end for end in range(len(row), 0, -1) if as_text(row[end - 1]).strip()), 0)
+def _check_empty(file: File, rest: Iterable[PlacedRow]) -> None:
+    for place, row in rest:
+        if isinstance(row, InputError) or width(row):
+            raise file.error(f"the {SAMPLE_ROWS} rows at the top are empty. Delete them.", place)
+    if file.options.header_row:
+        raise file.error(f"it ends before row {file.options.header_row}. Check --header-row.")
 
 
-def column_names(header: Row) -> list[str]:
-    """Distinct names, also for columns without one."""
-    names: dict[str, None] = {}
-    for number, cell in enumerate(header[: width(header)], 1):
-        name = " ".join(as_text(cell).split()) or f"column {number}"
-        names[f"{name} ({number})" if name in names else name] = None
-    return list(names)
-
-
-def _filled_cells(row: Row) -> int:
-    return sum(bool(as_text(cell).strip()) for cell in row)
-
-
-def _names_several(row: Row, fields: Fields) -> bool:
-    names = [as_text(cell) for cell in row]
-    return not _looks_like_data(names) and bool(
-        columns.find(names, (*fields.text, "text", "abstract", *columns.ID_NAMES))
-    )
-
-
-def _looks_like_data(names: Sequence[str]) -> bool:
-    numbers = sum(bool(name) and not any(map(str.isalpha, name)) for name in names)
-    return 3 * numbers >= len(names) or (len(names) < 3 and len(names[-1].split()) > 2)
+def _check_header(file: File, names: Sequence[str], place: str) -> None:
+    fields = file.options.fields
+    vouched_for = file.options.header_row or fields.text or columns.names_text(names, fields)
+    if not vouched_for and looks_like_data(names):
+        raise file.error(
+            "this row holds data, not column names. Add a header row above it, or give the "
+            "header's number with --header-row, 0 for none.",
+            place,
+        )
 
 
 def _records(rows: Iterable[PlacedRow], header: Row, names: Sequence[str]) -> Iterator[Placed]:
@@ -94,7 +74,8 @@ def _records(rows: Iterable[PlacedRow], header: Row, names: Sequence[str]) -> It
         elif (used := width(row)) > len(names):
             problem = (
                 f"the row has {used} cells, but the header has {len(names)}. "
-                "Name every column, and put quotes around a text that holds the separator."
+                "Name every column, and put quotes around a text that holds the separator; "
+                "or give the header's number with --header-row."
             )
             yield place, InputError(problem)
         # In a table of one column, "" is an empty document and not an empty row.

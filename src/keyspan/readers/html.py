@@ -7,7 +7,7 @@ from lxml import etree
 
 from keyspan.document import Document
 from keyspan.errors import InputError
-from keyspan.readers.source import Fields, File, Reading
+from keyspan.readers.source import File, Reading
 
 MOST_DEPTH = 1000
 _UNSEEN = {"script", "style", "template", "noscript", "svg", "nav", "footer", "button", "select"}
@@ -18,7 +18,7 @@ _INLINE = {
 }
 
 
-def read(file: File, fields: Fields) -> Reading:
+def read(file: File) -> Reading:
     yield parse(file.text(), file)
 
 

@@ -1,19 +1,36 @@
 """JSON Lines, and JSON files that hold an array of records."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 
 from keyspan.errors import InputError
 from keyspan.readers import records
+from keyspan.readers.columns import Record
 from keyspan.readers.records import Placed
-from keyspan.readers.source import Fields, File, Reading
+from keyspan.readers.source import File, Reading
 
 _REMEDY = 'Write each record as one object, such as {"text": "..."}.'
 
 
-def read(file: File, fields: Fields) -> Reading:
-    return records.documents(file, objects(file), fields)
+def read(file: File) -> Reading:
+    return records.documents(file, objects(file))
+
+
+def converted(file: File, convert: Callable[[Record], Record], envelope: str) -> Iterator[Placed]:
+    """The records of an export, which may come as a list under the name `envelope`."""
+    for place, outer in objects(file):
+        inner = None if isinstance(outer, InputError) else outer.get(envelope)
+        placed = (
+            [(f"{place}, item {number}", _record(one)) for number, one in enumerate(inner, 1)]
+            if isinstance(inner, list)
+            else [(place, outer)]
+        )
+        for place, record in placed:
+            try:
+                yield place, record if isinstance(record, InputError) else convert(record)
+            except InputError as error:
+                yield place, error
 
 
 def objects(file: File) -> Iterator[Placed]:
@@ -23,12 +40,16 @@ def objects(file: File) -> Iterator[Placed]:
     if first is None:
         return
     opening = first[1].strip()
-    if opening.startswith("[") or opening == "{":
+    if (
+        opening.startswith("[")
+        or opening == "{"
+        or (opening[-1] in ",[{" and file.ending == ".json")
+    ):
         yield from _whole(file)
         return
     for number, line in chain([first], lines):
         try:
-            yield f"line {number}", _record(_parse(line.lstrip("\ufeff")))
+            yield f"line {number}", _record(_parse(line))
         except InputError as error:
             yield f"line {number}", error
 

@@ -31,6 +31,14 @@ def split_keyphrases(value: object, commas: bool = True) -> tuple[str, ...]:
     return tuple(phrase for item in phrases if item is not None and (phrase := _phrase(item)))
 
 
+def split_listed(items: Iterable[str], commas: bool = True) -> tuple[str, ...]:
+    """Where a format has a place for each phrase, some exports still put them all in one."""
+    filled = [item for item in items if item.strip()]
+    return tuple(
+        phrase for item in filled for phrase in split_keyphrases(item, commas and len(filled) == 1)
+    )
+
+
 def _phrase(item: object) -> str:
     if not isinstance(item, str | int | float):
         raise InputError(f"a keyphrase is a {type(item).__name__}. Give each one as a text.")

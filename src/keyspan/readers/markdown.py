@@ -7,14 +7,14 @@ from markdown_it import MarkdownIt
 
 from keyspan.document import MOST_CHARACTERS
 from keyspan.readers import html
-from keyspan.readers.source import Fields, File, Reading
+from keyspan.readers.source import File, Reading
 
 _MOST_DEPTH = 100
 _FRONT_MATTER = re.compile(r"---\s*?\n(\w+:.{0,10000}?)\n---\s*?\n", re.DOTALL)
 _TITLE = re.compile(r"^title:(.*)", re.MULTILINE)
 
 
-def read(file: File, fields: Fields) -> Reading:
+def read(file: File) -> Reading:
     text = file.text(MOST_CHARACTERS)
     front = _FRONT_MATTER.match(text)
     parser = MarkdownIt("commonmark", {"maxNesting": _MOST_DEPTH}).enable(

@@ -9,16 +9,17 @@ from typing import Any
 from keyspan.document import Document
 from keyspan.errors import InputError
 from keyspan.readers import records
-from keyspan.readers.source import Fields, File, Reading, check_length
+from keyspan.readers.options import ReadOptions
+from keyspan.readers.source import File, Reading, check_length
 
 _GIVEN = File(Path(), "The given documents")
 
 
-def read(source: Any, fields: Fields) -> Reading:
+def read(source: Any, options: ReadOptions) -> Reading:
     numbered = enumerate(_items(source), 1)
     for is_record, run in groupby(numbered, lambda pair: isinstance(pair[1], Mapping)):
         if is_record:
-            yield from _from_records(run, fields)
+            yield from _from_records(run, options)
         else:
             yield from starmap(_document, run)
 
@@ -37,13 +38,13 @@ def _items(source: Any) -> Iterable[object]:
     return source
 
 
-def _from_records(numbered: Iterator[tuple[int, Any]], fields: Fields) -> Reading:
+def _from_records(numbered: Iterator[tuple[int, Any]], options: ReadOptions) -> Reading:
     first = next(numbered)
     placed = (
         (f"item {number}", {str(name): value for name, value in item.items()})
         for number, item in chain([first], numbered)
     )
-    return records.documents(_GIVEN, placed, fields, first=first[0])
+    return records.documents(replace(_GIVEN, options=options), placed, first=first[0])
 
 
 def _document(number: int, item: object) -> Document | InputError:

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from arro3.io import read_parquet
 
 from keyspan.readers import records
-from keyspan.readers.source import Fields, File, Reading
+from keyspan.readers.source import File, Reading
 
 _MAGIC = b"PAR1"
 
 
-def read(file: File, fields: Fields) -> Reading:
-    return records.documents(file, _records(file), fields)
+def read(file: File) -> Reading:
+    return records.documents(file, _records(file))
 
 
 def _records(file: File) -> Iterator[records.Placed]:

@@ -10,23 +10,18 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from keyspan.errors import InputError
-from keyspan.readers.source import Fields, File
+from keyspan.readers.source import File
 
 # Hidden files, Office's lock files, and what archives and runs leave behind.
 _CLUTTER_STARTS = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
 _MOST_DEPTH = 100
 
 
-def list_files(
-    paths: Sequence[str | Path], fields: Fields, stack: ExitStack
-) -> list[File | InputError]:
+def list_files(paths: Sequence[str | Path], stack: ExitStack) -> list[File | InputError]:
     """Every file in order, with an error for each folder that cannot be listed."""
     for path in paths:
         _check_exists(path)
-    places = [Path(os.path.abspath(path)) for path in paths if path != "-"]  # noqa: PTH100
-    root = Path(
-        os.path.commonpath([one if one.is_dir() else one.parent for one in places] or [Path()])
-    )
+    root = _common_folder([path for path in paths if path != "-"])
     files: list[File | InputError] = []
     for path in paths:
         if path != "-" and Path(path).is_dir():
@@ -35,25 +30,22 @@ def list_files(
                 raise InputError(f"{path}: the folder is empty. Give a folder of documents.")
             files += found
         else:
-            files.append(stack.enter_context(one_file(path, root, fields)))
+            files.append(stack.enter_context(one_file(path, root)))
     return files
 
 
 @contextmanager
-def one_file(
-    path: str | Path, root: Path | None = None, fields: Fields | None = None
-) -> Iterator[File]:
+def one_file(path: str | Path, root: Path | None = None) -> Iterator[File]:
     """A named file. A pipe is copied to a private file first, as readers need to look ahead."""
     _check_exists(path)
     if path != "-" and (Path(path).is_file() or Path(path).is_dir()):
-        yield File(Path(path), str(path), _relative(Path(path), root or Path(path).parent))
+        yield File(Path(path), str(path), _relative(Path(path), root))
         return
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, "input")
         with copy.open("wb") as stream, ExitStack() as stack:
             pipe = sys.stdin.buffer if path == "-" else stack.enter_context(Path(path).open("rb"))
             shutil.copyfileobj(pipe, stream)
-        copy = copy.rename(copy.with_suffix(_piped_ending(copy, fields or Fields())))
         yield File(copy, "standard input" if path == "-" else str(path), str(path))
 
 
@@ -74,7 +66,7 @@ def _check_exists(path: str | Path) -> None:
         )
 
 
-def _walk(folder: Path, root: Path, above: tuple[Path, ...]) -> Iterator[File | InputError]:
+def _walk(folder: Path, root: Path | None, above: tuple[Path, ...]) -> Iterator[File | InputError]:
     if folder.resolve() in above:  # a link back to a folder that is being read
         return
     if len(above) > _MOST_DEPTH:
@@ -96,15 +88,12 @@ def _walk(folder: Path, root: Path, above: tuple[Path, ...]) -> Iterator[File | 
             yield InputError(f"{path}: it is a broken link, a pipe or a device. Remove it.")
 
 
-def _relative(path: Path, root: Path) -> str:
-    return Path(os.path.relpath(path, root)).as_posix()
+def _common_folder(paths: Sequence[str | Path]) -> Path | None:
+    places = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100
+    if len({place.drive.lower() for place in places}) != 1:  # Windows' drives have no common root
+        return None
+    return Path(os.path.commonpath([one if one.is_dir() else one.parent for one in places]))
 
 
-def _piped_ending(path: Path, fields: Fields) -> str:
-    with path.open("rb") as stream:
-        opening = b"".join(stream.read(1000).removeprefix(b"\xef\xbb\xbf").split())
-    if opening.startswith((b'{"', b'[{"')):
-        return ".jsonl"
-    if opening.startswith(b"%PDF-"):
-        return ".pdf"
-    return ".txt" if fields == Fields() else ".csv"
+def _relative(path: Path, root: Path | None) -> str:
+    return (Path(os.path.relpath(path, root)) if root else path.absolute()).as_posix()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Literal
@@ -10,11 +10,12 @@ from typing import Literal
 from keyspan.errors import InputError
 from keyspan.readers import delimited, grid
 from keyspan.readers.columns import find, plain
-from keyspan.readers.files import READERS
+from keyspan.readers.formats import BY_ENDING
+from keyspan.readers.header import cells as cells_of
 from keyspan.readers.keyphrases import split_keyphrases
+from keyspan.readers.options import Fields, ReadOptions
 from keyspan.readers.paths import named_errors, one_file
-from keyspan.readers.records import as_text
-from keyspan.readers.source import Fields, File
+from keyspan.readers.source import File
 
 # A file, or the phrases themselves.
 PhraseList = str | PathLike[str] | Iterable[str]
@@ -44,12 +45,13 @@ def read_entries(source: PhraseList) -> list[Entry]:
     if not isinstance(source, str | PathLike):
         return [Entry(phrase, (phrase,)) for phrase in split_keyphrases(source)]
     with one_file(source if isinstance(source, str) else Path(source)) as file, named_errors(file):
-        if READERS.get(file.ending) == "workbook":
+        if BY_ENDING.get(file.ending) == "xlsx":
             from keyspan.readers import workbook
 
             return list(_table_entries(file, workbook.rows(file)))
-        if READERS.get(file.ending) == "delimited":
-            return list(_table_entries(file, delimited.rows(file, Fields(_LABEL_NAMES))))
+        if BY_ENDING.get(file.ending) == "csv":
+            file = replace(file, options=ReadOptions(Fields(_LABEL_NAMES)))
+            return list(_table_entries(file, delimited.rows(file)))
         return read_entries(file.text().splitlines())
 
 
@@ -58,8 +60,8 @@ def _table_entries(file: File, placed: Iterable[grid.PlacedRow]) -> Iterator[Ent
     for place, row in placed:
         if isinstance(row, InputError):
             raise file.error(str(row), place)
-        if grid.width(row):
-            rows.append((place, [as_text(cell).strip() for cell in row[: grid.width(row)]]))
+        if filled := cells_of(row):
+            rows.append((place, filled))
     start = next((n for n, (_, row) in enumerate(rows[:30]) if find(row, _LABEL_NAMES)), None)
     if start is None:
         if any(len(row) > 1 for _, row in rows):

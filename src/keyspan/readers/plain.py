@@ -5,19 +5,24 @@ from itertools import zip_longest
 from pathlib import Path
 
 from keyspan.document import MOST_CHARACTERS, Document
+from keyspan.errors import warn
+from keyspan.readers import columns
 from keyspan.readers.keyphrases import split_keyphrases
-from keyspan.readers.source import Fields, File, Reading
+from keyspan.readers.source import File, Reading
+
+_OPENING = 20_000  # characters
 
 
-def read(file: File, fields: Fields) -> Reading:
+def read(file: File) -> Reading:
     companion = next((path for path in companions(file.path) if path.is_file()), None)
-    labels = None if companion is None else File(companion, str(companion))
+    labels = None if companion is None else File(companion, str(companion), options=file.options)
     if file.ending == ".abstr":
         yield _hulth(file, labels)
     elif labels and labels.ending != ".key":
         yield from _one2set(file, labels)
     else:
         document = Document(file.text(MOST_CHARACTERS), file.id)
+        _doubt_prose(file, document.text)
         yield replace(document, keyphrases=_key_lines(labels)) if labels else document
 
 
@@ -31,6 +36,23 @@ def companions(path: Path) -> list[Path]:
         return [path.with_stem(path.stem.removesuffix("src") + "trg"), path.with_suffix(".key")]
     keys = path.absolute().parent.parent / "keys" / f"{path.stem}.key"
     return [path.with_suffix(".key"), keys]
+
+
+def _doubt_prose(file: File, text: str) -> None:
+    """Excel saves a table as "Text (tab delimited)" under .txt."""
+    lines = text[:_OPENING].strip().splitlines()[:20]
+    if file.options.format or len(lines) < 2:
+        return
+    for separator in "\t,;|":
+        names = lines[0].split(separator)
+        alike = len(lines) > 2 and {line.count("\t") for line in lines[:-1]} == {len(names) - 1}
+        named = len(lines[0]) < 40 * len(names) and columns.count_known(names, file.options.fields)
+        if len(names) > 1 and separator in lines[1] and (named or (separator == "\t" and alike)):
+            warn(
+                f"{file.name} is read as one document, but looks like a table. "
+                "Give --input-format csv to read its rows, or --input-format text."
+            )
+            return
 
 
 def _key_lines(labels: File) -> tuple[str, ...]:

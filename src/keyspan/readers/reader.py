@@ -1,38 +1,65 @@
 """The options of reading, and what they do to the documents of any source."""
 
-from collections.abc import Iterator, Sequence
+import io
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 from keyspan.document import Document
 from keyspan.errors import OptionError, warn
-from keyspan.readers import embedded
-from keyspan.readers.source import Fields, Reading
+from keyspan.readers import embedded, formats
+from keyspan.readers.files import listed, read_files
+from keyspan.readers.options import Fields, ReadOptions
+from keyspan.readers.source import Reading
+from keyspan.readers.tally import Tally
 
 _IDS_WATCHED = 100_000
+_MOST_HEADER_ROW = 1_000_000
 
 
 @dataclass(frozen=True)
 class Reader:
-    fields: Fields
+    options: ReadOptions = ReadOptions()
     embedded_keywords: str = "keep"
     on_error: str | None = None
 
     @classmethod
     def of(
         cls,
-        text_field: str | Sequence[str],
+        text_field: str | Sequence[str] | None,
         title_field: str | None,
         id_field: str | None,
         keyphrase_field: str | None,
         embedded_keywords: str,
         on_error: str | None,
+        input_format: str | None,
+        encoding: str | None,
+        sheet: str | int | Sequence[str | int] | None,
+        header_row: int | None,
     ) -> Self:
         _check_choice("embedded_keywords", embedded_keywords, ("keep", "strip", "label"))
         _check_choice("on_error", on_error, ("stop", "skip", None))
-        text = (text_field,) if isinstance(text_field, str) else tuple(text_field)
-        fields = Fields(text, title_field, id_field, keyphrase_field)
-        return cls(fields, embedded_keywords, on_error)
+        if header_row is not None and header_row not in range(_MOST_HEADER_ROW):
+            raise OptionError(
+                f"--header-row is {header_row!r}. Give a row's number from 1, or 0 for no header."
+            )
+        fields = Fields(_several(text_field), title_field, id_field, keyphrase_field)
+        options = ReadOptions(
+            fields,
+            _known_format(input_format),
+            _known_encoding(encoding),
+            _several(sheet),
+            header_row,
+        )
+        return cls(options, embedded_keywords, on_error)
+
+    def from_paths(
+        self, paths: Sequence[str | Path], ignored: Collection[Path], tally: Tally
+    ) -> Iterator[Document]:
+        with listed(paths, self.options, ignored) as files:
+            yield from self.documents(read_files(files, self.on_error, tally))
+        tally.report()
 
     def documents(self, reading: Reading) -> Iterator[Document]:
         for item in reading:
@@ -73,3 +100,25 @@ class IdWatch:
 def _check_choice(name: str, value: object, allowed: tuple[str | None, ...]) -> None:
     if value not in allowed:
         raise OptionError(f"{name} is {value!r}. Choose one of: {', '.join(map(repr, allowed))}.")
+
+
+def _several(value: str | int | Sequence[str | int] | None) -> tuple[str, ...]:
+    return (str(value),) if isinstance(value, str | int) else tuple(map(str, value or ()))
+
+
+def _known_format(name: str | None) -> str | None:
+    if name is not None and (name := str(name).lower().lstrip(".")) not in formats.CHOICES:
+        raise OptionError(
+            f"--input-format is {name!r}. Choose one of: {', '.join(formats.FORMATS)}."
+        )
+    return name
+
+
+def _known_encoding(name: str | None) -> str | None:
+    try:
+        return None if name is None else io.TextIOWrapper(io.BytesIO(), name).encoding
+    except (LookupError, TypeError, ValueError):
+        raise OptionError(
+            f"--encoding is {name!r}. Give a name that Python knows, such as utf-8, cp1250, "
+            "mac-roman or shift-jis."
+        ) from None

@@ -1,16 +1,18 @@
 """Documents from records of named values, whichever format the records came in."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache, partial
+from dataclasses import replace
+from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
 
 from keyspan.document import Document
 from keyspan.errors import InputError
 from keyspan.readers import columns
-from keyspan.readers.columns import Record, find
+from keyspan.readers.columns import Record, UsualNames, find
 from keyspan.readers.keyphrases import commas_separate, split_keyphrases
-from keyspan.readers.source import Fields, File, Reading, check_length
+from keyspan.readers.options import Fields
+from keyspan.readers.source import File, Reading, check_length
 
 SAMPLE_ROWS = 200
 
@@ -19,29 +21,56 @@ Placed = tuple[str, Record | InputError]
 
 
 def documents(
-    file: File, records: Iterable[Placed], fields: Fields, names: Sequence[str] = (), first: int = 1
+    file: File,
+    records: Iterable[Placed],
+    usual: UsualNames | None = None,
+    names: Sequence[str] = (),
+    first: int = 1,
 ) -> Reading:
-    """`names` are the columns of a table; records without a header show their own."""
-    records = iter(records)
+    """`usual` names are an export's. `names` are a table's columns; other records show theirs."""
+    fields, records = file.options.fields, iter(records)
     start = list(islice(records, SAMPLE_ROWS))
     sample = [record for _, record in start if not isinstance(record, InputError)]
     names = names or list(dict.fromkeys(name for record in sample for name in record))
     try:
-        text = columns.text_columns(names, sample, fields) if names else ["text"]
+        text = _text_columns(names, sample, fields, usual)
     except InputError as error:
-        raise file.error(str(error)) from None
-    labels = find(names, [fields.keyphrases] if fields.keyphrases else columns.KEYPHRASE_NAMES)
-    commas = commas_separate(record.get(labels or "") for record in sample)
-    layout_of = lru_cache(partial(_layout, fields=fields, text=text))
+        # Without a sound record nothing can be told, and the broken one is the cause.
+        if start and not sample:
+            raise file.error(str(start[0][1]), start[0][0]) from None
+        raise file.error(
+            str(error) if start else "there are no rows below the header. Export it again."
+        ) from None
 
+    @lru_cache
+    def layout_of(names: tuple[str, ...]) -> _Layout:
+        layout = _layout(names, fields, text, usual or UsualNames())
+        file.note("text", " + ".join(map(repr, layout.text)))
+        for part in ("id", "title", "keyphrases"):
+            file.note(part, (name := getattr(layout, part)) and repr(name))
+        return layout
+
+    labels = [fields.keyphrases] if fields.keyphrases else (usual or UsualNames()).keyphrases
+    commas = commas_separate(record.get(find(record, labels) or "") for record in sample)
     for number, (place, record) in enumerate(chain(start, records), first):
         try:
             if isinstance(record, InputError):
                 raise record
-            layout = layout_of(tuple(record))
-            yield check_length(_document(record, layout, commas, file.row_id(number)))
+            document = _document(record, layout_of(tuple(record)), commas, file.row_id(number))
+            if usual and document.keyphrases == ():  # unknown, which is not a label of "none"
+                document = replace(document, keyphrases=None)
+            yield check_length(document)
         except InputError as error:
             yield file.error(str(error), place)
+
+
+def _text_columns(
+    names: Sequence[str], sample: Sequence[Record], fields: Fields, usual: UsualNames | None
+) -> Sequence[str]:
+    if not names:
+        return ["text"]
+    columns.check_named(names, fields)
+    return fields.text or (usual.text if usual else columns.guess_text(names, sample, fields))
 
 
 def as_text(value: object, name: str = "") -> str:
@@ -73,22 +102,24 @@ class _Layout(NamedTuple):
     doi: str | None
 
 
-def _layout(names: tuple[str, ...], fields: Fields, text: Sequence[str]) -> _Layout:
-    def column(given: str | None, usual: Sequence[str]) -> str | None:
-        return find(names, [given] if given else usual)
+def _layout(
+    names: tuple[str, ...], fields: Fields, text: Sequence[str], usual: UsualNames
+) -> _Layout:
+    def column(given: str | None, wanted: Sequence[str]) -> str | None:
+        return find(names, [given] if given else wanted)
 
     parts = [part for name in text if (part := find(names, [name])) is not None]
-    title = column(fields.title, columns.TITLE_NAMES)
+    title = column(fields.title, usual.title)
     if not parts and title is None:
         raise InputError(
-            f"there is no {(text or ['title'])[0]!r}, only {', '.join(map(repr, names)) or '{}'}. "
+            f"there is no {(text or ('title',))[0]!r}, only {', '.join(map(repr, names)) or '{}'}. "
             "Add it, or name another field with --text-field."
         )
     return _Layout(
         parts,
         None if title in parts else title,
-        column(fields.id, columns.ID_NAMES),
-        column(fields.keyphrases, columns.KEYPHRASE_NAMES),
+        column(fields.id, usual.id),
+        column(fields.keyphrases, usual.keyphrases),
         find(names, ["doi"]),
     )
 

@@ -1,38 +1,33 @@
-"""A file to read, the options for reading it, and the limits that every reader keeps."""
+"""A file to read, as bytes or text, within the limits that every reader keeps."""
 
+import codecs
 import gzip
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import IO, cast
 
-from charset_normalizer import CharsetMatch, from_bytes
-
 from keyspan.document import MOST_CHARACTERS, Document
-from keyspan.errors import InputError
+from keyspan.errors import InputError, warn
+from keyspan.readers.options import ReadOptions
 
-MOST_AT_ONCE = 100_000_000  # characters of a line, or of a file that is parsed whole
+MOST_AT_ONCE = 100_000_000  # characters of a line or a record, or of a file that is parsed whole
 MOST_BYTES = 500_000_000  # of a PDF, or of an office file once unpacked
 _MOST_BLANK_LINES = 2_000_000  # in a row; more than a spreadsheet has rows
-# Guessing among all code pages misreads short texts, so only these compete, likeliest first.
-_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "cp1251", "utf_16_le"]
+# A guess among all code pages misreads short Western texts, so only these compete.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1251", "cp932", "gb18030"),
+)
 _SAMPLE_BYTES = 4_000_000
+_CHUNK = 1 << 16
+_BOM = "\ufeff"
 
 # A reader yields the error of a bad record, so that its caller can choose to go on.
 Reading = Iterator[Document | InputError]
-
-
-@dataclass(frozen=True)
-class Fields:
-    """The columns that the user named."""
-
-    text: tuple[str, ...] = ()
-    title: str | None = None
-    id: str | None = None
-    keyphrases: str | None = None
 
 
 @dataclass(frozen=True)
@@ -41,10 +36,24 @@ class File:
     name: str  # as messages call it
     id: str = ""  # of a document that is the whole file
     in_folder: bool = False
+    options: ReadOptions = ReadOptions()
 
     @cached_property
     def ending(self) -> str:
         return Path(self.path.name.lower().removesuffix(".gz")).suffix
+
+    @cached_property
+    def notes(self) -> dict[str, list[str]]:
+        """How the file is being read, such as {"sheet": ["March", "April"]}."""
+        return {}
+
+    def note(self, topic: str, value: object) -> None:
+        if value and str(value) not in self.notes.setdefault(topic, []):
+            self.notes[topic].append(str(value))
+
+    def is_a(self, kind: str) -> bool:
+        """By --input-format, or else by its ending."""
+        return kind == (self.options.format or self.ending.lstrip("."))
 
     def row_id(self, number: int) -> str:
         return f"{self.id}:{number}" if self.in_folder else str(number)
@@ -57,15 +66,31 @@ class File:
             return cast(IO[bytes], gzip.open(self.path))
         return self.path.open("rb")
 
+    def content(self) -> bytes:
+        with self.open() as stream:
+            content = stream.read(MOST_BYTES + 1)
+        if len(content) > MOST_BYTES:
+            raise self.error(too_large())
+        return content
+
+    def opening(self) -> str:
+        """The start of the text, by which a format is known."""
+        return next(self.chunks(), "").lstrip()
+
     def text(self, limit: int = MOST_AT_ONCE) -> str:
         with self._decoded() as stream:
-            text = stream.read(limit + 1)
+            text = stream.read(limit + 2).removeprefix(_BOM)
         if len(text) > limit:
             raise self.error(too_long("the text", limit))
         return text
 
+    def chunks(self) -> Iterator[str]:
+        with self._decoded() as stream:
+            yield stream.read(_CHUNK).lstrip(_BOM)
+            yield from iter(lambda: stream.read(_CHUNK), "")
+
     def lines(self) -> Iterator[str]:
-        """The lines with their own endings, one at a time."""
+        """The lines with their own endings. Files that were joined keep their marks inside."""
         blank = 0
         with self._decoded() as stream:
             for number, line in enumerate(iter(lambda: stream.readline(MOST_AT_ONCE), ""), 1):
@@ -75,45 +100,52 @@ class File:
                 if blank > _MOST_BLANK_LINES:
                     problem = f"past the limit of {_MOST_BLANK_LINES:,} blank lines. Remove them."
                     raise self.error(problem, f"line {number}")
-                yield line
+                yield line.lstrip(_BOM)
 
-    def content(self) -> bytes:
+    @cached_property
+    def _encoding(self) -> str:
+        if self.options.encoding:
+            return self.options.encoding
+        import chardet
+
         with self.open() as stream:
-            content = stream.read(MOST_BYTES + 1)
-        if len(content) > MOST_BYTES:
-            raise self.error(too_large())
-        return content
+            sample = stream.read(_SAMPLE_BYTES)
+        guess = chardet.detect(
+            sample, max_bytes=_SAMPLE_BYTES, compat_names=False, include_encodings=_ENCODINGS
+        )["encoding"]
+        if guess is None:
+            raise self.error("this is not text. Save it as UTF-8, or name its --encoding.")
+        encoding = "utf-8" if guess == "ascii" else codecs.lookup(guess).name
+        if not encoding.startswith("utf"):
+            warn(
+                f"{self.name} is not Unicode, and is read as {encoding}. "
+                "If its letters come out wrong, name its code page with --encoding."
+            )
+        return encoding
 
     @contextmanager
     def _decoded(self) -> Iterator[IO[str]]:
-        with self.open() as stream:
-            sample = stream.read(_SAMPLE_BYTES)
-            if len(sample) == _SAMPLE_BYTES:  # end between two characters
-                sample = sample[: max(sample.rfind(b"\n"), sample.rfind(b" "))] or sample
-            matches = from_bytes(
-                sample, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
-            )
-            match = min(matches, key=_unlikeliness, default=None)
-            remedy = "Save it as UTF-8 text."
-            if match is None or _is_binary(match):
-                raise self.error(f"this is not text in a known encoding. {remedy}")
-            stream.seek(0)
-            encoding = "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+        self.note("encoding", self._encoding.removesuffix("-sig"))
+        with io.TextIOWrapper(self.open(), self._encoding, newline="") as stream:
             try:
-                yield io.TextIOWrapper(stream, encoding, newline="")
-            except UnicodeDecodeError as error:
-                near = error.object[max(error.start - 30, 0) : error.end + 10]
-                raise self.error(f"the encoding changes near {near!r}. {remedy}") from error
+                yield stream
+            except UnicodeError as error:
+                problem = (
+                    f"this is not text in {self._encoding}. "
+                    "Name the file's encoding with --encoding, or save all of it as UTF-8."
+                )
+                raise self.error(problem, f"line {self._undecodable_line()}") from error
 
-
-def _unlikeliness(match: CharsetMatch) -> tuple[bool, bool, int]:
-    """The library's own order goes by language, and takes "Café" or an emoji for Russian."""
-    place = min(_ENCODINGS.index(name) for name in match.could_be_from_charset)
-    return _is_binary(match), place > 0 and not match.bom and match.chaos > 0.5, place
-
-
-def _is_binary(match: CharsetMatch) -> bool:
-    return str(match).count("\0") > max(1, len(str(match)) / 10)
+    def _undecodable_line(self) -> int:
+        number = 1
+        with (
+            io.TextIOWrapper(self.open(), self._encoding, "replace") as marked,
+            io.TextIOWrapper(self.open(), self._encoding, "ignore") as dropped,
+            suppress(UnicodeError),
+        ):
+            while (line := marked.readline(_CHUNK)) and line == dropped.readline(_CHUNK):
+                number += line.endswith("\n")
+        return number
 
 
 def too_long(what: str, limit: int = MOST_CHARACTERS) -> str:

@@ -9,7 +9,7 @@ from lxml import etree
 
 from keyspan.document import Document
 from keyspan.readers.office import checked_archive, damaged
-from keyspan.readers.source import Fields, File, Reading
+from keyspan.readers.source import File, Reading
 
 _MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _PIECES = (
@@ -18,7 +18,7 @@ _PIECES = (
 _HEADINGS = "w:style[w:name/@w:val[.='Title' or .='heading 1' or .='Heading 1']]/@w:styleId"
 
 
-def read(file: File, fields: Fields) -> Reading:
+def read(file: File) -> Reading:
     try:
         with zipfile.ZipFile(checked_archive(file)) as archive:
             [main] = _related(archive, "", "officeDocument")

@@ -5,13 +5,13 @@ import re
 from keyspan.document import Document
 from keyspan.errors import warn
 from keyspan.readers.pdf import layout, lines, prose
-from keyspan.readers.source import Fields, File, Reading
+from keyspan.readers.source import File, Reading
 
 _DOI = r"(10\.\d{4,9}/[^\s\"]+)"
 _LABELLED_DOI = re.compile(rf"(?i)doi(?:\.org/|\W{{0,3}}){_DOI}")
 
 
-def read(file: File, fields: Fields) -> Reading:
+def read(file: File) -> Reading:
     pages, metadata = lines.read_pages(file)
     scans = [str(page.number) for page in pages if page.is_scan]
     if not any(page.lines for page in pages) or len(scans) == len(pages):

@@ -1,0 +1,1 @@
+"""Bibliographies, as databases and reference managers export them."""

@@ -1,0 +1,27 @@
+"""EndNote's XML, which Zotero and Mendeley write too."""
+
+from keyspan.readers.exports import entries
+from keyspan.readers.exports.xml_records import Element, first, place_of, raw_text, read_records
+from keyspan.readers.keyphrases import split_listed
+from keyspan.readers.source import File, Reading
+
+
+def read(file: File) -> Reading:
+    records = read_records(file, "record")
+    return entries.documents(file, ((place_of(one), _entry(one)) for one in records))
+
+
+def _entry(record: Element) -> dict[str, object]:
+    return entries.entry(
+        id=first(record, "rec-number"),
+        title=first(record, "titles/title"),
+        abstract=first(record, "abstract"),
+        keywords=(
+            keyword.lstrip("*")
+            for keyword in split_listed(
+                map(raw_text, record.xpath("keywords/keyword")), commas=False
+            )
+        ),
+        date=first(record, "dates/year", "dates/pub-dates/date"),
+        doi=first(record, "electronic-resource-num"),
+    )
