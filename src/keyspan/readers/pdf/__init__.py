@@ -17,7 +17,7 @@ def read(file: File) -> Reading:
     if not any(page.lines for page in pages) or len(scans) == len(pages):
         raise file.error("it has no text, and may be a scan. Run OCR on it first.")
     if scans:
-        warn(f"{file.name}: no text on page {', '.join(scans)}. Run OCR if it is a scan.")
+        warn(f"{file.name}: little or no text on page {', '.join(scans)}. Run OCR if it is a scan.")
 
     all_lines = [line for page in pages for line in page.lines]
     size = layout.body_size(all_lines)

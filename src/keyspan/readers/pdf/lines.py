@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+import threading
 import unicodedata
 from collections.abc import Iterator
 from contextlib import closing
@@ -16,6 +17,9 @@ from keyspan.document import MOST_CHARACTERS
 from keyspan.readers.source import File, too_long
 
 MOST_PAGES = 10_000
+_PDFIUM = threading.Lock()  # it is not safe in two threads at once, even on different files
+# A scan may carry a stamp, a header or a page number as text.
+_MOST_STAMP_CHARACTERS, _LEAST_SCAN_SHARE = 300, 0.7
 # PDFium marks a hyphen at the end of a line with \x02, and puts no line break after it.
 _LINE = re.compile(r"[^\s\x02][^\r\n\x02]*\x02?")
 _PLAIN = str.maketrans(
@@ -49,7 +53,7 @@ class Page:
 def read_pages(file: File) -> tuple[list[Page], dict[str, str]]:
     """The pages and the metadata."""
     try:
-        with closing(pdfium.PdfDocument(file.content())) as pdf:
+        with _PDFIUM, closing(pdfium.PdfDocument(file.content())) as pdf:
             if len(pdf) > MOST_PAGES:
                 raise file.error(f"it is past the limit of {MOST_PAGES:,} pages. Split it.")
             pages, characters = [], 0
@@ -60,13 +64,29 @@ def read_pages(file: File) -> tuple[list[Page], dict[str, str]]:
                         raise file.error(too_long("the text"))
                     _, bottom, _, top = page.get_bbox()
                     lines = list(_lines(text, number, top))
-                    pictured = not lines and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-                    pages.append(Page(number, top - bottom, lines, pictured))
+                    pages.append(Page(number, top - bottom, lines, _is_scan(page, lines)))
             return pages, pdf.get_metadata_dict()
     except (pdfium.PdfiumError, UnicodeError) as error:
         if getattr(error, "err_code", None) in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise file.error("it is locked with a password. Save a copy without one.") from error
         raise file.error("it is damaged, or no PDF. Download or export it again.") from error
+
+
+def _is_scan(page: pdfium.PdfPage, lines: list[Line]) -> bool:
+    if sum(len(line.text) for line in lines) > _MOST_STAMP_CHARACTERS:
+        return False
+    areas = [_area(image) for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
+    return sum(areas) > (_LEAST_SCAN_SHARE * math.prod(page.get_size()) if lines else 0)
+
+
+def _area(image: pdfium.PdfObject) -> float:
+    """On the page: a picture fills a unit square, which it and the forms around it scale."""
+    area = 1.0
+    while image is not None:
+        matrix = image.get_matrix()
+        area *= abs(matrix.a * matrix.d - matrix.b * matrix.c)
+        image = image.container
+    return area
 
 
 def _lines(text: pdfium.PdfTextPage, page: int, top: float) -> Iterator[Line]:
