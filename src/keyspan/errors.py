@@ -56,6 +56,5 @@ def require(module: str, extra: str) -> None:
     """Stop with the command that installs a missing extra."""
     if find_spec(module) is None:
         raise KeyspanError(
-            f"This needs {module}, which is not installed. "
-            f'In keyspan\'s source folder, run: pip install ".[{extra}]"'
+            f'This needs {module}, which is not installed. Run: pip install "keyspan[{extra}]"'
         )

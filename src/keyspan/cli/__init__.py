@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import sys
 import warnings
@@ -59,6 +60,8 @@ def _options(
 
 def main() -> None:
     tune_for_batches()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack some characters
+        sys.stdout.reconfigure(errors="backslashreplace")
     atexit.register(gc.freeze)  # spares a last search for cycles
     with warnings.catch_warnings():
         warnings.simplefilter("always", KeyspanWarning)

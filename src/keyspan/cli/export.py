@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from keyspan.cli import options
+from keyspan.cli.outputs import guarded
 from keyspan.errors import OptionError
 
 
@@ -42,8 +42,7 @@ def export(
     from keyspan.annotation.project import Project
     from keyspan.annotation.store import Store
 
-    options.check_not_input(output, [str(path)])
     if output.suffix.lower() in (".xlsx", ".xls", ".ods"):
         raise OptionError(f"Cannot write a workbook. End {output} in .csv, which Excel opens.")
-    with closing(Store(path)) as store:
+    with guarded(output, [path]), closing(Store(path)) as store:
         exports.export(Project(store), what.value, output, part.value, with_tags)

@@ -10,7 +10,8 @@ import typer
 import keyspan
 from keyspan import writers
 from keyspan.cli import options, reading
-from keyspan.cli.progress import counter
+from keyspan.cli.outputs import guarded
+from keyspan.cli.progress import counter, say
 from keyspan.errors import OptionError
 
 
@@ -42,9 +43,12 @@ def extract(
     keep_fields: Annotated[
         bool, typer.Option("--keep-fields", help="Carry the input's columns through.")
     ] = False,
-    exclude: Annotated[Path | None, typer.Option(help="File of phrases never to give.")] = None,
+    exclude: Annotated[
+        list[Path] | None, typer.Option(help="File of phrases never to give; may be repeated.")
+    ] = None,
     vocabulary: Annotated[
-        Path | None, typer.Option(help="File of terms: give every match, and nothing else.")
+        list[Path] | None,
+        typer.Option(help="File of terms: give every match, and nothing else; may be repeated."),
     ] = None,
     explain: Annotated[
         bool, typer.Option("--explain", help="Add the features that moved each score most.")
@@ -65,30 +69,33 @@ def extract(
 
     limits = None if k is None else options.count("-k", k), options.count("--absent", absent)
     format_name = writers.choose_format(output_format, output)
-    lists = [path for path in (exclude, vocabulary) if path]
-    options.check_not_input(output, [*inputs, *map(str, lists)])
+    lists = [*(exclude or ()), *(vocabulary or ())]
     if resume and output is None:
         raise OptionError("--resume goes on with a file. Name it with -o.")
-    loaded = keyspan.load(
-        model, method=method, language=language, options=options.settings(settings)
-    )
-    task = Task(
-        reading.configured(context),
-        extractor(loaded, *limits, exclude or (), vocabulary, explain),
-        format_name,
-        writers.Layout(include_text, keep_fields, output is not None, loaded.language, explain),
-    )
-    with counter() as progress:
-        tally = extract_files(
-            task,
-            inputs,
-            output,
-            Workers(jobs, cluster),
-            ignored=[*lists, *([output] if output else [])],
-            settings=_deciding(context.params),
-            resume=resume,
-            progress=progress,
+    with guarded(output, [*inputs, *lists], Path(model) if model else None):
+        loaded = keyspan.load(
+            model, method=method, language=language, options=options.settings(settings)
         )
+        layout = writers.Layout(
+            include_text, keep_fields, output is not None, loaded.language, explain
+        )
+        find = extractor(loaded, *limits, exclude or (), vocabulary or None, explain)
+        try:
+            with counter() as progress:
+                tally = extract_files(
+                    Task(reading.configured(context), find, format_name, layout),
+                    inputs,
+                    output,
+                    Workers(jobs, cluster),
+                    ignored=[*lists, *([output] if output else [])],
+                    settings=_deciding(context.params),
+                    resume=resume,
+                    progress=progress,
+                )
+        except KeyboardInterrupt:
+            if output:
+                say("Stopped. To go on from here, run the same command with --resume.")
+            raise
     reading.summarise(tally)
 
 
@@ -96,12 +103,12 @@ def _deciding(given: Mapping[str, Any]) -> dict[str, object]:
     """The options that decide what is written, with files by their content."""
     from keyspan import modelstore
 
-    files = {name: given[name] for name in ("exclude", "vocabulary")}
-    files["model"] = given["model"] and modelstore.locate(given["model"]) / modelstore.MANIFEST
+    files = {name: given[name] or () for name in ("exclude", "vocabulary")}
+    if given["model"]:
+        files["model"] = [modelstore.locate(given["model"]) / modelstore.MANIFEST]
     values = dict(given) | {
-        name: modelstore.checksum_of(Path(path))
-        for name, path in files.items()
-        if path and Path(path).is_file()
+        name: [modelstore.checksum_of(Path(one)) if Path(one).is_file() else one for one in paths]
+        for name, paths in files.items()
     }
     flags = {"k": "-k", "settings": "--set", "output_format": "--format"}
     return {

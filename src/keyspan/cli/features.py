@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from keyspan.cli import options, reading
+from keyspan.cli.outputs import guarded
 from keyspan.cli.progress import counted
 
 
@@ -20,7 +21,7 @@ def features(
     """Write the toolkit's table: each noun phrase with its ten statistics."""
     from keyspan.methods.toolkit.table import export
 
-    options.check_not_input(output, inputs)
     read = reading.reader(context)
-    pooled = counted(read(*unlabelled or (), keyphrase_field=None))
-    export(counted(read(*inputs, ignore=[output])), pooled, output, language or "en")
+    with guarded(output, [*inputs, *(unlabelled or ())]):
+        pooled = counted(read(*unlabelled or (), ignore=[output], keyphrase_field=None))
+        export(counted(read(*inputs, ignore=[output])), pooled, output, language or "en")

@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 import keyspan
+from keyspan.atomic import locked
 from keyspan.cli.progress import say
 
 
@@ -19,13 +21,14 @@ def make(
     from keyspan.modelstore import check_destination
 
     is_first = os.environ.get("RANK", "0") == "0"
-    check_destination(output)
-    checkpoints = Path(f"{output.resolve()}.checkpoints")
-    model = learn(announce=say if is_first else lambda step: None, checkpoints=checkpoints)
-    if is_first:
-        model.save(output)
-        discard(checkpoints)
-        print(*report(model.training), f"Saved the model in {output}", sep="\n")
+    with locked(output) if is_first else nullcontext():
+        check_destination(output)
+        checkpoints = Path(f"{output.resolve()}.checkpoints")
+        model = learn(announce=say if is_first else lambda step: None, checkpoints=checkpoints)
+        if is_first:
+            model.save(output)
+            discard(checkpoints)
+            print(*report(model.training), f"Saved the model in {output}", sep="\n")
 
 
 def losses(training: Mapping[str, Any]) -> Iterator[str]:

@@ -45,11 +45,6 @@ def settings(given: list[str] | None) -> dict[str, str]:
     return chosen
 
 
-def check_not_input(output: Path | None, inputs: list[str]) -> None:
-    if output and output.resolve() in {Path(name).resolve() for name in inputs}:
-        raise OptionError(f"The output {output} is also an input. Choose another name for it.")
-
-
 def count(flag: str, value: str) -> int | Literal["auto"]:
     if value == "auto":
         return "auto"

@@ -7,6 +7,7 @@ import typer
 
 import keyspan
 from keyspan.cli import options, reading
+from keyspan.cli.outputs import guarded
 from keyspan.cli.progress import counted, say_if_slow
 
 _IN_A_TABLE = 50
@@ -37,10 +38,10 @@ def terms(
     from keyspan.writers import term_list
 
     format_name = term_list.choose_term_format(output_format, output)
-    options.check_not_input(output, inputs)
-    documents = counted(reading.reader(context)(*inputs, ignore=[output] if output else []))
-    found = keyspan.find_terms(
-        documents, language=language, jobs=jobs, cluster=cluster, announce=say_if_slow()
-    )
-    most = _IN_A_TABLE if k is None and format_name == "table" else k
-    term_list.write(found[:most], format_name, output)
+    with guarded(output, inputs):
+        documents = counted(reading.reader(context)(*inputs, ignore=[output] if output else []))
+        found = keyspan.find_terms(
+            documents, language=language, jobs=jobs, cluster=cluster, announce=say_if_slow()
+        )
+        most = _IN_A_TABLE if k is None and format_name == "table" else k
+        term_list.write(found[:most], format_name, output)

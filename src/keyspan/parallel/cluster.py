@@ -1,5 +1,6 @@
 """Workers of a Dask cluster."""
 
+import logging
 import pickle
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
@@ -16,9 +17,11 @@ from keyspan.parallel import Submit
 require("distributed", "cluster")
 
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker  # noqa: E402
+from distributed.comm import CommClosedError  # noqa: E402
 
 _CONNECT_SECONDS = 10
 _SECONDS_FOR_A_WORKER = 30
+_SECONDS_BETWEEN_CHECKS = 2
 
 
 class _Work(WorkerPlugin):
@@ -50,7 +53,8 @@ def on_cluster(work: Callable[[Any], Any], address: str) -> Iterator[tuple[Submi
 
     def submit(item: Any) -> Callable[[], Any]:
         # As bytes, so that neither Dask nor the scheduler looks through the documents.
-        return partial(_result, client.submit(_run, name, pickle.dumps(item), pure=False), address)
+        future = client.submit(_run, name, pickle.dumps(item), pure=False)
+        return partial(_result, future, client, address)
 
     with _connected(address) as client:
         client.register_plugin(_Work(work), name=name)
@@ -64,6 +68,8 @@ def on_cluster(work: Callable[[Any], Any], address: str) -> Iterator[tuple[Submi
 
 @contextmanager
 def _connected(address: str) -> Iterator[Any]:
+    for name in ("distributed", "tornado"):  # they log a lost scheduler with tracebacks
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (ValueError, TypeError) as error:
@@ -77,28 +83,41 @@ def _connected(address: str) -> Iterator[Any]:
         ) from error
     with client:
         try:
-            client.wait_for_workers(1, _SECONDS_FOR_A_WORKER)
-        except TimeoutError as error:
-            raise KeyspanError(
-                f"The cluster has no workers. Start some with `dask worker {address}`."
-            ) from error
-        yield client
+            _wait_for_a_worker(client, address)
+            yield client
+        except Exception as error:
+            is_lost = isinstance(error, CancelledError | CommClosedError)
+            if is_lost or client.status != "running":
+                raise KeyspanError(
+                    f"The scheduler at {address} was lost. Start it again."
+                ) from error
+            raise
+
+
+def _wait_for_a_worker(client: Any, address: str) -> None:
+    try:
+        client.wait_for_workers(1, _SECONDS_FOR_A_WORKER)
+    except TimeoutError as error:
+        raise KeyspanError(
+            f"The cluster has no workers. Start some with `dask worker {address}`."
+        ) from error
 
 
 def _threads(client: Any) -> int:
     return max(1, sum(client.nthreads().values()))
 
 
-def _result(future: Any, address: str) -> Any:
+def _result(future: Any, client: Any, address: str) -> Any:
     try:
-        return future.result()
+        while True:
+            with suppress(TimeoutError):
+                return future.result(_SECONDS_BETWEEN_CHECKS)
+            _wait_for_a_worker(client, address)
     except KilledWorker as error:
         raise KeyspanError(
             "Several workers died on the same documents, perhaps for lack of memory. "
             "Raise their --memory-limit."
         ) from error
-    except CancelledError as error:
-        raise KeyspanError(f"The scheduler at {address} was lost. Start it again.") from error
 
 
 def _run(name: str, item: bytes) -> Any:

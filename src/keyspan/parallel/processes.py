@@ -48,7 +48,7 @@ class Processes:
     def submit(self, item: Any) -> Callable[[], Any]:
         """Start the work on an item, and give a function that waits for its result."""
         file = self._stored(item)
-        with _reporting_death():
+        with _reporting_death(), _holding_ctrl_c():
             future = self._pool.submit(_run, file)
         self._pending.add(future)
         future.add_done_callback(self._pending.discard)
@@ -93,6 +93,19 @@ def _reporting_death() -> Iterator[None]:
             "A worker process died, perhaps for lack of memory. Give fewer --jobs. In a script, "
             'make the call under `if __name__ == "__main__":`.'
         ) from error
+
+
+@contextmanager
+def _holding_ctrl_c() -> Iterator[None]:
+    """A worker starts with this mask, and so shows no traceback before it ignores the signal."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start(work: Work | Path, folder: Path, stopped: Connection) -> None:

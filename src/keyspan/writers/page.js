@@ -19,4 +19,5 @@ document.addEventListener("click", (event) => {
   }
   document.getElementById("shown").textContent = shown.toLocaleString("en");
   document.getElementById("all").hidden = chosen === undefined;
+  window.scrollTo(0, 0);
 });

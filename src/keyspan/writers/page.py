@@ -4,6 +4,7 @@ import base64
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from heapq import heappop, heappush
 from html import escape
 from importlib.resources import files
 from typing import TextIO
@@ -103,7 +104,7 @@ def _chip(number: int, keyphrase: Keyphrase) -> str:
 
 
 def _marked(document: Document, field: Field, numbered: list[tuple[int, Keyphrase]]) -> str:
-    """The field's text with its phrases marked. A phrase inside another nests in its mark."""
+    """The field's text with its phrases marked. Marks nest, so one that crosses another is cut."""
     text = getattr(document, field)
     spans = sorted(
         (span.start, -span.end, number, one.selected)
@@ -113,13 +114,18 @@ def _marked(document: Document, field: Field, numbered: list[tuple[int, Keyphras
     )
     pieces: list[str] = []
     done, open_ends = 0, [len(text)]
-    for start, negative_end, number, selected in [*spans, (len(text), 0, -1, False)]:
+    spans.append((len(text), 0, -1, False))
+    while spans:
+        start, negative_end, number, selected = heappop(spans)
         while len(open_ends) > 1 and open_ends[-1] <= start:
             pieces += [escape(text[done : open_ends[-1]]), "</mark>"]
             done = open_ends.pop()
-        if number >= 0 and -negative_end <= open_ends[-1]:
+        if number >= 0:
+            end = min(-negative_end, open_ends[-1])
+            if end < min(-negative_end, len(text)):
+                heappush(spans, (end, negative_end, number, selected))
             kind = "selected" if selected else "weak"
             pieces += [escape(text[done:start]), f'<mark class="{kind}" data-phrase="{number}">']
             done = start
-            open_ends.append(-negative_end)
+            open_ends.append(end)
     return "".join([*pieces, escape(text[done:])])
