@@ -70,8 +70,8 @@ class Model:
             k: The most present phrases to give, or "auto" for the selected ones. By default ten,
                 or every match of a `vocabulary`.
             absent: Likewise, for phrases that the text does not hold.
-            exclude: Phrases never to give, or the path of a file of them.
-            vocabulary: Terms, or the path of a file of them. Only their matches are given.
+            exclude: Phrases never to give, the path of a file of them, or a list of `Path`s.
+            vocabulary: Terms, given in the same ways. Only their matches are given.
             explain: Whether to fill each phrase's `why` with the features that moved its score.
 
         Returns:

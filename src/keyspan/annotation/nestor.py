@@ -8,7 +8,14 @@ from itertools import count
 from keyspan.annotation.project import Project
 from keyspan.annotation.records import SETTINGS, Edits, TermRecord
 from keyspan.errors import InputError
-from keyspan.readers.phrase_lists import NESTOR_REJECTED, NESTOR_UNTYPED, Entry, State
+from keyspan.readers.phrase_lists import (
+    NESTOR_REJECTED,
+    NESTOR_UNTYPED,
+    Entry,
+    State,
+    respelled,
+    spellings_of_words,
+)
 from keyspan.text.words import fold
 
 COLUMNS = ["tokens", "NE", "alias", "notes", "score"]
@@ -38,7 +45,12 @@ def rows(project: Project, part: str = "all") -> Iterator[dict[str, str]]:
 
 def adopt(project: Project, entries: Sequence[Entry], source: str) -> int:
     """The file's decisions replace the project's for the forms it lists. Returns their number."""
+    decided = project.store.terms.values()
+    words = spellings_of_words(
+        Entry(one.name, tuple(one.forms), state=one.state) for one in decided
+    )
     verdicts: dict[str, Verdict] = {}
+    implied: dict[str, Verdict] = {}
     notes: dict[Verdict, list[str]] = defaultdict(list)
     for entry in (entry for entry in entries if entry.state != "open"):
         kind = entry.type and _TYPES.get(entry.type.upper(), entry.type)
@@ -46,14 +58,19 @@ def adopt(project: Project, entries: Sequence[Entry], source: str) -> int:
         notes[verdict] += [entry.notes] if entry.notes else []
         for form in entry.forms:
             verdicts.setdefault(_form(form), verdict)
+        implied |= dict.fromkeys(map(_form, respelled(entry, words)), verdict)
     if not verdicts:
         raise InputError(f"{source} holds no decided term. Give some a type in the column NE.")
     listed = {_form(form) for entry in entries for form in entry.forms}
-    edits = _regrouped(project, verdicts | _followers(project, verdicts, listed), notes)
+    edits = _regrouped(project, verdicts | _followers(project, implied | verdicts, listed), notes)
     settings = project.store.settings
     types = list(dict.fromkeys([*settings.types, *(kind for _, _, kind in notes if kind)]))
     project.store.change(f"Import {source}", edits | {SETTINGS: replace(settings, types=types)})
     return len(verdicts)
+
+
+def is_of_phrases(entries: Sequence[Entry]) -> bool:
+    return all(entry.from_nestor and " " in entry.forms[0] for entry in entries)
 
 
 def _form(text: str) -> str:

@@ -39,6 +39,13 @@ _SCHEMA = (
     f"PRAGMA application_id = {_APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT_VERSION}",
 )
+_DAMAGED = "The file is damaged. Restore it from a copy."
+_REMEDIES = {
+    "SQLITE_CORRUPT": _DAMAGED,
+    "SQLITE_ERROR": _DAMAGED,
+    "SQLITE_NOTADB": "It is no project, or is damaged. The project comes before the inputs.",
+    "SQLITE_BUSY": "Another program is writing it. Try again.",
+}
 
 
 class StoreError(KeyspanError):
@@ -172,9 +179,11 @@ class Store:
         try:
             yield
         except (sqlite3.Error, json.JSONDecodeError) as error:
+            name = getattr(error, "sqlite_errorname", "SQLITE_CORRUPT")
+            remedy = next((one for start, one in _REMEDIES.items() if name.startswith(start)), None)
             raise StoreError(
-                f"Cannot use {self.path} as a project: {error}. Check the disk and the file's "
-                "rights, and that the project comes before the inputs."
+                f"Cannot use {self.path} as a project: {error}. "
+                + (remedy or "Check the disk and the file's rights.")
             ) from error
 
     def _check_format(self, create: bool) -> None:

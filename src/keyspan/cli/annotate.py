@@ -51,7 +51,8 @@ def annotate(
             added = intake.add_documents(project, documents, jobs, say_if_slow())
             say(f"Added {added:,} documents; {len(documents) - added:,} were there already")
         del documents
-        for file, entries in lists.items():
+        # Nestor's phrases are written in the aliases of its words, so those come first.
+        for file, entries in sorted(lists.items(), key=lambda one: nestor.is_of_phrases(one[1])):
             with project.store.writing():
                 say(f"Imported {nestor.adopt(project, entries, file.name):,} forms from {file}")
         with closing(project.store), closing(Trainer(project)) as trainer:

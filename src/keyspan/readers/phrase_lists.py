@@ -1,8 +1,10 @@
 """Lists of phrases to exclude, and vocabularies with variants and types."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice, product
 from os import PathLike
 from pathlib import Path
 from typing import Literal
@@ -17,8 +19,8 @@ from keyspan.readers.options import Fields, ReadOptions
 from keyspan.readers.paths import named_errors, one_file
 from keyspan.readers.source import File
 
-# A file, or the phrases themselves.
-PhraseList = str | PathLike[str] | Iterable[str]
+# A file, or else phrases and the `Path`s of files.
+PhraseList = str | PathLike[str] | Iterable[str | PathLike[str]]
 State = Literal["open", "accepted", "rejected"]
 
 # In the column NE of Nestor's files.
@@ -30,6 +32,8 @@ _LABEL_NAMES = (
 )
 _VARIANT_NAMES = ("variants", "variant", "synonyms", "synonym", "aliases")
 _TYPE_NAMES = ("type", "category", "class", "ne")
+_LONG_LINE, _LEAST_PROSE = 8, 20  # in words
+_MOST_SPELLINGS = 1000  # of one phrase
 
 
 @dataclass(frozen=True)
@@ -39,12 +43,49 @@ class Entry:
     type: str | None = None
     state: State = "accepted"
     notes: str = ""
+    from_nestor: bool = False
 
 
 def read_entries(source: PhraseList) -> list[Entry]:
-    if not isinstance(source, str | PathLike):
-        return [Entry(phrase, (phrase,)) for phrase in split_keyphrases(source)]
-    with one_file(source if isinstance(source, str) else Path(source)) as file, named_errors(file):
+    if isinstance(source, str | PathLike):
+        return _file_entries(source if isinstance(source, str) else Path(source))
+    items = list(source)
+    lists = [_file_entries(Path(one)) for one in items if isinstance(one, PathLike)]
+    lists.append(_entries(one for one in items if not isinstance(one, PathLike)))
+    listed = {form.lower() for own in lists for entry in own for form in entry.forms}
+    entries = []
+    for own in lists:
+        words = spellings_of_words(entry for other in lists if other is not own for entry in other)
+        for entry in own:
+            more = tuple(form for form in respelled(entry, words) if form not in listed)
+            entries.append(replace(entry, forms=entry.forms + more) if more else entry)
+    return entries
+
+
+def spellings_of_words(entries: Iterable[Entry]) -> dict[str, list[str]]:
+    """The single words that stand for each name."""
+    words = defaultdict(list)
+    for entry in entries:
+        if entry.state == "accepted":
+            name = entry.label.lower().replace(" ", "_")
+            words[name] += (form.lower() for form in entry.forms if " " not in form)
+    return words
+
+
+def respelled(entry: Entry, words: Mapping[str, Sequence[str]]) -> Iterator[str]:
+    """Nestor lists a phrase after replacing its words by their aliases. This undoes that."""
+    parts = entry.forms[0].lower().split()
+    if entry.from_nestor and entry.state != "open" and len(parts) > 1 and words:
+        choices = [dict.fromkeys([one.replace("_", " "), *words.get(one, ())]) for one in parts]
+        yield from map(" ".join, islice(product(*choices), _MOST_SPELLINGS))
+
+
+def _entries(phrases: Iterable[str]) -> list[Entry]:
+    return [Entry(phrase, (phrase,)) for phrase in split_keyphrases(phrases)]
+
+
+def _file_entries(path: str | Path) -> list[Entry]:
+    with one_file(path) as file, named_errors(file):
         if BY_ENDING.get(file.ending) == "xlsx":
             from keyspan.readers import workbook
 
@@ -52,7 +93,18 @@ def read_entries(source: PhraseList) -> list[Entry]:
         if BY_ENDING.get(file.ending) == "csv":
             file = replace(file, options=ReadOptions(Fields(_LABEL_NAMES)))
             return list(_table_entries(file, delimited.rows(file)))
-        return read_entries(file.text().splitlines())
+        lines = enumerate(file.text().splitlines(), 1)
+        return _line_entries(file, {f"line {number}": line for number, line in lines})
+
+
+def _line_entries(file: File, lines: Mapping[str, str]) -> list[Entry]:
+    words = {place: len(line.split()) for place, line in lines.items()}
+    long = {place: count for place, count in words.items() if count > _LONG_LINE}
+    if sum(long.values()) > max(_LEAST_PROSE, sum(words.values()) / 2):
+        raise file.error(
+            "this reads as running text, not as a list. Give one phrase a line.", next(iter(long))
+        )
+    return _entries(lines.values())
 
 
 def _table_entries(file: File, placed: Iterable[grid.PlacedRow]) -> Iterator[Entry]:
@@ -66,7 +118,7 @@ def _table_entries(file: File, placed: Iterable[grid.PlacedRow]) -> Iterator[Ent
     if start is None:
         if any(len(row) > 1 for _, row in rows):
             raise file.error("no column is called 'phrase'. Add the header phrase,variants,type.")
-        yield from read_entries([row[0] for _, row in rows])
+        yield from _line_entries(file, {place: row[0] for place, row in rows})
         return
     names = [plain(name) for name in rows[start][1]]
     for place, row in rows[start + 1 :]:
@@ -95,4 +147,4 @@ def _nestor_entry(cells: Mapping[str, str]) -> Iterator[Entry]:
         state, kind = "rejected", ""
     if form:
         forms = (form, form.replace("_", " ")) if "_" in form and " " in form else (form,)
-        yield Entry(alias or form, forms, kind or None, state, cells.get("notes", ""))
+        yield Entry(alias or form, forms, kind or None, state, cells.get("notes", ""), True)

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -20,7 +20,7 @@ _MOST_HEADER_ROW = 1_000_000
 
 @dataclass(frozen=True)
 class Reader:
-    options: ReadOptions = ReadOptions()
+    options: ReadOptions = field(default_factory=ReadOptions)
     embedded_keywords: str = "keep"
     on_error: str | None = None
 

@@ -5,7 +5,7 @@ import gzip
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import IO, cast
@@ -36,7 +36,7 @@ class File:
     name: str  # as messages call it
     id: str = ""  # of a document that is the whole file
     in_folder: bool = False
-    options: ReadOptions = ReadOptions()
+    options: ReadOptions = field(default_factory=ReadOptions)
 
     @cached_property
     def ending(self) -> str:

@@ -14,10 +14,8 @@ _LARGEST_WEIGHT = 64
 
 
 def convert(folder: Path) -> None:
-    from ctranslate2.converters import TransformersConverter
-
     try:
-        spec = TransformersConverter(str(folder))._load()  # `convert` cannot narrow the range
+        spec = _specification(folder)  # the library's own `convert` cannot narrow the range
         spec.validate()
     except (ValueError, KeyError, NotImplementedError) as error:
         warn(
@@ -28,6 +26,21 @@ def convert(folder: Path) -> None:
     _quantize(spec)
     (folder / CONVERTED).mkdir(exist_ok=True)
     spec.save(str(folder / CONVERTED))
+
+
+def _specification(folder: Path) -> Any:
+    import torch
+    from ctranslate2.converters import transformers as loaders
+    from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+    network = AutoModelForSeq2SeqLM.from_pretrained(folder)
+    kind = type(network).__name__
+    family = kind.removesuffix("ForConditionalGeneration").removesuffix("Model")
+    loader = getattr(loaders, f"{family}Loader", None)
+    if loader is None:
+        raise NotImplementedError(f"it has no conversion for {kind}")
+    with torch.no_grad():
+        return loader()(network, AutoTokenizer.from_pretrained(folder))
 
 
 def _quantize(spec: Any) -> None:

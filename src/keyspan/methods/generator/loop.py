@@ -134,7 +134,7 @@ def best_step(curve: Curve) -> int:
 def _has_bf16(on_gpu: bool) -> bool:
     if on_gpu:
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def _progress(curve: Curve, plan: Plan, seconds_a_step: float) -> str:

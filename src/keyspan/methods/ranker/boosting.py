@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import lightgbm
 import numpy as np
 
 from keyspan.arrays import Bools, Floats

@@ -17,7 +17,7 @@ from keyspan.pipeline.pool import Offer
 from keyspan.readers.phrase_lists import Entry
 from keyspan.text.analyser import Analyser
 from keyspan.text.matching import PhraseIndex, Text
-from keyspan.text.words import BASE, MODULUS, fold
+from keyspan.text.words import BASE, MODULUS
 
 _LISTED = "being in the vocabulary"
 
@@ -29,15 +29,9 @@ class Vocabulary(Source):
 
     def __init__(self, entries: Sequence[Entry]) -> None:
         self._entries = entries
-        accepted = [entry for entry in entries if entry.state == "accepted"]
         # Open and rejected entries are kept, so that their spellings match no other entry.
-        others = [(form, one) for one in entries if one.state != "accepted" for form in one.forms]
-        barred = {fold(form) for form, _ in others}
-        self._forms = [
-            *((form, entry) for entry in accepted for form in entry.forms),
-            *((entry.label, entry) for entry in accepted if fold(entry.label) not in barred),
-            *others,
-        ]
+        accepted_first = sorted(entries, key=lambda entry: entry.state != "accepted")
+        self._forms = [(form, entry) for entry in accepted_first for form in entry.forms]
         self._is_accepted = np.array([one.state == "accepted" for _, one in self._forms], bool)
         self._indexes: dict[Analyser, tuple[PhraseIndex, Keys]] = {}
 

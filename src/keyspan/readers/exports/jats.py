@@ -30,9 +30,9 @@ _UNREAD = {
     "permissions",
     "alt-text",
 }
-_CITATION = "\x01"
+_CITATION = "\ufdd0"  # a code that Unicode keeps for the use of programs
 # What is left of "(Doe 2001; Roe 2002)" or "[3, 4]" once the citations are gone.
-_CITATIONS = re.compile(r"\s?[(\[]\x01[\x01\s,;–-]*+[)\]]|\x01(?:[\s,;–-]*+\x01)*+")
+_CITATIONS = re.compile(r"\s?[(\[]\ufdd0[\ufdd0\s,;–-]*+[)\]]|\ufdd0(?:[\s,;–-]*+\ufdd0)*+")
 _KEYWORD_KIND = "translate(@kwd-group-type, 'ABEHMRS', 'abehmrs')"
 _NOT_BY_AUTHORS = " or ".join(
     f"contains({_KEYWORD_KIND}, '{kind}')" for kind in ("mesh", "organism", "abbr")
