@@ -1,11 +1,13 @@
 PYTHON ?= python3
 BIN = .venv/bin
+LOWEST = build/lowest
+PYTEST = pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # Compiling every module takes half of an install, so Python caches just those that are used.
 export PIP_COMPILE = 0
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint check-install benchmark
+.PHONY: demo test test-lowest lint check-install benchmark
 
 demo: .venv/.installed
 	$(BIN)/keyspan extract examples/abstracts.jsonl -k 5 --format table
@@ -14,8 +16,16 @@ demo: .venv/.installed
 	$(BIN)/keyspan extract examples/work-orders.csv -m build/work-orders -k auto --format table
 	$(BIN)/keyspan evaluate examples/abstracts.jsonl
 
+test test-lowest: export OMP_NUM_THREADS = 1
 test: .venv/.installed-dev .venv/.spacy-pipeline
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/$(PYTEST)
+
+test-lowest:
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(PYTHON) scripts/lowest_versions.py > $(LOWEST)/constraints.txt
+	$(LOWEST)/bin/pip install --quiet --constraint $(LOWEST)/constraints.txt --editable ".[dev]"
+	scripts/get_spacy_pipeline.sh $(LOWEST)/bin/python
+	$(LOWEST)/bin/$(PYTEST)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

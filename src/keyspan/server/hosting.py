@@ -11,7 +11,7 @@ from urllib.parse import quote
 import uvicorn
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 from starlette.exceptions import HTTPException
 from starlette.responses import FileResponse, JSONResponse
 from starlette.staticfiles import StaticFiles
@@ -20,12 +20,22 @@ from keyspan import __version__
 from keyspan.errors import KeyspanError
 from keyspan.server.guard import Access, Guard
 
+MOST_ITEMS = 10_000  # of a list in a request
 _STATIC = Path(__file__).parent / "static"
 _PROBLEMS_SHOWN = 5
 
 
 class Body(BaseModel):
     model_config = ConfigDict(strict=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _count_first(cls, given: Any) -> Any:
+        """Validating a million wrong items would take gigabytes, for their errors."""
+        for name, value in given.items() if isinstance(given, dict) else ():
+            if name in cls.model_fields and isinstance(value, list) and len(value) > MOST_ITEMS:
+                raise HTTPException(413, f"Send at most {MOST_ITEMS:,} {name} at a time.")
+        return given
 
 
 class Json(JSONResponse):

@@ -3,7 +3,7 @@
 import json
 from typing import Annotated, Literal
 
-from fastapi import FastAPI, HTTPException
+from fastapi import FastAPI
 from pydantic import BaseModel, Field
 
 from keyspan import __version__
@@ -16,7 +16,6 @@ from keyspan.server.hosting import Body, Json, new_app
 from keyspan.writers import Layout
 from keyspan.writers.json_lines import as_line
 
-MOST_DOCUMENTS = 10_000
 Count = Annotated[int, Field(ge=0, lt=10**9)] | Literal["auto"]
 
 
@@ -52,8 +51,6 @@ def service(model: Model, access: Access) -> FastAPI:
     @app.post("/v1/extract", response_model=Results, responses={413: {"description": "Too large"}})
     async def extract(request: Extraction) -> Json:
         """The keyphrases of each document, as a line of `keyspan extract` has them."""
-        if len(request.documents) > MOST_DOCUMENTS:
-            raise HTTPException(413, f"Send at most {MOST_DOCUMENTS:,} documents at a time.")
         documents = [
             Document(one.text, str(number if one.id in (None, "") else one.id), one.title or "")
             for number, one in enumerate(request.documents, 1)

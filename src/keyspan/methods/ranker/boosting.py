@@ -6,8 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from keyspan.arrays import Bools, Floats
+from keyspan.errors import KeyspanError
 from keyspan.methods.base import Training
 from keyspan.pipeline.scorers.forest import Forest
+
+try:
+    import lightgbm
+except OSError as error:  # its wheels leave OpenMP to the system
+    raise KeyspanError(
+        f"Training needs the OpenMP library ({str(error).splitlines()[0]}). "
+        "On macOS, run: brew install libomp. On Debian or Ubuntu: apt install libgomp1"
+    ) from error
 
 
 def grow(
