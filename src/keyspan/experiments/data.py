@@ -38,7 +38,7 @@ class Corpora:
                 )
             files += [one for one in (path, *sorted(path.rglob("*"))) if one.is_file()]
         changes = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-        return [asdict(self._data[name]), changes]
+        return [asdict(self._data[name]), changes, *map(self._stamp, self._data[name].without)]
 
     def _load(self, name: str) -> list[Document]:
         data = self._data[name]
@@ -49,17 +49,30 @@ class Corpora:
                 title_field=data.title_field or None,
                 id_field=data.id_field or None,
                 keyphrase_field=data.keyphrase_field or None,
+                input_format=data.input_format or None,
+                encoding=data.encoding or None,
+                sheet=data.sheet,
+                header_row=None if data.header_row < 0 else data.header_row,
                 embedded_keywords=cast(Any, data.embedded_keywords),
             )
         )
         if data.years:
             documents = [one for one in documents if data.years[0] <= _year(one) <= data.years[1]]
         documents = documents[slice(*(int(at) if at else None for at in data.lines.split(":")))]
+        if data.without:
+            left_out = {mark for one in self.documents(data.without) for mark in _marks(one)}
+            documents = [one for one in documents if left_out.isdisjoint(_marks(one))]
         if not documents:
             raise InputError(f"[data.{name}] has no documents. Check its path, lines and years.")
         if not data.labels:
             return [replace(document, keyphrases=None) for document in documents]
         return list(map(_with_gold_at_head, documents)) if data.gold_at_head else documents
+
+
+def _marks(document: Document) -> list[str]:
+    """Two data sets hold the same paper if its title or its text has the same letters."""
+    letters = ("".join(filter(str.isalnum, one.lower())) for one in (document.title, document.text))
+    return list(filter(None, letters))
 
 
 def _year(document: Document) -> int:

@@ -31,6 +31,11 @@ class DataSet:
     title_field: str = ""
     id_field: str = ""
     keyphrase_field: str = ""
+    input_format: str = ""
+    encoding: str = ""
+    sheet: list[str] = field(default_factory=list)
+    header_row: int = -1  # found in the file
+    without: list[str] = field(default_factory=list)  # data sets whose documents to leave out
 
 
 @dataclass(frozen=True)
@@ -107,6 +112,9 @@ def read_recipe(path: Path) -> Recipe:
         folder = path.parent / _take(top, "folder", ".")
         named: dict[str, Any] = _take(top, "data", {})
         data = {name: _data_set(name, _take(named, name, {})) for name in list(named)}
+        for name, own in data.items():
+            if any(other not in data or data[other].without for other in own.without):
+                raise InputError(f"[data.{name}] can be without only sets that leave none out.")
         tables = _sections(top, "table")
         return Recipe(folder, data, [_table(table, top, data) for table in tables])
     except (tomllib.TOMLDecodeError, UnicodeError) as error:

@@ -54,7 +54,8 @@ PARTS: dict[tuple[str, str, int], str] = {
     ("selector", "absent", 1): f"{_SELECTORS}.absent:Absent",
     ("selector", "pooled", 1): f"{_SELECTORS}.pooled:Pooled",
     ("selector", "every_match", 1): f"{_SELECTORS}.every_match:EveryMatch",
-    ("method", "toolkit", 1): "keyspan.methods.toolkit.model:ToolkitModel",
+    ("method", "toolkit", 1): "keyspan.methods.toolkit.model:ToolkitWithoutNames",
+    ("method", "toolkit", 2): "keyspan.methods.toolkit.model:ToolkitModel",
     ("method", "autokeygen", 1): "keyspan.methods.autokeygen.model:AutoKeyGenModel",
     ("method", "generator", 1): "keyspan.methods.generator.model:GeneratorModel",
 }

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache, lru_cache
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -14,13 +14,17 @@ from keyspan.errors import KeyspanError, OptionError, require
 from keyspan.text.language import language_code
 
 _PIPELINE = "en_core_web_sm"
-_KEPT = {"NOUN", "ADJ"}
+# Version 1 drops proper nouns, and with them most of what is written in capitals.
+VERSION = 2
+_KEPT = {1: {"NOUN", "ADJ"}, 2: {"NOUN", "ADJ", "PROPN"}}
+_HEADLINE_SHARE = 0.7  # of the longer words start with a capital
 _WORD = re.compile(r"[\w+#/.'-]+")
 # Far below spaCy's limit, as the parser's memory grows with the length of its text.
 _LONGEST_PIECE = 20_000
 
 Mention = tuple[str, int, int]  # normal form, start, end
-_remembered: ContextVar[dict[str, list[Mention]] | None] = ContextVar("parses", default=None)
+Parses = dict[tuple[str, int], list[Mention]]
+_remembered: ContextVar[Parses | None] = ContextVar("parses", default=None)
 
 
 def check_language(language: str) -> None:
@@ -28,24 +32,18 @@ def check_language(language: str) -> None:
         raise OptionError(f"The toolkit parses only English, not {language!r}. Use the ranker.")
 
 
-def noun_phrases(document: Document) -> dict[str, list[Span]]:
+def noun_phrases(document: Document, version: int = VERSION) -> dict[str, list[Span]]:
     """Each normal form with its places, in order of first mention."""
     remembered = _remembered.get()
     parses = {} if remembered is None else remembered
     fields: dict[Field, str] = {"title": document.title, "text": document.text}
     found: dict[str, list[Span]] = {}
     for field, text in fields.items():
-        if text not in parses:
-            parses[text] = list(_mentions(text))
-        for form, start, end in parses[text]:
+        if (text, version) not in parses:
+            parses[text, version] = list(_mentions(text, version))
+        for form, start, end in parses[text, version]:
             found.setdefault(form, []).append(Span(field, start, end))
     return found
-
-
-@lru_cache(maxsize=100_000)
-def normalise(phrase: str) -> str:
-    """A gold phrase in the normal form of the candidates."""
-    return _form(_kept(_pipeline()(" ".join(phrase[:_LONGEST_PIECE].split()), disable=["parser"])))
 
 
 @contextmanager
@@ -73,15 +71,26 @@ def _pipeline() -> Any:
     return import_module(_PIPELINE).load(exclude=["ner"])
 
 
-def _mentions(text: str) -> Iterator[Mention]:
+def _mentions(text: str, version: int) -> Iterator[Mention]:
     for start, end in _pieces(text):
         # The parser takes a line break for a word, so it sees single spaces.
         matches = list(re.compile(r"[^\s\ud800-\udfff]+").finditer(text, start, end))
         offsets = [offset for match in matches for offset in range(match.start(), match.end() + 1)]
-        for chunk in _pipeline()(" ".join(match[0] for match in matches)).noun_chunks:
-            if words := _kept(chunk):
+        written = " ".join(match[0] for match in matches)
+        parsed = _pipeline()(written if version == 1 else _in_plain_case(written))
+        for chunk in parsed.noun_chunks:
+            words = [one for one in chunk if one.pos_ in _KEPT[version] and _is_word(one, written)]
+            if words:
                 last = words[-1].idx + len(words[-1]) - 1
-                yield _form(words), offsets[words[0].idx], offsets[last] + 1
+                yield " ".join(map(_lemma, words)), offsets[words[0].idx], offsets[last] + 1
+
+
+def _in_plain_case(text: str) -> str:
+    """The tagger takes every word of a headline, or of an upper-case note, for a name."""
+    capitals = [word[0].isupper() for word in re.findall(r"[^\W\d_]{4,}", text)]
+    if text.isupper() or sum(capitals) > max(1, _HEADLINE_SHARE * len(capitals)):
+        return "".join(letter.lower()[0] for letter in text)  # of the same length
+    return text
 
 
 def _pieces(text: str) -> Iterator[tuple[int, int]]:
@@ -98,15 +107,15 @@ def _pieces(text: str) -> Iterator[tuple[int, int]]:
         start = end
 
 
-def _kept(words: Any) -> list[Any]:
-    return [word for word in words if word.pos_ in _KEPT and _is_word(word)]
-
-
-def _is_word(word: Any) -> bool:
+def _is_word(word: Any, text: str) -> bool:
     """The tagger calls the symbols of a formula nouns, and addresses too."""
-    letters, capitals = (sum(map(test, word.text)) for test in (str.isalpha, str.isupper))
-    return (letters > 2 or capitals > 1) and bool(_WORD.fullmatch(word.text)) and not word.like_url
+    written = text[word.idx : word.idx + len(word)]
+    letters, capitals = (sum(map(test, written)) for test in (str.isalpha, str.isupper))
+    return (letters > 2 or capitals > 1) and bool(_WORD.fullmatch(written)) and not word.like_url
 
 
-def _form(words: list[Any]) -> str:
-    return " ".join(word.lemma_.lower() for word in words)
+def _lemma(word: Any) -> str:
+    if word.pos_ == "PROPN" and word.tag_ == "NNPS":  # spaCy leaves a name in the plural
+        word.pos_ = "NOUN"
+        return _pipeline().get_pipe("lemmatizer").lemmatize(word)[0].lower()
+    return word.lemma_.lower()

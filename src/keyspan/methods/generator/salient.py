@@ -22,8 +22,6 @@ from keyspan.text.ngrams import LONGEST, ngram_candidates
 
 Finder = Callable[[Sequence[Document]], list[list[Keyphrase]]]
 
-_MOST_WORDS = 3
-
 
 @dataclass(frozen=True)
 class TfIdfSpans:
@@ -76,10 +74,15 @@ def _frequencies(documents: Sequence[Document], analyser: Analyser) -> Table:
 
 
 def _candidates(documents: Sequence[Document], analyser: Analyser) -> Candidates:
+    """Up to three words, of which the first and the last are no stop words."""
     tokens = analyser.tokens(documents)
     usable = (tokens.kind <= Kind.NUMBER) & (tokens.end - tokens.start > 1)
-    shifted = [np.roll(usable, -n) & (n < _MOST_WORDS) for n in range(LONGEST)]
-    return ngram_candidates(tokens, np.logical_and.accumulate(shifted))
+    inner = usable | (tokens.kind < Kind.DROPPED)  # as the "of" in "quality of service"
+    allowed = np.zeros((LONGEST, len(tokens)), bool)
+    allowed[0] = usable
+    allowed[1] = usable & np.roll(usable, -1)
+    allowed[2] = usable & np.roll(inner, -1) & np.roll(usable, -2)
+    return ngram_candidates(tokens, allowed)
 
 
 def _outermost(candidates: Candidates, ranked: list[int]) -> Iterator[int]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy.special import expit
@@ -27,9 +27,11 @@ class ToolkitModel(WholeMethod):
     classifier: Classifier
     threshold: float  # log odds
 
+    NOUN_PHRASES: ClassVar[int] = 2  # the version that it was trained on
+
     def select(self, batch: Batch) -> Found:
         check_language(batch.tokens.analyser.language)
-        mentions = [noun_phrases(document) for document in batch.documents]
+        mentions = [noun_phrases(document, self.NOUN_PHRASES) for document in batch.documents]
         tables = [self.counts.statistics(frequencies(found)) for found in mentions]
         lists, most = [], batch.limits.present
         for document, found, table, scores in zip(
@@ -51,7 +53,7 @@ class ToolkitModel(WholeMethod):
         return lists
 
     def candidate_counts(self, documents: Sequence[Document]) -> Ints:
-        _, table = tabulate(documents, (), self.counts)
+        _, table = tabulate(documents, (), self.counts, version=self.NOUN_PHRASES)
         counts = []
         for rows, scores in zip(
             table, self._log_odds([one.statistics for one in table]), strict=True
@@ -84,3 +86,7 @@ class ToolkitModel(WholeMethod):
     def restore(cls, options: Mapping[str, Any], arrays: Arrays, attached: Attached) -> Self:
         counts, classifier = NounPhraseCounts.from_arrays(arrays), classifier_from_arrays(arrays)
         return cls(counts, arrays["features"], classifier, float(arrays["threshold"]))
+
+
+class ToolkitWithoutNames(ToolkitModel):
+    NOUN_PHRASES: ClassVar[int] = 1

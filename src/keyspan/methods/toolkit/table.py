@@ -1,8 +1,8 @@
 """The paper's feature table: a row for each noun phrase of each document."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +12,11 @@ from keyspan.corpus.tally import add_up
 from keyspan.document import Document, Span
 from keyspan.methods.toolkit.statistics import NAMES, NounPhraseCounts
 from keyspan.parallel import ALONE, Workers
-from keyspan.text.noun_phrases import check_language, is_parsing_once, normalise, noun_phrases
+from keyspan.text.analyser import Analyser
+from keyspan.text.noun_phrases import VERSION, check_language, is_parsing_once, noun_phrases
 from keyspan.writers import feature_table
+
+_ARTICLE = re.compile(r"^(?:[Tt]he|an?) ")
 
 
 @dataclass(frozen=True)
@@ -23,11 +26,7 @@ class Rows:
     document: Document
     phrases: Sequence[str]
     statistics: Floats  # shape (phrases, NAMES)
-
-    @cached_property
-    def is_gold(self) -> Bools:
-        gold = set(map(normalise, self.document.keyphrases or ()))
-        return np.array([phrase in gold for phrase in self.phrases], bool)
+    is_gold: Bools
 
 
 def frequencies(mentions: Mapping[str, Sequence[Span]]) -> dict[str, int]:
@@ -39,14 +38,39 @@ def tabulate(
     pooled: Iterable[Document],
     counts: NounPhraseCounts | None = None,
     workers: Workers = ALONE,
+    version: int = VERSION,
 ) -> tuple[NounPhraseCounts, list[Rows]]:
     """The rows of `documents`, by the given counts, or else by those of them and of `pooled`."""
-    parsed = [(document, frequencies(noun_phrases(document))) for document in documents]
+    parsed = []
+    for document in documents:
+        mentions = noun_phrases(document, version)
+        parsed.append((document, frequencies(mentions), _is_gold(document, mentions)))
     if counts is None:
         # Workers could not keep their parses for later.
         further = (ALONE if is_parsing_once() else workers).results(_count, pooled)
-        counts = add_up(further, NounPhraseCounts.of([found for _, found in parsed]))
-    return counts, [Rows(one, list(found), counts.statistics(found)) for one, found in parsed]
+        counts = add_up(further, NounPhraseCounts.of([found for _, found, _ in parsed]))
+    return counts, [
+        Rows(one, list(found), counts.statistics(found), is_gold) for one, found, is_gold in parsed
+    ]
+
+
+def _is_gold(document: Document, mentions: Mapping[str, Sequence[Span]]) -> Bools:
+    """By stems, as a label has no sentence around it for the tagger to go by."""
+    is_gold = np.zeros(len(mentions), bool)
+    if document.keyphrases and mentions:
+        spellings = [
+            (row, spelling)
+            for row, (form, spans) in enumerate(mentions.items())
+            for spelling in {
+                form,
+                *(getattr(document, at.field)[at.start : at.end] for at in spans),
+            }
+        ]
+        keys = Analyser("en").keys
+        gold = keys([_ARTICLE.sub("", phrase) for phrase in document.keyphrases])
+        matches = np.isin(keys([spelling for _, spelling in spellings]), gold)
+        is_gold[np.array([row for row, _ in spellings])[matches]] = True
+    return is_gold
 
 
 def _count(documents: Sequence[Document]) -> NounPhraseCounts:

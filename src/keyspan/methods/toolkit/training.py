@@ -17,11 +17,13 @@ _FOLDS = 3
 _ROWS_A_LEAF = 1 / 500  # of all rows
 _WEIGHTED_GOLD = 0.1  # the least share of the weight that keyphrases get
 
+Scored = tuple[Floats, Bools]  # the log odds of held-out rows, and which are gold
+
 
 @dataclass(frozen=True)
 class Trial:
     classifier: str
-    features: list[int]
+    selects_features: bool
     threshold: float  # log odds
     f1: float
 
@@ -34,22 +36,28 @@ def choose(
     settings = _settings(is_gold, training)
     splits = [(table, valid)] if valid else _folds(table)
 
-    def attempt(classifier: str, features: list[int]) -> Trial:
-        training.announce(f"Trying {classifier} on {len(features)} of the features")
-        scores, held_gold = [np.zeros(0)], [np.zeros(0, bool)]
-        for known, held in splits:
-            (known_rows, known_gold), (held_rows, gold) = _stacked(known), _stacked(held)
+    all_features = list(range(len(NAMES)))
+    # Features are selected on each split's training rows alone, so that its score is a fair one.
+    selections = [select_features(*_stacked(known)) for known, _ in splits]
+
+    def attempt(classifier: str, selects: bool) -> Trial:
+        training.announce(f"Trying {classifier} on {'the selected' if selects else 'all'} features")
+        parts = []
+        for (known, held), selection in zip(splits, selections, strict=True):
+            features = selection if selects else all_features
+            known_rows, known_gold = _stacked(known)
             fitted = CLASSIFIERS[classifier](known_rows[:, features], known_gold, settings)
-            scores.append(fitted.log_odds(held_rows[:, features]))
-            held_gold.append(gold)
+            for part in filter(None, (held[n::_FOLDS] for n in range(_FOLDS)) if valid else [held]):
+                held_rows, gold = _stacked(part)
+                if len(gold):
+                    parts.append((fitted.log_odds(held_rows[:, features]), gold))
         given = training.options["threshold"]
-        cut = _threshold(np.concatenate(scores), np.concatenate(held_gold), given)
-        return Trial(classifier, features, *cut)
+        return Trial(classifier, selects, _threshold(parts, given), _held_out_f1(parts, given))
 
     selected, asked = select_features(rows, is_gold), training.options["classifier"]
-    trials = {name: attempt(name, selected) for name in CLASSIFIERS if asked in (name, "auto")}
+    trials = {name: attempt(name, True) for name in CLASSIFIERS if asked in (name, "auto")}
     if asked == "auto":  # a forest can use what selection discards as redundant
-        trials["rf on all features"] = attempt("rf", list(range(len(NAMES))))
+        trials["rf on all features"] = attempt("rf", False)
     name, best = max(trials.items(), key=lambda named: named[1].f1)
     report = {
         "rows": len(rows),
@@ -58,8 +66,9 @@ def choose(
         "classifier": name,
         "threshold": round(float(expit(best.threshold)), 4),
     }
-    classifier = CLASSIFIERS[best.classifier](rows[:, best.features], is_gold, settings)
-    return best.features, classifier, best.threshold, report
+    features = selected if best.selects_features else all_features
+    classifier = CLASSIFIERS[best.classifier](rows[:, features], is_gold, settings)
+    return features, classifier, best.threshold, report
 
 
 def _stacked(table: Sequence[Rows]) -> tuple[Floats, Bools]:
@@ -89,15 +98,28 @@ def _settings(is_gold: Bools, training: Training) -> Settings:
     return Settings(seed, training.workers.jobs, max(1, int(_ROWS_A_LEAF * len(is_gold))), weight)
 
 
-def _threshold(scores: Floats, is_gold: Bools, given: float | str) -> tuple[float, float]:
-    """The user's threshold or else the best one, with the F1 of the rows that score above it."""
+def _threshold(parts: Sequence[Scored], given: float | str) -> float:
+    """The user's threshold, or else the one that gives the best F1."""
+    if given != "auto":
+        return float(logit(given))
+    if not any(is_gold.any() for _, is_gold in parts):
+        return 0.0
+    scores, is_gold = (np.concatenate(column) for column in zip(*parts, strict=True))
     distinct = np.unique(scores)
     thresholds = (distinct[1:] + distinct[:-1]) / 2
-    if given != "auto" or not len(thresholds) or not is_gold.any():
-        thresholds = np.array([0.0 if given == "auto" else logit(given)])
     selected, right = (
         len(some) - np.searchsorted(np.sort(some), thresholds, side="right")
         for some in (scores, scores[is_gold])
     )
-    f1 = 2 * right / np.maximum(selected + is_gold.sum(), 1)
-    return float(thresholds[np.argmax(f1)]), float(f1.max())
+    f1 = 2 * right / (selected + is_gold.sum())
+    return float(thresholds[np.argmax(f1)]) if len(thresholds) else 0.0
+
+
+def _held_out_f1(parts: list[Scored], given: float | str) -> float:
+    """Each part is cut at the threshold that is best on the others."""
+    right = total = 0
+    for number, (scores, is_gold) in enumerate(parts):
+        selected = scores > _threshold(parts[:number] + parts[number + 1 :], given)
+        right += int((selected & is_gold).sum())
+        total += int(selected.sum() + is_gold.sum())
+    return 2 * right / max(total, 1)
