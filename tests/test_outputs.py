@@ -1,0 +1,91 @@
+"""An output never takes the place of an input, or of another run's work."""
+
+import os
+import resource
+import signal
+import subprocess
+import sys
+
+import pytest
+from conftest import run, start, wait_for
+
+import keyspan
+
+TABLE = "id,text,keyphrases\n1,pump seal leaking oil,pump seal\n2,pump seal worn,pump seal\n"
+
+
+@pytest.mark.parametrize("command", ["extract", "terms", "features"])
+@pytest.mark.parametrize("way", ["folder", "link", "hard link", "standard input"])
+def test_an_input_is_never_replaced(tmp_path, save, command, way):
+    path, links = save("in/orders.csv", TABLE), tmp_path / "links"
+    save("in/more.txt", "fan belt")
+    links.mkdir()
+    (os.link if way == "hard link" else os.symlink)(path, links / "other.csv")
+    given = {"folder": path.parent, "standard input": "-"}.get(way, links)
+    with path.open() as redirected:
+        result = subprocess.run(
+            [sys.executable, "-m", "keyspan", command, given, "-o", path],
+            stdin=redirected,
+            capture_output=True,
+        )
+    assert (result.returncode, path.read_text()) == (2, TABLE)
+    assert b"is also an input" in result.stderr
+
+
+def test_a_model_is_never_replaced(tmp_path, save):
+    keyspan.load(method="tfidf").save(tmp_path / "model")
+    manifest = tmp_path / "model" / "manifest.json"
+    run("extract", save("a.csv", TABLE), "-m", manifest.parent, "-o", manifest, status=2)
+    assert keyspan.load(manifest.parent).method == "tfidf"
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "flags"),
+    [
+        ("extract", "out.jsonl.gz", []),
+        ("extract", "out.html", []),
+        ("extract", "out.csv", ["--include-text"]),
+        ("terms", "out.csv", []),
+    ],
+)
+def test_a_run_may_replace_its_own_result_in_the_folder(save, command, name, flags):
+    folder = save("in/orders.csv", TABLE).parent
+    run(command, folder, "-o", folder / name, *flags)
+    first = (folder / name).read_bytes()
+    run(command, folder, "-o", folder / name, *flags)
+    assert (folder / name).read_bytes() == first
+    assert flags or {one.name for one in folder.iterdir()} == {"orders.csv", name}
+    (folder / name).write_text(TABLE)
+    run(command, folder, "-o", folder / name, *flags, status=2)
+
+
+def test_a_second_run_is_refused_and_ctrl_c_tells_how_to_go_on(tmp_path, many_orders, many_results):
+    output = tmp_path / "out.jsonl"
+    first = start("extract", many_orders, "-o", output)
+    wait_for((tmp_path / "out.jsonl.resume.partial" / "state.json").exists)
+    first.send_signal(signal.SIGSTOP)
+    for command in (["extract", "--resume"], ["extract"], ["terms"]):
+        assert "Another run" in run(*command, many_orders, "-o", output, status=1).stderr
+    first.send_signal(signal.SIGINT)
+    first.send_signal(signal.SIGCONT)
+    assert "--resume" in first.communicate()[1]
+    assert first.returncode == 130
+    run("extract", many_orders, "-o", output, "--resume")
+    assert (output.read_text(), list(tmp_path.iterdir())) == (many_results, [output])
+
+
+@pytest.mark.parametrize("command", ["extract", "terms"])
+@pytest.mark.parametrize("name", ["out.csv", "out.jsonl", "out.csv.gz"])
+def test_a_failed_write_names_the_file_and_keeps_the_earlier_one(save, many_orders, command, name):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))
+
+    output = save(name, "earlier")
+    result = run(command, many_orders / "01.jsonl", "-o", output, status=1, preexec_fn=limit_files)
+    assert f"{name}: File too large" in result.stderr
+    assert output.read_text() == "earlier"
+
+
+def test_a_console_without_a_character_shows_its_escape(save):
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    assert r"\u0142" in run("inspect", save("a.txt", "łożysko"), env=environment).stdout.lower()
