@@ -28,6 +28,11 @@ class Cluster:
         with Client(self.address) as client:
             client.wait_for_workers(2, 100)
 
+    def stop(self):
+        for process in self.processes:
+            process.kill()
+            process.wait()
+
     def _start(self, *arguments):
         command = [sys.executable, "-m", "dask", *arguments, *LOOPBACK]
         self.processes.append(subprocess.Popen(command, cwd=self._folder))
@@ -40,9 +45,7 @@ def cluster(tmp_path_factory):
         cluster.add_workers(2)
         yield cluster
     finally:
-        for process in cluster.processes:
-            process.kill()
-            process.wait()
+        cluster.stop()
 
 
 def test_output_is_that_of_a_local_run(cluster, many_orders, many_results):
@@ -75,6 +78,29 @@ def test_counts_are_those_of_a_local_run(cluster, many_orders, tmp_path):
     run("train", many_orders / "00.jsonl", "-o", tmp_path / "there", "--cluster", cluster.address)
     here, there = ((tmp_path / name / "manifest.json").read_text() for name in ("here", "there"))
     assert here == there
+
+
+def test_a_cluster_without_workers_or_scheduler_says_so(many_orders, tmp_path, monkeypatch):
+    monkeypatch.setattr("keyspan.parallel.cluster._SECONDS_FOR_A_WORKER", 1)
+    cluster = Cluster(tmp_path)
+    try:
+        cluster.add_workers(2)
+        results = keyspan.load().extract_many(keyspan.read(many_orders), cluster=cluster.address)
+        next(results)
+        for worker in cluster.processes[1:]:
+            worker.kill()
+        with pytest.raises(keyspan.KeyspanError, match="no workers"):
+            list(results)
+        cluster.add_workers(2)
+        process = start(
+            "extract", many_orders, "-o", tmp_path / "out", "--cluster", cluster.address
+        )
+        wait_for((tmp_path / "out.resume.partial" / "state.json").exists)
+        cluster.processes[0].kill()
+        said = process.communicate(timeout=100)[1]
+        assert (process.returncode, "was lost" in said, "Traceback" in said) == (1, True, False)
+    finally:
+        cluster.stop()
 
 
 def test_address_without_a_scheduler_is_named(monkeypatch):

@@ -72,6 +72,32 @@ def test_word_with_a_table_and_tracked_changes(tmp_path):
     assert read(tmp_path / "a.docx") == [Document(text, "a.docx", "Pump care")]
 
 
+@pytest.mark.parametrize(
+    ("middle", "text"),
+    [
+        ('<w:r {}><w:sym w:font="Symbol" w:char="F06D"/></w:r>', "5 µm"),
+        ('<w:r {}><w:rPr><w:rFonts w:ascii="Symbol"/></w:rPr><w:t>W</w:t></w:r>', "5 Ωm"),
+        ('<w:r {}><w:t>k</w:t><w:br w:type="page"/></w:r>', "5 k\nm"),
+        ("<w:r {}><w:rPr><w:vanish/></w:rPr><w:t>secret</w:t></w:r>", "5 m"),
+        ('<w:r {}><w:rPr><w:vanish w:val="0"/></w:rPr><w:t>k</w:t></w:r>', "5 km"),
+        ('<w:r {}><w:rPr><w:rStyle w:val="Aside"/></w:rPr><w:t>secret</w:t></w:r>', "5 m"),
+        (
+            "<m:oMath {}><m:f><m:num><m:r><m:t>N</m:t></m:r></m:num>"
+            "<m:den><m:r><m:t>c</m:t></m:r></m:den></m:f></m:oMath>",
+            "5 N/cm",
+        ),
+    ],
+)
+def test_word_reads_as_it_shows(tmp_path, middle, text):
+    word = docx.Document()
+    word.styles.add_style("Aside", docx.enum.style.WD_STYLE_TYPE.CHARACTER).font.hidden = True
+    paragraph = word.add_paragraph("5 ")
+    paragraph._p.append(parse_xml(middle.format(nsdecls("w", "m"))))
+    paragraph.add_run("m")
+    word.save(tmp_path / "a.docx")
+    assert read(tmp_path / "a.docx")[0].text == text
+
+
 @pytest.mark.parametrize("ending", ["xlsx", "ods"])
 def test_spreadsheet_below_a_title(tmp_path, ending):
     path = tmp_path / f"orders.{ending}"

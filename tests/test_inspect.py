@@ -123,7 +123,7 @@ def test_a_wrong_option_is_refused(save, option):
 def test_a_broken_table_is_told_by_its_cause(save):
     with pytest.raises(InputError, match="line 2: a quoted cell does not end"):
         read(save("a.csv", 'id,what\n1,"pump seal\n2,fan belt\n'))
-    assert "no rows" in run("extract", save("b.csv", "id,asset,what\n")).stderr
+    assert "no rows" in run("extract", save("b.csv", "id,asset,what\n"), status=1).stderr
 
 
 def test_inspect_shows_how_a_file_is_read(table):

@@ -1,5 +1,8 @@
 """Two-column articles set by pdfTeX and by groff; their sources are in fixtures/pdf."""
 
+import ctypes
+from concurrent.futures import ThreadPoolExecutor
+
 import pypdfium2 as pdfium
 import pytest
 from conftest import FIXTURES, json_lines, read, run
@@ -78,3 +81,25 @@ def test_scan_says_so(tmp_path):
     scan.save(tmp_path / "partly.pdf")
     with pytest.warns(keyspan.KeyspanWarning, match="no text on page 1"):
         read(tmp_path / "partly.pdf")
+
+
+def test_a_stamp_does_not_make_a_scan_text(tmp_path):
+    source, scan = pdfium.PdfDocument(PDFS / "groff.pdf"), pdfium.PdfDocument.new()
+    page, picture = scan.new_page(612, 792), pdfium.PdfImage.new(scan)
+    picture.set_bitmap(source[0].render(scale=0.5))
+    picture.set_matrix(pdfium.PdfMatrix().scale(612, 792))
+    page.insert_obj(picture)
+    stamp = pdfium.raw.FPDFPageObj_NewTextObj(scan, b"Helvetica", 9)
+    words = ctypes.create_string_buffer("Downloaded on 3 March\0".encode("utf-16-le"))
+    pdfium.raw.FPDFText_SetText(stamp, ctypes.cast(words, pdfium.raw.FPDF_WIDESTRING))
+    pdfium.raw.FPDFPage_InsertObject(page, stamp)
+    page.gen_content()
+    scan.save(tmp_path / "scan.pdf")
+    assert "March" in pdfium.PdfDocument(tmp_path / "scan.pdf")[0].get_textpage().get_text_range()
+    with pytest.raises(keyspan.InputError, match="OCR"):
+        read(tmp_path / "scan.pdf")
+
+
+def test_threads_may_read_at_once(latex):
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(read, [PDFS / "latex.pdf"] * 16)) == [[latex]] * 16

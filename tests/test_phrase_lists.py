@@ -1,5 +1,7 @@
 """--exclude and --vocabulary."""
 
+import textwrap
+
 import pytest
 from conftest import json_lines, run
 
@@ -94,3 +96,19 @@ def test_files_on_the_command_line(save):
 def test_unusable_vocabulary_is_refused(save, content, message):
     with pytest.raises(keyspan.InputError, match=message):
         matches(save("terms.csv", content))
+
+
+def test_prose_is_no_vocabulary(save, abstracts):
+    for text in (abstracts[0].text, textwrap.fill(abstracts[0].text)):
+        with pytest.raises(keyspan.InputError, match=r"terms\.txt, line \d+: .*running text"):
+            matches(save("terms.txt", text))
+
+
+def test_nestors_two_files_work_together(save):
+    header = "tokens,NE,alias,notes,score\n"
+    words = save("1g.csv", header + "rh,I,right_hand,,\nnil,P,no,,\n")
+    phrases = save("2g.csv", header + "right_hand engine,I,right_engine,,\n")
+    files = ["--vocabulary", phrases, "--vocabulary", words]
+    [result] = json_lines(run("extract", "-", *files, stdin="Replace RH engine, NO START").stdout)
+    found = {one["label"]: one["phrase"] for one in result["keyphrases"]}
+    assert found == {"right_hand": "RH", "right_engine": "RH engine"}

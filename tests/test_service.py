@@ -86,6 +86,7 @@ def test_an_oversized_request_gets_413(service):
     assert service.post("/v1/extract", content=megabyte * 11).status_code == 413
     assert service.post("/v1/extract", content=iter([megabyte] * 11)).status_code == 413
     service.ask("POST", "/v1/extract", {"documents": [{"text": ""}] * 10_001}, status=413)
+    service.ask("POST", "/v1/extract", {"documents": ["a"] * 1_000_000}, status=413)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,8 @@ from keyspan import Document
 from keyspan.methods.toolkit.classifiers import CLASSIFIERS, Settings, expected_errors
 from keyspan.methods.toolkit.feature_selection import discretise, select_features
 from keyspan.methods.toolkit.statistics import NAMES, NounPhraseCounts
-from keyspan.text.noun_phrases import normalise, noun_phrases, parsing_once
+from keyspan.methods.toolkit.table import tabulate
+from keyspan.text.noun_phrases import noun_phrases, parsing_once
 
 # Four documents with 16 noun phrases. "heat" is in 10 of them, "capacity" in 7, both in a row in 5.
 CORPUS = [
@@ -50,7 +51,7 @@ def test_lifts_of_a_single_word_and_counts_of_an_unknown_one():
 
 
 @pytest.mark.usefixtures("spacy_pipeline")
-def test_candidates_and_gold_are_lemmas_of_nouns_and_adjectives():
+def test_candidates_are_lemmas_of_nouns_and_adjectives():
     text = "We replaced the two hydraulic\r\n  pumps. A hydraulic pump needs clean oil."
     found = noun_phrases(Document(text))
     assert {
@@ -59,7 +60,17 @@ def test_candidates_and_gold_are_lemmas_of_nouns_and_adjectives():
         "hydraulic pump": ["hydraulic\r\n  pumps", "hydraulic pump"],
         "clean oil": ["clean oil"],
     }
-    assert normalise("the hydraulic pumps") == "hydraulic pump"
+
+
+@pytest.mark.usefixtures("spacy_pipeline")
+@pytest.mark.parametrize("label_case", [str, str.lower, str.upper])
+@pytest.mark.parametrize("text_case", [str, str.title, str.upper])
+def test_case_changes_neither_candidates_nor_gold(label_case, text_case):
+    text = "We measured the vapor pressure of ionic liquids. The pressure was low in Ohio."
+    labels = tuple(map(label_case, ["Vapor Pressure", "Ionic Liquids"]))
+    _, [rows] = tabulate([Document(text_case(text), keyphrases=labels)], ())
+    gold = dict(zip(rows.phrases, rows.is_gold, strict=True))
+    assert gold == {"vapor pressure": True, "ionic liquid": True, "pressure": False, "ohio": False}
 
 
 @pytest.mark.usefixtures("spacy_pipeline")

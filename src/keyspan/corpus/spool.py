@@ -5,8 +5,10 @@ import tempfile
 import weakref
 from array import array
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
+from keyspan.atomic import naming
 from keyspan.document import Document
 
 
@@ -15,17 +17,18 @@ class Spool(Sequence[Document]):
 
     def __init__(self, documents: Iterable[Document] = ()) -> None:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
-        weakref.finalize(self, self._file.close)
+        weakref.finalize(self, self._file.raw.close)  # what is not yet written is of no use
         self._starts, self._end = array("q"), 0
         self.extend(documents)
 
     def extend(self, documents: Iterable[Document]) -> None:
         self._file.seek(self._end)
-        for one in documents:
-            self._starts.append(self._end)
-            self._end += self._file.write(
-                json.dumps([one.id, one.title, one.text]).encode() + b"\n"
-            )
+        with naming(Path(tempfile.gettempdir())):
+            for one in documents:
+                self._starts.append(self._end)
+                line = json.dumps([one.id, one.title, one.text]).encode() + b"\n"
+                self._end += self._file.write(line)
+            self._file.flush()
 
     def __len__(self) -> int:
         return len(self._starts)

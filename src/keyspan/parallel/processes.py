@@ -17,6 +17,7 @@ from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any
 
+from keyspan.atomic import naming
 from keyspan.errors import KeyspanError
 from keyspan.memory import tune_for_batches
 
@@ -66,7 +67,7 @@ class Processes:
 
     def _stored(self, value: Any) -> Path:
         file = Path(self._folder.name, str(next(self._numbers)))
-        file.write_bytes(pickle.dumps(value))
+        _write(file, value)
         return file
 
 
@@ -118,7 +119,12 @@ def _start(work: Work | Path, folder: Path, stopped: Connection) -> None:
 
 
 def _run(file: Path) -> None:
-    file.write_bytes(pickle.dumps(_work(pickle.loads(file.read_bytes()))))
+    _write(file, _work(pickle.loads(file.read_bytes())))
+
+
+def _write(file: Path, value: Any) -> None:
+    with naming(file):
+        file.write_bytes(pickle.dumps(value))
 
 
 def _end_with_parent(folder: Path, stopped: Connection) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from keyspan.atomic import naming
 from keyspan.errors import InputError
 from keyspan.readers.source import File
 
@@ -43,7 +44,7 @@ def one_file(path: str | Path, root: Path | None = None) -> Iterator[File]:
         return
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, "input")
-        with copy.open("wb") as stream, ExitStack() as stack:
+        with naming(copy), copy.open("wb") as stream, ExitStack() as stack:
             pipe = sys.stdin.buffer if path == "-" else stack.enter_context(Path(path).open("rb"))
             shutil.copyfileobj(pipe, stream)
         yield File(copy, "standard input" if path == "-" else str(path), str(path))

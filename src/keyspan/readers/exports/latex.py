@@ -26,6 +26,8 @@ def _contexts() -> tuple[object, object]:
         "href": "%(2)s",
         "LaTeX": "LaTeX",
         "TeX": "TeX",
+        "textless": "<",
+        "textgreater": ">",
     }
     for code, latex in get_builtin_uni2latex_dict().items():
         if (symbol := _NAMED_SYMBOL.fullmatch(latex)) and not printing.get_macro_spec(symbol[1]):
