@@ -17,7 +17,7 @@ from keyspan.parallel import Submit
 require("distributed", "cluster")
 
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker  # noqa: E402
-from distributed.comm import CommClosedError  # noqa: E402
+from distributed.comm.core import CommClosedError  # noqa: E402
 
 _CONNECT_SECONDS = 10
 _SECONDS_FOR_A_WORKER = 30

@@ -64,7 +64,7 @@ def read_entries(source: PhraseList) -> list[Entry]:
 
 def spellings_of_words(entries: Iterable[Entry]) -> dict[str, list[str]]:
     """The single words that stand for each name."""
-    words = defaultdict(list)
+    words: dict[str, list[str]] = defaultdict(list)
     for entry in entries:
         if entry.state == "accepted":
             name = entry.label.lower().replace(" ", "_")

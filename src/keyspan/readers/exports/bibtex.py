@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from typing import cast
 
 from bibtexparser.entrypoint import parse_string
 from bibtexparser.model import (
@@ -39,7 +40,7 @@ def _records(file: File) -> Iterator[Placed]:
         if isinstance(block, DuplicateBlockKeyBlock):  # a repeated key loses no text
             block = parse_string(block.raw or "").blocks[0]
         if isinstance(block, DuplicateFieldKeyBlock):
-            block = _unwrapped(block.ignore_error_block)
+            block = _unwrapped(cast(Entry, block.ignore_error_block))
         if isinstance(block, ParsingFailedBlock):
             yield place, InputError("the entry is broken. Check its braces, commas and fields.")
         elif isinstance(block, Entry):
