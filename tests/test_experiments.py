@@ -53,6 +53,13 @@ def test_recipe_gives_the_scores_of_the_api_with_mean_and_spread(save, tmp_path,
     assert (output / "table-1.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_data_set_leaves_out_the_documents_of_another(save, tmp_path):
+    recipe = RECIPE.replace('lines = "0::2"', 'without = "odd"')
+    run("experiment", save("r.toml", recipe), "-o", tmp_path / "out", "--data", EXAMPLES)
+    orders = read(EXAMPLES / "labelled-work-orders.csv")
+    assert cells(tmp_path / "out")["12"]["found"] == {"value": len(orders[::2])}
+
+
 def test_run_resumes_and_notices_changed_data(save, tmp_path):
     recipe, data = (
         save("r.toml", RECIPE),

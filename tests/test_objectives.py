@@ -85,6 +85,10 @@ def test_salient_spans_follow_tf_idf_and_prefer_the_longer():
     assert spans(Document("big red gear box"), ["pump"]) == ["big red gear", "red gear box"]
 
 
+def test_salient_span_may_hold_a_stop_word():
+    assert spans(Document("the quality of service"), ["pump"]) == ["quality of service"]
+
+
 def test_overlap_counts_phrases_and_words():
     gold = ("gear box", "rotor blade", "old age")
     document = Document("gear box, rotor blade tip", title="Old gear", keyphrases=gold)

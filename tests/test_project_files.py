@@ -5,7 +5,7 @@ import io
 import zipfile
 
 import pytest
-from conftest import json_lines, read, run
+from conftest import FIXTURES, json_lines, read, run
 from servers import started
 
 import keyspan
@@ -89,6 +89,13 @@ def test_the_vocabulary_tags_new_records(project, save):
 def test_an_export_never_replaces_the_project(project):
     run("export", project.path, "table", "-o", project.path, status=2)
     assert project.look("status")["documents"] == 3
+
+
+def test_a_damaged_project_is_called_damaged(tmp_path):
+    path = tmp_path / "orders.keyspan"
+    whole = next(FIXTURES.rglob("*.keyspan")).read_bytes()
+    path.write_bytes(whole[:4096] + bytes(len(whole) - 4096))
+    assert "damaged" in run("export", path, "table", status=2).stderr
 
 
 def test_a_bad_upload_is_named_and_changes_nothing(project):

@@ -53,6 +53,14 @@ def test_page_shows_text_as_text_and_marks_phrases_in_place():
     assert not page.xpath("//*[@src or @href or @onerror]")
 
 
+def test_page_marks_both_of_two_phrases_that_overlap(save):
+    vocabulary = save("terms.txt", "oil pump\npump seal\n")
+    line = json.dumps({"text": "Oil pump seal"})
+    arguments = ("--vocabulary", vocabulary, "--format", "html")
+    page = lxml.html.fromstring(run("extract", "-", *arguments, stdin=line).stdout)
+    assert "".join(page.xpath("//p[@class='text']//mark//text()")) == "Oil pump seal"
+
+
 def test_page_shows_absent_phrases_beside_the_text(tmp_path):
     run("train", EXAMPLES / "labelled-work-orders.csv", "-o", tmp_path / "m")
     arguments = "-m", tmp_path / "m", "--absent", "1", "--format", "html"
