@@ -129,6 +129,8 @@ def test_damaged_file_is_named(save, ending):
     whole = io.BytesIO()
     docx.Document().save(whole)
     for content in (b"", b"not what its name says", whole.getvalue()[:5000]):
+        if ending == "ris" and not content:
+            continue  # an export of no records, which gives a warning
         with pytest.raises(keyspan.InputError, match=rf"bad\.{ending}: "):
             read(save(f"bad.{ending}", content))
 

@@ -25,11 +25,12 @@ def _entry(tags: Tags) -> dict[str, object]:
         for tag in tags.lines
         if (name := TAG_KEY_MAPPING.get(tag))
     }
+    keywords = (one for line in _keyword_lines(tags) for one in line.split(";"))
     return named | entries.entry(
         id=tags.first("ID"),
         title=" ".join(tags.text("TI", "T1", "CT", "BT").split("\n\n")),
         abstract=tags.text("AB", "N2"),
-        keywords=(one for line in _keyword_lines(tags) for one in line.split(";")),
+        keywords=(keyword.strip().lstrip("*") for keyword in keywords),  # Ovid stars the main ones
         date=tags.first("PY", "Y1", "DA"),
         doi=tags.first("DO"),
     )
