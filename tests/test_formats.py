@@ -29,12 +29,14 @@ THERMOML = """<DataReport xmlns="http://www.iupac.org/namespaces/ThermoML"><Cita
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        *[(text, "utf-8") for text in ("fitter 👨‍🔧 ✅", "膘倒本铃 pump", "pump\0", "a\r\nb", "")],
+        *[(text, "utf-8") for text in ("fitter 👨‍🔧 ✅", "膘倒本铃 pump", "a\r\nb", "")],
+        ("The pump leaks. " * 10 + "\0", "utf-8"),
         *[(text, "cp1252") for text in ("Café pump", "Ø20 shaft", "£5 ½ inch", "won’t at 50 °C")],
         *[("Größe prüfen", encoding) for encoding in ("utf-8-sig", "utf-16", "utf-32", "cp1252")],
         ("Замена масляного фильтра", "cp1251"),
     ],
 )
+@pytest.mark.filterwarnings("ignore::keyspan.KeyspanWarning")
 def test_text_file_is_read_as_written(save, text, encoding):
     assert read(save("note.txt", text.encode(encoding))) == [Document(text, "note.txt")]
 
@@ -150,7 +152,7 @@ def test_bibtex(save):
 
 
 def test_ris(save):
-    record = "TY  - JOUR\r\nT1  - Pumps\r\nN2  - They\r\nleak.\r\nKW  - pump\r\nKW  - seal, oil\r\n"
+    record = "TY  - JOUR\r\nT1  - Pumps\r\nN2  - They\r\nleak.\r\nKW  - *pump\r\nKW  - seal, oil\r\n"
     assert read(save("a.ris", f"\ufeff{record}ER  - \r\n")) == [
         Document("They leak.", "1", "Pumps", ("pump", "seal, oil"))
     ]

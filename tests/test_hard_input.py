@@ -88,7 +88,7 @@ def mixed(save, tmp_path):
 def test_unreadable_files_in_a_folder_are_listed_at_the_end(mixed):
     result = run("extract", mixed)
     assert [line["id"] for line in json_lines(result.stdout)] == ["b/deep/note.txt", "c.csv:1"]
-    first, second = result.stderr.splitlines()
+    first, second = [line for line in result.stderr.splitlines() if not line.startswith("Read ")]
     assert "a.pdf: it is damaged" in first
     assert "photo.jpg: this type of file is not read" in second
     assert "a.pdf" in run("extract", mixed, "--on-error", "stop", status=1).stderr
@@ -136,7 +136,8 @@ def test_output_grows_as_partial_and_ctrl_c_is_quiet(endless, save):
     while process.poll() is None and not (partial.exists() and partial.stat().st_size):
         time.sleep(0.05)
     process.send_signal(signal.SIGINT)
-    assert process.communicate()[1].strip() == b""
+    (message,) = process.communicate()[1].strip().splitlines()
+    assert b"--resume" in message
     assert (process.returncode, output.read_text()) == (130, "earlier")
 
 

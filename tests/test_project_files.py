@@ -95,7 +95,7 @@ def test_a_damaged_project_is_called_damaged(tmp_path):
     path = tmp_path / "orders.keyspan"
     whole = next(FIXTURES.rglob("*.keyspan")).read_bytes()
     path.write_bytes(whole[:4096] + bytes(len(whole) - 4096))
-    assert "damaged" in run("export", path, "table", "-o", tmp_path / "a.csv", status=2).stderr
+    assert "damaged" in run("export", path, "table", "-o", tmp_path / "a.csv", status=1).stderr
 
 
 def test_a_bad_upload_is_named_and_changes_nothing(project):

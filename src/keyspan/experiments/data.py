@@ -63,7 +63,9 @@ class Corpora:
             left_out = {mark for one in self.documents(data.without) for mark in _marks(one)}
             documents = [one for one in documents if left_out.isdisjoint(_marks(one))]
         if not documents:
-            raise InputError(f"[data.{name}] has no documents. Check its path, lines and years.")
+            raise InputError(
+                f"[data.{name}] has no documents. Check its path, lines, years and without."
+            )
         if not data.labels:
             return [replace(document, keyphrases=None) for document in documents]
         return list(map(_with_gold_at_head, documents)) if data.gold_at_head else documents

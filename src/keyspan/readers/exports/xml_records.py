@@ -74,6 +74,8 @@ def _events(file: File) -> Iterator[tuple[int, list[tuple[str, Element]]]]:
         yield 0, list(parser.read_events())
     except etree.XMLSyntaxError as error:
         problem = f"broken XML ({error.msg}). Mend it, or download it again."
+        if "Excessive depth" in error.msg:
+            problem = "its elements nest past the limit of 2,048. Flatten them, or save it as text."
         raise file.error(problem, f"line {error.lineno or 1}") from error
 
 
