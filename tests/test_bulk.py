@@ -118,7 +118,7 @@ def test_workers_that_die_as_they_start_give_a_message(save):
     # With a thread alive the workers are spawned, and each runs the unguarded script again.
     thread = "from threading import *; Thread(target=Event().wait, daemon=True).start()"
     said = run_python(save("unguarded.py", script(thread, "list(found)"))).stderr
-    assert "KeyspanError: A worker process died" in said
+    assert "Error: A worker process died" in said
 
 
 def test_a_program_ends_though_it_left_results_unread(save):

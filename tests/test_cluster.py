@@ -85,7 +85,7 @@ def test_a_cluster_without_workers_or_scheduler_says_so(many_orders, tmp_path, m
     cluster = Cluster(tmp_path)
     try:
         cluster.add_workers(2)
-        results = keyspan.load().extract_many(keyspan.read(many_orders), cluster=cluster.address)
+        results = keyspan.load().pipe(keyspan.read(many_orders), cluster=cluster.address)
         next(results)
         for worker in cluster.processes[1:]:
             worker.kill()

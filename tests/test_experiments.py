@@ -159,7 +159,7 @@ def test_generator_recipe_runs_on_a_tiny_model(recipe, networks, abstracts, save
         (r'lines = "(:?)\d+', r'lines = "\g<1>2'),
         (r"epochs = \d+", "epochs = 1"),
         (r"seeds = .*", "seeds = [0]"),
-        (r"without = \[.*?\]", "without = []"),
+        (r'without = (\[.*?\]|"\w+")', "without = []"),
         (r"lowercase = 1(\n|, )", r"lowercase = 1\1max_tokens = 8\1"),
     ):
         small = re.sub(old, new, small)
