@@ -80,6 +80,7 @@ def test_counts_are_those_of_a_local_run(cluster, many_orders, tmp_path):
     assert here == there
 
 
+@pytest.mark.filterwarnings("ignore:Skipped")
 def test_a_cluster_without_workers_or_scheduler_says_so(many_orders, tmp_path, monkeypatch):
     monkeypatch.setattr("keyspan.parallel.cluster._SECONDS_FOR_A_WORKER", 1)
     cluster = Cluster(tmp_path)
@@ -98,7 +99,8 @@ def test_a_cluster_without_workers_or_scheduler_says_so(many_orders, tmp_path, m
         wait_for((tmp_path / "out.resume.partial" / "state.json").exists)
         cluster.processes[0].kill()
         said = process.communicate(timeout=100)[1]
-        assert (process.returncode, "was lost" in said, "Traceback" in said) == (1, True, False)
+        assert (process.returncode, "was lost" in said) == (1, True)
+        assert "Traceback" not in said, said
     finally:
         cluster.stop()
 

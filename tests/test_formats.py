@@ -152,9 +152,9 @@ def test_bibtex(save):
 
 
 def test_ris(save):
-    record = "TY  - JOUR\r\nT1  - Pumps\r\nN2  - They\r\nleak.\r\nKW  - *pump\r\nKW  - seal, oil\r\n"
+    record = "TY  - JOUR\r\nT1  - Pump\r\nN2  - They\r\nleak.\r\nKW  - *pump\r\nKW  - seal, oil\r\n"
     assert read(save("a.ris", f"\ufeff{record}ER  - \r\n")) == [
-        Document("They leak.", "1", "Pumps", ("pump", "seal, oil"))
+        Document("They leak.", "1", "Pump", ("pump", "seal, oil"))
     ]
     with pytest.raises(keyspan.InputError, match="line 8: the record has no end"):
         read(save("b.ris", f"{record}ER  -\n{record}"))

@@ -68,7 +68,8 @@ def on_cluster(work: Callable[[Any], Any], address: str) -> Iterator[tuple[Submi
 
 @contextmanager
 def _connected(address: str) -> Iterator[Any]:
-    for name in ("distributed", "tornado"):  # they log a lost scheduler with tracebacks
+    # They log a lost scheduler with tracebacks, and Dask gives the client a level of its own.
+    for name in ("distributed", "distributed.client", "tornado"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
