@@ -1,4 +1,4 @@
-"""Train the bundled models: python scripts/build_models.py [author] [indexer]
+"""Train the bundled models: python scripts/build_models.py [author] [indexer] [notes]
 
 The corpora are read from the folder in KEYSPAN_DATA (see docs/results.md).
 """
@@ -6,15 +6,43 @@ The corpora are read from the folder in KEYSPAN_DATA (see docs/results.md).
 import os
 import re
 import sys
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
+from functools import cache
+from itertools import cycle
 from pathlib import Path
+from random import Random
+
+import numpy as np
+from scipy.sparse import csr_matrix
+from sklearn.linear_model import LogisticRegression
 
 import keyspan
 from keyspan import Document, modelstore
+from keyspan.corpus.table import Table
+from keyspan.methods.ranker.examples import FOLDS
+from keyspan.pipeline.phrase_types import PhraseTypes, cues
+from keyspan.pipeline.pipeline import Pipeline
+from keyspan.text import english
+from keyspan.text.candidates import pair_with_document
+from keyspan.text.labels import gold_pairs
+from keyspan.text.language import Kind
+from keyspan.text.tagger import Tag, tag_probabilities
+from keyspan.text.technical import TechnicalAnalyser
+from keyspan.text.tokens import after, before
 
 DATA = Path(os.environ.get("KEYSPAN_DATA", "../shared/data"))
 # Phrases seen in fewer documents are forgotten, and no phrase is stored as text.
 OPTIONS = {"min_count": 3, "absent": 0}
+MOST_OF_A_TOPIC = 1200
+TYPES = {
+    **dict.fromkeys(("PhysicalObject", "Property"), "item"),
+    **dict.fromkeys(("State", "Process"), "problem"),
+    "Activity": "action",
+}
+
+Group = list[Document]  # documents that must share a fold
 
 
 def corpus(*names: str) -> list[Document]:
@@ -24,8 +52,8 @@ def corpus(*names: str) -> list[Document]:
 def varied(documents: list[Document]) -> list[Document]:
     """Some documents as other sources have them, so that no model depends on case or titles."""
     changes = [flattened, untitled, flattened, *[lambda document: document] * 5]
-    # Eight changes and ten folds: a shift for each round spreads them over all folds.
-    return [changes[(index + index // 40) % 8](one) for index, one in enumerate(documents)]
+    random = Random(0)
+    return [random.choice(changes)(one) for one in documents]
 
 
 def flattened(document: Document) -> Document:
@@ -39,32 +67,179 @@ def untitled(document: Document) -> Document:
     return replace(document, title="", text=text)
 
 
+def title_alone(document: Document) -> Document:
+    """A title has no room for a word and its compound, so the compound takes the word's label."""
+    tokens = TechnicalAnalyser("en").tokens([Document(document.title)])
+    tags = tag_probabilities(tokens).argmax(axis=0)
+    is_noun = (tags <= Tag.NOUN_MODIFIER) & (tokens.kind == Kind.WORD)
+    ties = (tags == Tag.NOUN_MODIFIER) & is_noun & after(is_noun)
+    edges = zip(
+        np.flatnonzero(ties & ~before(ties)), np.flatnonzero(before(ties) & ~ties) + 1, strict=True
+    )
+    compound = {
+        key: tokens.spelling(start, stop)
+        for start, stop in edges
+        if stop - start <= 3
+        for key in tokens.key[start:stop].tolist()
+    }
+    gold = document.keyphrases or ()
+    labels = map(compound.get, tokens.analyser.keys(gold).tolist(), gold)
+    return Document(document.title, keyphrases=tuple(dict.fromkeys(labels)))
+
+
+def as_author(order: Document, types: Collection[str]) -> Document:
+    """MaintIE labels "pump" and "hose", where an author would give "pump hose"."""
+    typed = list(zip(order.keyphrases, order.fields["types"], strict=True))
+    items = sorted((re.escape(one) for one, kind in typed if TYPES[kind] == "item"), key=len)[::-1]
+    item = rf"\b(?:{'|'.join(items) or '(?!)'})\b"
+    compounds = re.findall(rf"{item}(?: {item})?(?! {item}\b)|{item}", order.text, re.IGNORECASE)
+    others = (one for one, kind in typed if TYPES[kind] in types)
+    return replace(order, keyphrases=(*compounds, *others))
+
+
+def work_orders() -> list[Group]:
+    """MaintIE's even lines, which are cleaned, and each one as raw logs might have it."""
+    spellings = defaultdict(list)
+    for log in corpus("maintenance/maintnorm"):
+        for raw, normal in zip(log.fields["tokens"], log.fields["normalised"], strict=True):
+            if re.fullmatch(r"[a-z ]+|<\w+>", normal):
+                spellings[normal].append(raw.lower())
+    known = "|".join(sorted(spellings, key=len, reverse=True))
+    word, random = re.compile(rf"(?<![\w-])(?:{known})(?![\w-])"), Random(0)
+
+    def logged(normal: str) -> str:
+        """MaintIE has few verbs, so now and then another of the kind stands in."""
+        for verbs in (english.ACTIONS, english.CONDITIONS):
+            if normal in verbs and random.random() < 0.4:
+                return random.choice(sorted(verbs))
+        return random.choice(spellings[normal])
+
+    def as_logged(order: Document, case: Callable[[str], str]) -> Document:
+        chosen = cache(logged)
+        text, *phrases = (
+            word.sub(lambda match: chosen(match[0]), one) for one in (order.text, *order.keyphrases)
+        )
+        return replace(order, text=case(text), keyphrases=tuple(phrases))
+
+    def unmasked(order: Document) -> Document:
+        return replace(order, text=" ".join(re.sub(r"<\w+>", "", order.text).split()))
+
+    return [
+        [one, as_logged(unmasked(one), str.capitalize), as_logged(one, str.upper)]
+        for one in corpus("maintenance/maintie")[::2]
+    ]
+
+
+def authored_orders() -> list[Group]:
+    """Only some copies label the fault and the work, so that these rank after the item."""
+    types = cycle([("problem", "action"), ("problem",), ("problem", "action"), ()])
+    return [[as_author(one, next(types)) for one in group] for group in work_orders()]
+
+
+def logs() -> list[Document]:
+    """Unlabelled work orders, less those that MaintIE's odd lines were cleaned from."""
+
+    def words(text: str) -> frozenset[str]:
+        return frozenset(re.findall(r"[a-z]+", re.sub(r"<\w+>", "", text.lower())))
+
+    held_out = {words(one.text) for one in corpus("maintenance/maintie")[1::2]}
+    raw = [
+        Document(one.text)
+        for one in corpus("maintenance/maintnorm")
+        if words(" ".join(one.fields["normalised"])) not in held_out
+    ]
+    return raw + list(
+        keyspan.read(DATA / "maintenance/excavators.csv", text_field="OriginalShorttext")
+    )
+
+
+def topics() -> list[Group]:
+    """Each topic's abstracts. Those past the cap, and a tenth of the others, give their titles."""
+    by_topic = defaultdict(list)
+    for document in corpus("fields/train"):
+        by_topic[document.fields["topic"]].append(document)
+    groups = []
+    for own in by_topic.values():
+        whole = min(len(own) * 9 // 10, MOST_OF_A_TOPIC)
+        groups.append([*varied(own[:whole]), *map(title_alone, own[whole:])])
+    return groups
+
+
+def in_folds(groups: Iterable[Group], others: Iterable[Document] = ()) -> list[Document]:
+    """In the order that keeps each group in one fold, as training deals documents out in turn.
+
+    With a whole topic out of its counts, the trees learn how far to trust them on a new topic.
+    """
+    folds: list[Group] = [[] for _ in range(FOLDS)]
+    seen = {("", "")}
+    for group in (*sorted(groups, key=len, reverse=True), *([one] for one in others)):
+        smallest = min(folds, key=len)
+        for document in group:
+            if document.keyphrases and (document.title, document.text) not in seen:
+                seen.add((document.title, document.text))
+                smallest.append(document)
+    return [document for turn in zip(*folds, strict=False) for document in turn]
+
+
+def trained(labelled: list[Document], options: dict | None = None, **others) -> keyspan.Model:
+    settings = {"options": OPTIONS | (options or {}), "jobs": os.cpu_count(), "announce": print}
+    return keyspan.train(labelled, base=None, **settings, **others)
+
+
 def author() -> keyspan.Model:
-    return keyspan.train(
-        varied(corpus("acm/train")) + corpus("kp20k/train", "semeval-2010/train"),
-        base=None,
-        unlabelled=corpus("acm/unlabelled"),
-        valid=corpus("acm/valid", "kp20k/valid"),
-        options=OPTIONS | {"trees": 500, "learning_rate": 0.1},
-        jobs=os.cpu_count(),
-        announce=print,
+    acm = corpus("acm/train")
+    abstracts = varied(acm)
+    titled = list(map(list, zip(abstracts, map(title_alone, acm[:1000]), strict=False)))
+    computing = corpus("kp20k/train", "kp20k/valid", "semeval-2010/train") + abstracts
+    return trained(
+        in_folds(topics() + authored_orders() + titled, computing),
+        {"trees": 480, "learning_rate": 0.06},
+        unlabelled=corpus("acm/unlabelled") + logs(),
+        valid=corpus("acm/valid", "fields/valid"),
     )
 
 
 def indexer() -> keyspan.Model:
-    return keyspan.train(
-        varied(corpus("inspec/train")),
-        base=None,
-        unlabelled=corpus("acm/unlabelled"),
+    inspec = corpus("inspec/train")
+    titled = zip(varied(inspec), map(title_alone, inspec), strict=True)
+    return trained(
+        in_folds([*map(list, titled), *Random(0).sample(authored_orders(), 270)]),
+        unlabelled=corpus("acm/unlabelled")[:20_000] + corpus("fields/train") + logs(),
         valid=corpus("inspec/valid"),
-        options=OPTIONS,
-        jobs=os.cpu_count(),
-        announce=print,
     )
+
+
+def notes() -> keyspan.Model:
+    orders = in_folds(work_orders())
+    model = trained(orders, {"min_count": 2}, unlabelled=logs())
+    *scoring, selector = model._pipeline.parts
+    parts = (*scoring, phrase_types(model._pipeline, orders), selector)
+    return keyspan.Model(replace(model._pipeline, parts=parts), model._provenance)
+
+
+def phrase_types(pipeline: Pipeline, orders: list[Document]) -> PhraseTypes:
+    candidates = pipeline.candidates(orders)
+    types = [TYPES[name.split("/")[0]] for one in orders for name in one.fields["types"]]
+    labelled = dict(zip(pair_with_document(*gold_pairs(candidates)).tolist(), types, strict=True))
+    pairs = pair_with_document(candidates.document, candidates.key).tolist()
+    rows = [row for row, pair in enumerate(pairs) if pair in labelled]
+    own = np.transpose(cues(candidates))[rows]
+    # Examples with their words hidden teach it what to do with a word that it has not seen.
+    hidden = own.copy()
+    hidden[:, :4] = 0
+    keys, columns = np.unique(np.vstack([own, hidden]), return_inverse=True)
+    bounds = np.arange(0, columns.size + 1, own.shape[1])
+    examples = csr_matrix(((keys[columns] > 0).ravel(), columns.ravel(), bounds), dtype=float)
+    labels = [labelled[pairs[row]] for row in rows] * 2
+    fitted = LogisticRegression(C=10, fit_intercept=False, max_iter=1000).fit(
+        examples, labels, np.repeat([1, 0.1], len(rows))
+    )
+    weights = np.rint(1000 * fitted.coef_.T).astype(np.int32)
+    return PhraseTypes(fitted.classes_.astype(str), Table(keys, weights))
 
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or modelstore.BUNDLED:
-        model = {"author": author, "indexer": indexer}[name]()
+        model = {"author": author, "indexer": indexer, "notes": notes}[name]()
         model.save(modelstore.bundled(name))
         print(name, dict(model.training))

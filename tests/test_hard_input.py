@@ -49,9 +49,9 @@ def test_duplicate_ids_keep_their_lines(save):
 
 
 def test_semicolon_in_the_text_never_enters_a_phrase(save):
-    table = save("a.csv", "id,text\n1,oil pump;drive belt\n")
+    table = save("a.csv", "id,text\n1,oil pump;fan belt\n")
     cell = run("extract", table, "--format", "csv").stdout.splitlines()[1].removeprefix("1,")
-    assert sorted(cell.split("; ")) == ["drive belt", "oil pump"]
+    assert sorted(cell.split("; ")) == ["fan belt", "oil pump"]
 
 
 @pytest.mark.parametrize("text", ["液压泵的密封件已经更换。", "油圧ポンプのシールを交換しました。"])

@@ -42,7 +42,7 @@ def test_terms_come_best_first_and_share_no_spelling(excavators):
     forms = [form for term in excavators for form in (term.term, *term.variants)]
     assert scores == sorted(scores, reverse=True)
     assert len(forms) == len(set(forms))
-    assert {"bucket", "replace", "oil leak"} <= {term.term for term in excavators[:30]}
+    assert {"bucket", "replace", "leak"} <= {term.term for term in excavators[:30]}
 
 
 def test_the_command_gives_what_the_function_does(tmp_path):

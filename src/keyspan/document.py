@@ -62,6 +62,7 @@ class Keyphrase:
     label: str | None = None  # from a vocabulary: the preferred name
     type: str | None = None
     why: tuple[Reason, ...] = ()  # if an explanation was asked for
+    variants: tuple[str, ...] = ()  # its abbreviation or long form, where the text defines one
 
 
 @dataclass(frozen=True, slots=True)

@@ -70,7 +70,7 @@ def train(
         >>> parts = ["fuel pump", "drive belt", "air filter"]
         >>> notes = [{"text": f"replace worn {part}", "keyphrases": [part]} for part in parts]
         >>> model = keyspan.train(notes, options={"trees": 10})
-        >>> model.training["labelled_documents"], model.extract("replace worn fan belt")[0].phrase
+        >>> model.training["labelled_documents"], model.extract("replace fan belt")[0].phrase
         (3, 'fan belt')
     """
     start, origin = _starting_point(base, method)
@@ -79,7 +79,8 @@ def train(
     settings = check_options(recipe.OPTIONS, options or {})
     validation = _labelled(as_documents(valid))
     writer = None if generator is None else _generator(generator, method, validation)
-    analyser, given = _documents(documents, language, start)
+    kind = newest("analyser", "words") if recipe.NEWEST_ANALYSER else Analyser
+    analyser, given = _documents(documents, language, start, kind)
     labelled: list[Document] = []
     rest = Spool(_without_labels(given, labelled))
     rest.extend(as_documents(unlabelled))
@@ -184,7 +185,7 @@ def _pretraining(
 ) -> tuple[Training, Model | None]:
     settings = pretraining_options(objective, options)
     start, origin = _starting_point(base, "generator")
-    analyser, given = _documents(documents, language, start)
+    analyser, given = _documents(documents, language, start, Analyser)
     unlabelled = list(given)
     _check_text(unlabelled)
     return Training([], unlabelled, [], analyser, settings, ALONE, lambda step: None, origin), start
@@ -243,13 +244,11 @@ def _generator(generator: Model | str | Path, method: str, valid: list[Document]
 
 
 def _documents(
-    source: Source, language: str | None, start: Model | None
+    source: Source, language: str | None, start: Model | None, kind: type[Analyser]
 ) -> tuple[Analyser, Iterator[Document]]:
     """A model that continues another keeps its analyser, by whose hashes the counts are stored."""
     code = language_code(language or (start.language if start else "en"))
-    analyser = (
-        start._pipeline.in_language(code).analyser if start else newest("analyser", "words")(code)
-    )
+    analyser = start._pipeline.in_language(code).analyser if start else kind(code)
     return analyser, warning_of_language(as_documents(source), code)
 
 

@@ -220,8 +220,8 @@ def load(
     """Open a model.
 
     Args:
-        model: A folder written by `Model.save`, or a bundled model: "author" (the default) or
-            "indexer".
+        model: A folder written by `Model.save`, or a bundled model: "author" (the default),
+            "indexer" or "notes".
         method: In place of a model, a method that needs no training, such as "tfidf".
         language: The language of the documents, if it is not the model's own.
         options: New values for the options that need no training, such as a generator's `beams`.

@@ -25,7 +25,7 @@ def open_project(
     """A project remembers its model or method until it is given another. Its language is fixed."""
     if model and method:
         raise OptionError("A model has its own method. Give a model or a method, not both.")
-    if model and model not in modelstore.BUNDLED:
+    if model and modelstore.locate(model) not in map(modelstore.bundled, modelstore.BUNDLED):
         model = str(modelstore.locate(model).resolve())
     code = language_code(language) if language else load(model).language
     starting_model(Settings(code, model, method))  # so that a wrong name leaves no file

@@ -13,7 +13,7 @@ Inputs = Annotated[
 ]
 ModelName = Annotated[
     str | None,
-    typer.Option("--model", "-m", help="A model folder, or author (the default) or indexer."),
+    typer.Option("--model", "-m", help="A model folder, author (the default), indexer or notes."),
 ]
 MethodName = Annotated[str | None, typer.Option("--method", help=f"One of {', '.join(METHODS)}.")]
 Output = Annotated[

@@ -15,8 +15,11 @@ from keyspan.cli.progress import counted
 @reading.with_options
 def train(
     context: typer.Context,
-    inputs: options.Inputs,
     output: Annotated[Path, typer.Option("--output", "-o", help="Folder to save the model in.")],
+    inputs: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[INPUT]...", help="Labelled documents; none with --unlabelled."),
+    ] = None,
     method: options.MethodName = None,
     base: Annotated[
         str, typer.Option("--from", metavar="MODEL", help="A model, a Hugging Face name, or none.")
@@ -38,10 +41,12 @@ def train(
     cluster: options.Cluster = None,
 ) -> None:
     """Learn from labelled documents, or adapt to unlabelled ones."""
+    if not inputs and not unlabelled:
+        raise keyspan.OptionError("Give labelled documents as INPUT, or others with --unlabelled.")
     read = reading.reader(context)
     learn = partial(
         keyspan.train,
-        counted(read(*inputs)),
+        counted(read(*inputs or ())),
         method,
         base=base,
         unlabelled=counted(read(*unlabelled or (), keyphrase_field=None)),
@@ -65,7 +70,7 @@ def _report(training: Mapping[str, Any], validated: bool) -> Iterator[str]:
     elif "bank_phrases" in training:
         yield f"Phrases in the bank: {training['bank_phrases']:,}"
     elif not training["labelled_documents"]:
-        yield "With no labels only the counts adapt. If there are labels, give --keyphrase-field"
+        yield "Adapted with no labels. If there are labels, give --keyphrase-field"
     if gold := training.get("gold_phrases"):
         found = training["gold_among_candidates"]
         yield f"Gold phrases among the candidates: {found:,} of {gold:,} ({found / gold:.0%})"

@@ -35,6 +35,8 @@ class Training:
 class Method(ABC):
     OPTIONS: ClassVar[Mapping[str, Option]] = {}
     NEEDS_TRAINING: ClassVar[bool] = False
+    # The papers' methods keep version 1, with which their tables were reproduced.
+    NEWEST_ANALYSER: ClassVar[bool] = False
     CAN_CONTINUE: ClassVar[bool] = True  # whether training can start from an earlier model
     ORIGIN: ClassVar[str] = ""  # the Hugging Face model that it builds on by default
 

@@ -11,6 +11,8 @@ _PARTS = (NGrams(), WordRanks(), Product(tuple(WordRanks.COLUMNS)), Top())
 
 
 class TextRank(Method):
+    NEWEST_ANALYSER = True
+
     def train(self, training: Training, base: Pipeline | None) -> tuple[Pipeline, Report]:
         return Pipeline(training.analyser, _PARTS), {}
 

@@ -15,6 +15,8 @@ _PARTS = (NGrams(), TfIdfFactors(), Product(tuple(TfIdfFactors.COLUMNS)), Top())
 
 
 class TfIdf(Method):
+    NEWEST_ANALYSER = True
+
     def train(self, training: Training, base: Pipeline | None) -> tuple[Pipeline, Report]:
         documents = chain(training.labelled, training.unlabelled)
         counts = count_corpus(documents, training.analyser, training.workers)

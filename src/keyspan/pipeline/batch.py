@@ -31,6 +31,7 @@ class Batch:
     effects: Effects | None = None  # None unless phrases are to be explained
     first_pass: "Batch | None" = None  # as its selector met it
     selected: Sequence[Sequence[Keyphrase]] = ()  # by the pass before this one
+    types: Callable[[], Sequence[str]] | None = None  # of the candidates, if the model gives any
 
     @property
     def tokens(self) -> Tokens:
@@ -61,7 +62,7 @@ class Batch:
 
     @property
     def has_annotations(self) -> bool:
-        return self.effects is not None or self.pool.has_names
+        return self.effects is not None or self.pool.has_names or self.types is not None
 
     def __getitem__(self, name: str) -> Floats:
         return self.columns[name]() if name in self.columns else self.pool.offered(name)
@@ -82,6 +83,8 @@ class Batch:
     def annotated(self, keyphrase: Keyphrase, row: int) -> Keyphrase:
         """With what its source says of the row, and with the reasons for its score."""
         why: tuple[Reason, ...] = ()
+        if self.types and row < len(self.candidates):
+            keyphrase = replace(keyphrase, type=self.types()[row])
         if self.pool.has_names and (named := self.pool.named(row)):
             keyphrase, why = replace(keyphrase, label=named.label, type=named.type), named.why
         if self.effects is None:

@@ -36,6 +36,8 @@ class Finishing:
         unwanted = excluded.holds([one.phrase for one in keyphrases])
         if any(one.label for one in keyphrases):
             unwanted |= excluded.holds([one.label or "" for one in keyphrases])
+        for at, one in enumerate(keyphrases):
+            unwanted[at] |= bool(one.variants) and excluded.holds(one.variants).any()
         return self.limits.applied(list(compress(keyphrases, ~unwanted)))
 
 

@@ -59,4 +59,4 @@ def find_terms(
 
     announce("Collecting spellings")
     find = partial(find_spellings, grouping=grouping, keys=best_keys(votes))
-    return ranked(votes, count_spellings(workers.map_batches(find, corpus)), grouping)
+    return ranked(votes, count_spellings(workers.map_batches(find, corpus), analyser), grouping)

@@ -9,6 +9,7 @@ import numpy as np
 from keyspan.arrays import Keys
 from keyspan.document import Document
 from keyspan.terms.grouping import Grouping
+from keyspan.text.analyser import Analyser
 from keyspan.text.ngrams import ngram_candidates
 from keyspan.text.words import BASE, fold
 
@@ -42,7 +43,7 @@ def find_spellings(documents: Sequence[Document], grouping: Grouping, keys: Keys
 
 
 def count_spellings(
-    batches: Iterable[tuple[Sequence[Document], list[Sighting]]],
+    batches: Iterable[tuple[Sequence[Document], list[Sighting]]], analyser: Analyser
 ) -> dict[int, list[Spelling]]:
     seen: dict[int, Spelling] = {}
     by_term: dict[int, list[Spelling]] = defaultdict(list)
@@ -50,7 +51,7 @@ def count_spellings(
         for spelling, term, count, altered, index, in_title, start, end in sightings:
             if spelling not in seen:
                 field = documents[index].title if in_title else documents[index].text
-                seen[spelling] = Spelling(fold(" ".join(field[start:end].split())), altered)
+                seen[spelling] = Spelling(fold(analyser.spelling(field[start:end])), altered)
                 by_term[term].append(seen[spelling])
             seen[spelling].count += count
     return by_term

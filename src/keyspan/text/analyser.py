@@ -10,6 +10,7 @@ from keyspan.arrays import Array, Bools, Ints, Keys
 from keyspan.document import Document
 from keyspan.text import spacing
 from keyspan.text.language import Kind
+from keyspan.text.ngrams import phrase_like
 from keyspan.text.tokens import Tokens, after, before
 from keyspan.text.words import RECORD, Case, Role, Runs, runs_of
 
@@ -33,12 +34,20 @@ class Analyser:
         return runs_of(self.language)
 
     def tokens(self, documents: Sequence[Document]) -> Tokens:
-        fields = [part for document in documents for part in (document.title, document.text)]
-        records, field, start = _read(fields, self.runs)
-        kept = np.flatnonzero(~_wraps(records, field, start))
-        tokens = Tokens(documents, self, records.take(kept), field[kept], start[kept])
-        _read_in_context(tokens)
+        tokens = Tokens(documents, self, *read_fields(fields_of(documents), self.runs))
+        upper = tokens.case == Case.UPPER
+        named = (tokens.role == Role.ACRONYM) & upper & ~before(upper) & ~after(upper)
+        tokens.kind[named & tokens.cased[tokens.document]] = Kind.WORD
+        read_numbers(tokens)
         return tokens
+
+    def phrase_like(self, tokens: Tokens) -> Bools:
+        """Shape (longest, tokens): in row `n`, whether `n + 1` tokens from there make a phrase."""
+        return phrase_like(tokens)
+
+    def spelling(self, text: str) -> str:
+        """A stretch of a document as a phrase."""
+        return " ".join(text.split())
 
     def keys(self, phrases: Sequence[str]) -> Keys:
         """The key that each phrase has as a candidate; 0 for a phrase without words."""
@@ -55,7 +64,8 @@ class Analyser:
     def polynomials(self, phrases: Sequence[str]) -> tuple[Keys, Keys]:
         """Each phrase's key and scale, as a single token of the same stems would have them."""
         runs = self.runs
-        packed = [b"".join(map(runs.__getitem__, phrase.split())) for phrase in phrases]
+        words = (self.spelling(phrase).split(" ") for phrase in phrases)
+        packed = [b"".join(map(runs.__getitem__, one)) for one in words]
         records = np.frombuffer(b"".join(packed), RECORD)
         sizes = np.fromiter(map(len, packed), np.int64, len(packed)) // RECORD.itemsize
         first = np.cumsum(sizes) - sizes
@@ -69,11 +79,16 @@ class Analyser:
         return keys, scales
 
 
-def _read(fields: list[str], known: Runs) -> tuple[Array, Ints, Ints]:
+def fields_of(documents: Sequence[Document]) -> list[str]:
+    return [part for document in documents for part in (document.title, document.text)]
+
+
+def read_fields(fields: list[str], known: Runs) -> tuple[Array, Ints, Ints]:
     """The records of all fields, with each one's field and its offset there."""
     padded = [f". {field} ." for field in fields]
     # Spaces around line breaks keep the runs short, and so likely to be known already.
-    runs = _LINE_BREAK.sub(r" \g<0> ", " ".join(padded)).split(" ")
+    spaced = (one if one.isprintable() else _LINE_BREAK.sub(r" \g<0> ", one) for one in padded)
+    runs = " ".join(spaced).split(" ")
     packed = list(map(known.__getitem__, runs))
     records = np.frombuffer(b"".join(packed), RECORD)
     widths = np.fromiter(map(len, runs), np.int64, len(runs)) + 1
@@ -83,7 +98,9 @@ def _read(fields: list[str], known: Runs) -> tuple[Array, Ints, Ints]:
     start -= 2 * np.cumsum(is_break) - is_break
     field_starts = np.cumsum([0, *(len(field) + 1 for field in padded)])
     field = np.searchsorted(field_starts, start, side="right") - 1
-    return records, field, start - field_starts[field] - len(". ")
+    start = start - field_starts[field] - len(". ")
+    kept = np.flatnonzero(~_wraps(records, field, start))
+    return records.take(kept), field[kept], start[kept]
 
 
 def _wraps(records: Array, field: Ints, start: Ints) -> Bools:
@@ -101,11 +118,8 @@ def _wraps(records: Array, field: Ints, start: Ints) -> Bools:
     return wraps
 
 
-def _read_in_context(tokens: Tokens) -> None:
-    upper = tokens.case == Case.UPPER
-    named = (tokens.role == Role.ACRONYM) & upper & ~before(upper) & ~after(upper)
-    tokens.kind[named & tokens.cased[tokens.document]] = Kind.WORD
-    # Numbers in a row are a telephone number or a table, never part of a name.
+def read_numbers(tokens: Tokens) -> None:
+    """Numbers in a row are a telephone number or a table, never part of a name."""
     numeric = tokens.has_digit & (tokens.kind == Kind.NUMBER) | (tokens.kind == Kind.DROPPED)
     beside_number = before(numeric) | after(numeric)
     beside_number |= (after(tokens.kind) == Kind.OPENING) & np.roll(numeric, -2)

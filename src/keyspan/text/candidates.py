@@ -108,11 +108,31 @@ class Candidates:
 
     def word_sum(self, values: Array) -> Array:
         """The sum of a token value over each candidate's words."""
-        return np.append(values, values.dtype.type(0)).take(self._words_or_none).sum(axis=0)
+        return self._over_words(np.add, values.astype(int) if values.dtype == bool else values)
+
+    def word_most(self, values: Array) -> Array:
+        return self._over_words(np.maximum, values)
+
+    def word_least(self, values: Array) -> Array:
+        return self._over_words(np.minimum, values)
+
+    def _over_words(self, combine: np.ufunc, values: Array) -> Array:
+        """Long candidates are few, so each further word is taken only for those that have it."""
+        place, words = self._by_size
+        result = values.take(words[0])
+        for further in words[1:]:
+            part = result[: len(further)]
+            combine(part, values.take(further), out=part)
+        return result.take(place)
 
     @cached_property
-    def _words_or_none(self) -> Ints:
-        return np.where(np.arange(self.longest)[:, None] < self.size, self.words, len(self.tokens))
+    def _by_size(self) -> tuple[Ints, list[Ints]]:
+        """Each candidate's place among all, longest first; and in that order their nth words."""
+        order = np.argsort(-self.size.astype(np.int16), kind="stable")
+        place = np.empty_like(order)
+        place[order] = np.arange(len(order))
+        head = self.head[order]
+        return place, [head[: np.count_nonzero(self.size > n)] + n for n in range(self.longest)]
 
     @cached_property
     def grid(self) -> Ints:
@@ -120,6 +140,20 @@ class Candidates:
         grid = np.full((self.longest + 2, len(self.tokens)), -1, np.int32)
         grid[self.stop - self.start, self.start] = self.owner
         return grid
+
+    def at(self, start: int, stop: int) -> int:
+        """The candidate that has these tokens, or -1."""
+        return int(self.grid[min(stop - start, self.longest + 1), start])
+
+    @cached_property
+    def other_form(self) -> Ints:
+        """The candidate that is each one's abbreviation or long form, or -1."""
+        other = np.full(len(self), -1)
+        for one in self.tokens.abbreviations:
+            short, long = self.at(*one.short), self.at(*one.long)
+            if min(short, long) >= 0 and short != long and max(other[short], other[long]) < 0:
+                other[short], other[long] = long, short
+        return other
 
     @cached_property
     def stem_group(self) -> Ints:

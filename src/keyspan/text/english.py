@@ -41,6 +41,17 @@ LINKS = _words("of to and by on in for")
 # Stop words that are names when they stand in capitals among ordinary words.
 ACRONYMS = _words("it us who can am al ms mr")
 
+# The lists up to PARTICLES are analyser 2's. They hold what the training keyphrases show, and the
+# other stop words that double as nouns or adjectives.
+TERM_WORDS = _words("al due least ms still well")
+IDIOMS = (("as", "well"), ("at", "least"), ("due", "to"), ("et", "al"))  # here they are stop words
+OPEN_TERMS = _words("""
+    above after almost below beyond few inside just less many more most near outside over own per
+    same under very
+""")
+CLOSE_TERMS = _words("being can may other will")
+LATIN = _words("ovo planta posteriori priori silico situ utero vitro vivo")
+
 PARTICLES = _words("out up down off")
 # Stems of the verbs that keep their particle: "change out", "topped up", "worn out".
 PHRASAL_VERBS = _words("""

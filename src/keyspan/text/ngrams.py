@@ -12,21 +12,22 @@ LONGEST = 5
 
 
 def ngram_candidates(tokens: Tokens, allowed: Bools | None = None) -> Candidates:
-    return Candidates(tokens, *ngrams(tokens, phrase_like(tokens) if allowed is None else allowed))
+    allowed = tokens.analyser.phrase_like(tokens) if allowed is None else allowed
+    return Candidates(tokens, *ngrams(tokens, allowed))
 
 
 def ngrams(tokens: Tokens, allowed: Bools) -> tuple[Ints, Ints, Keys]:
     """The start, stop and key of each n-gram that `allowed` marks, as `phrase_like` does."""
     start, extra = np.nonzero(allowed.T)
-    return start, start + extra + 1, ngram_keys(tokens)[extra, start]
+    return start, start + extra + 1, ngram_keys(tokens, len(allowed))[extra, start]
 
 
-def ngram_keys(tokens: Tokens) -> Keys:
-    """Shape (LONGEST, tokens): in row `n`, the key of the `n + 1` tokens from there."""
-    keys = np.empty((LONGEST, len(tokens)), np.uint64)
-    keys[0] = tokens.key
-    for n in range(1, LONGEST):
-        keys[n] = keys[n - 1] * np.roll(tokens.scale, -n) + np.roll(tokens.key, -n)
+def ngram_keys(tokens: Tokens, longest: int = LONGEST) -> Keys:
+    """Shape (longest, tokens): in row `n`, the key of the `n + 1` tokens from there."""
+    keys = np.empty((longest, len(tokens)), np.uint64)
+    keys[0] = tokens.key ^ tokens.sense
+    for n in range(1, longest):
+        keys[n] = keys[n - 1] * np.roll(tokens.scale, -n) + np.roll(keys[0], -n)
     return keys
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from keyspan.arrays import Array, Bools, Floats, Hashes, Ints, Keys, sums
 from keyspan.document import Document, Field, Span
@@ -13,6 +14,13 @@ from keyspan.text.words import Case
 
 if TYPE_CHECKING:
     from keyspan.text.analyser import Analyser
+
+
+class Abbreviation(NamedTuple):
+    """Where a document defines one: the start and stop of each form's tokens."""
+
+    short: tuple[int, int]
+    long: tuple[int, int]
 
 
 def before(values: Array) -> Array:
@@ -46,7 +54,8 @@ class Tokens:
         self.document: Ints = field >> 1
         self.in_title: Bools = field & 1 == 0
         self.start: Ints = start
-        self.end: Ints = start + records["length"]
+        self.length: Ints = records["length"].astype(np.int64)  # less any markup
+        self.end: Ints = start + self.length
         self.key: Keys = records["key"].copy()
         self.scale: Keys = records["scale"].copy()
         self.form: Hashes = records["form"].copy()
@@ -57,6 +66,9 @@ class Tokens:
         self.role: Ints = records["role"].copy()
         self.joined: Bools = records["joined"].copy()
         self.has_digit: Bools = records["has_digit"].copy()
+        self.bound: Bools = np.zeros(len(records), bool)  # no phrase parts it from the one before
+        self.sense: Keys = np.zeros(len(records), np.uint64)  # parts an acronym from a like word
+        self.abbreviations: list[Abbreviation] = []
 
     def __len__(self) -> int:
         return len(self.kind)
@@ -75,11 +87,18 @@ class Tokens:
         """Tokens `start:stop` as the document spells them, on one line."""
         document = self.documents[self.document[start]]
         field = document.title if self.in_title[start] else document.text
-        return " ".join(field[self.start[start] : self.end[stop - 1]].split())
+        return self.analyser.spelling(field[self.start[start] : self.end[stop - 1]])
 
     def span(self, start: int, stop: int) -> Span:
         field: Field = "title" if self.in_title[start] else "text"
         return Span(field, int(self.start[start]), int(self.end[stop - 1]))
+
+    def mentions(self, start: int, stop: int) -> list[Span]:
+        """Wherever the document has the stems of tokens `start:stop`."""
+        first, end = np.searchsorted(self.document, self.document[start] + np.arange(2))
+        runs = sliding_window_view(self.key[first:end], stop - start)
+        found = first + np.flatnonzero((runs == self.key[start:stop]).all(axis=1))
+        return [self.span(at, at + stop - start) for at in found]
 
     @cached_property
     def field(self) -> Ints:

@@ -9,7 +9,7 @@ import struct
 import unicodedata
 from collections.abc import Iterator
 from enum import IntEnum
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from hashlib import blake2b
 from zlib import crc32
 
@@ -63,39 +63,41 @@ class Role(IntEnum):
     PHRASAL_VERB = 4
     ACRONYM = 5
     LETTER = 6
+    OPENS_TERM = 7
+    CLOSES_TERM = 8
+    LATIN = 9
+    PARTICIPLE = 10
 
 
-_HYPHENS = "-‐‑–"
-_PIECE = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u00ad\u200c\u200d]*+"
-_TOKEN = regex.compile(
-    rf"""
-    (?P<dropped>
-        (?i:(?:https?|ftp|file)://|www\.|doi:|mailto:)\S++
-      | 10\.\d{{4,9}}/\S++
-      | [\w.+%'-]{{1,64}}+@[\w-]++(?:\.[\w-]++)*+
-      | (?:[\w-]{{1,63}}+\.){{1,5}}(?:com|org|net|edu|gov|io|info|uk|de|COM|ORG|EDU|GOV)\b(?:/\S*+)?
-      | (?:\d-)?\d{{3}}[-.]\d{{3}}[-.]\w++ | 1-8\d\d-[\w-]++
-      | </?\w{{1,20}}>
-    )
+HYPHENS = "-‐‑–"
+PIECE = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u00ad\u200c\u200d]*+"
+ADDRESS = r"""
+    (?i:(?:https?|ftp|file)://|www\.|doi:|mailto:)\S++
+  | 10\.\d{4,9}/\S++
+  | [\w.+%'-]{1,64}+@[\w-]++(?:\.[\w-]++)*+
+  | (?:[\w-]{1,63}+\.){1,5}(?:com|org|net|edu|gov|io|info|uk|de|COM|ORG|EDU|GOV)\b(?:/\S*+)?
+  | (?:\d-)?\d{3}[-.]\d{3}[-.]\w++ | 1-8\d\d-[\w-]++
+"""  # on the web, or of a telephone
+LINE_BREAK = r"\r\n|[\n\r\f\v\x85\u2028\u2029]"
+_TOKEN = rf"""
+    (?P<dropped>{ADDRESS} | </?\w{{1,20}}>)
   | (?P<word>
         \p{{L}}(?:\.\p{{L}}){{1,7}}+(?!\w)\.?
-      | (?:\.(?=NET\b))?{_PIECE}
+      | (?:\.(?=NET\b))?{PIECE}
         (?:
-            (?: [{_HYPHENS}/'’&_]
+            (?: [{HYPHENS}/'’&_]
               | (?<=\d)[.,](?=\d)
               | \.(?=(?:js|NET)\b)
               | (?<=\b[NOS]),(?=[NOS]['’]?-)
               | -?\([\p{{L}}\p{{N}},-]{{1,60}}+\)-?
-            ){_PIECE}
+            ){PIECE}
         )*+
         (?:(?:\+\+?|\#)(?![\p{{L}}\p{{N}}]))?
     )
-  | (?P<line_break>\r\n|[\n\r\f\v\x85\u2028\u2029])
+  | (?P<line_break>{LINE_BREAK})
   | [^ \p{{Zs}}\p{{Cf}}]
-    """,
-    regex.VERBOSE,
-)
-_JOINT = re.compile(rf"([{_HYPHENS}/])")
+"""
+_JOINT = re.compile(rf"([{HYPHENS}/])")
 _ELISION = regex.compile(r"(?i)(?:[cdjlmnst]|\w{0,5}qu|\w{0,3}ll|un)['’](?=\w)")
 _SHORT_NUMBER = regex.compile(r"\d{1,4}(?:\.\d{1,2})?")
 UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
@@ -112,22 +114,123 @@ _PLAIN = str.maketrans({"’": "'", "\u00ad": None})
 class Runs(dict[str, bytes]):
     """The packed records of each run of characters, worked out when first asked for."""
 
+    TOKEN = _TOKEN
+
     def __init__(self, language: Language) -> None:
-        self._language = language
+        self.language = language
+        self._described = lru_cache(maxsize=_CACHED_WORDS)(self._description)
 
     def __missing__(self, run: str) -> bytes:
         if run.isalpha():
-            records = _pack_place(0, len(run), False) + _describe(run, self._language)
+            records = self.place(0, run) + self.describe(run)
         elif run[-1:] in _MARKS and run[:-1].isalpha():  # too common to leave to the pattern
-            mark = _mark(_MARKS[run[-1]], run[-1])
-            records = self[run[:-1]] + _pack_place(len(run) - 1, 1, False) + mark
+            records = self[run[:-1]] + _pack_place(len(run) - 1, 1, False) + self.mark(run[-1])
+        elif run[:1] == "(" and run[1:].isalpha():
+            records = self[run[0]] + _pack_place(1, len(run) - 1, False) + self.describe(run[1:])
         else:
-            records = b"".join(_records(run, self._language))
+            records = b"".join(self._records(run))
         if len(run) <= _LONGEST_WORD:
             if len(self) >= _CACHED_RUNS:
                 self.clear()
             self[run] = records
         return records
+
+    @cached_property
+    def _pattern(self) -> regex.Pattern[str]:
+        return regex.compile(self.TOKEN, regex.VERBOSE)
+
+    @staticmethod
+    def place(start: int, text: str) -> bytes:
+        return _pack_place(start, len(text), False)
+
+    @staticmethod
+    def mark(text: str) -> bytes:
+        return _mark(_MARKS.get(text, Kind.PUNCTUATION), text)
+
+    def describe(self, word: str) -> bytes:
+        return self._described(word) if len(word) <= _LONGEST_WORD else _mark(Kind.DROPPED)
+
+    def word_records(self, start: int, text: str) -> Iterator[bytes]:
+        """Split "real-time" and "input/output" into words; keep "IL-6" and "L/H" whole."""
+        pieces = _JOINT.split(text)
+        if len(pieces) > 1 and (
+            any(_is_bound(word, self.language) for word in pieces[::2])
+            or (self.language.is_english and fold(pieces[0]) in english.PREFIXES)
+        ):
+            pieces = [text]
+        for index, piece in enumerate(pieces):
+            if index % 2 == 0:
+                joined = index > 0 and pieces[index - 1] != "/"
+                yield _pack_place(start, len(piece), joined) + self.describe(piece)
+            elif piece == "/":
+                yield self.place(start, piece) + self.mark(piece)
+            start += len(piece)
+
+    def pieces(self, plain: str) -> list[str]:
+        """What is stemmed of a folded word."""
+        return _JOINT.split(plain)[::2]
+
+    def kind(self, plain: str) -> Kind:
+        return self.language.stop_words.get(plain, Kind.WORD)
+
+    def role(self, plain: str, stem: str) -> Role:
+        if plain in self.language.links:
+            return Role.OF if plain == "of" or not self.language.is_english else Role.LINK
+        if len(plain) == 1:
+            return Role.LETTER
+        if self.language.is_english:
+            if plain in english.PARTICLES:
+                return Role.PARTICLE
+            if plain in english.ACRONYMS:
+                return Role.ACRONYM
+            if stem in english.PHRASAL_VERBS:
+                return Role.PHRASAL_VERB
+        return Role.NONE
+
+    def _records(self, run: str) -> Iterator[bytes]:
+        for match in self._pattern.finditer(run):
+            start, text = match.start(), match.group()
+            if match.lastgroup == "word":
+                if self.language.elides and (article := _ELISION.match(text)):
+                    yield self.place(start, article[0]) + self.describe(article[0])
+                    start, text = start + article.end(), text[article.end() :]
+                yield from self.word_records(start, text)
+            elif match.lastgroup == "dropped":
+                yield self.place(start, text) + _mark(Kind.DROPPED)
+            elif match.lastgroup == "line_break":
+                yield self.place(start, text) + _mark(Kind.LINE_BREAK)
+            else:
+                yield self.place(start, text) + self.mark(text)
+
+    def _description(self, word: str) -> bytes:
+        plain = fold(word)
+        if not word.isascii() and UNSPACED.search(word):
+            return _mark(Kind.DROPPED, key=hash_of(plain))
+        if not any(map(str.isalpha, plain)):
+            if not _SHORT_NUMBER.fullmatch(plain):
+                return _mark(Kind.DROPPED, key=hash_of(plain))  # a vocabulary may still name it
+            kind = Kind.NUMBER
+        elif self.language.elides and plain.endswith("'"):
+            kind = Kind.PREPOSITION
+        else:
+            kind = self.kind(plain)
+        plural_acronym = len(word) > 2 and word[-1] == "s" and word[-3:-1].isupper()
+        singular = plain[:-1].removesuffix("'") if plural_acronym else plain
+        stems = list(map(self.language.stem, self.pieces(singular)))
+        key, scale = 0, 1
+        for stem in stems:
+            key, scale = (key * BASE + hash_of(stem)) % MODULUS, scale * BASE % MODULUS
+        return _pack_word(
+            key,
+            scale,
+            crc32(plain.encode()),
+            crc32(b"-" + plain[-3:].encode()),
+            ord(plain[0]),
+            kind,
+            _case(word[:-1] if plural_acronym else word),
+            self.role(plain, stems[-1]),
+            not plain.isalpha() and any(map(str.isdigit, plain)),
+        )
 
 
 @cache
@@ -149,81 +252,12 @@ def _mark(kind: Kind, text: str = "", key: int = 0) -> bytes:
     return _pack_word(key, BASE if key else 1, form, form, 0, kind, Case.LOWER, Role.NONE, False)
 
 
-def _records(run: str, language: Language) -> Iterator[bytes]:
-    for match in _TOKEN.finditer(run):
-        start, text = match.start(), match.group()
-        if match.lastgroup == "word":
-            if language.elides and (article := _ELISION.match(text)):
-                yield _pack_place(start, article.end(), False) + _describe(article[0], language)
-                start, text = start + article.end(), text[article.end() :]
-            yield from _compound_records(start, text, language)
-        elif match.lastgroup == "dropped":
-            yield _pack_place(start, len(text), False) + _mark(Kind.DROPPED)
-        elif match.lastgroup == "line_break":
-            yield _pack_place(start, len(text), False) + _mark(Kind.LINE_BREAK)
-        else:
-            yield _pack_place(start, 1, False) + _mark(_MARKS.get(text, Kind.PUNCTUATION), text)
-
-
-def _compound_records(start: int, text: str, language: Language) -> Iterator[bytes]:
-    """Split "real-time" and "input/output" into words; keep "IL-6" and "L/H" whole."""
-    pieces = _JOINT.split(text)
-    if len(pieces) > 1 and (
-        any(_is_bound(word, language) for word in pieces[::2])
-        or (language.is_english and fold(pieces[0]) in english.PREFIXES)
-    ):
-        pieces = [text]
-    for index, piece in enumerate(pieces):
-        if index % 2 == 0:
-            joined = index > 0 and pieces[index - 1] != "/"
-            yield _pack_place(start, len(piece), joined) + _describe(piece, language)
-        elif piece == "/":
-            yield _pack_place(start, 1, False) + _mark(Kind.PUNCTUATION, piece)
-        start += len(piece)
-
-
 def _is_bound(piece: str, language: Language) -> bool:
     """Whether a piece of a compound cannot stand as a word of its own."""
     plain = fold(piece)
     if len(plain) < 3:
         return len(plain) < 2 or plain not in language.stop_words
     return not plain.isalpha() and any(one.isdigit() or one in "()," for one in plain)
-
-
-@lru_cache(maxsize=_CACHED_WORDS)
-def _describe_short(word: str, language: Language) -> bytes:
-    plain = fold(word)
-    if not word.isascii() and UNSPACED.search(word):
-        return _mark(Kind.DROPPED, key=hash_of(plain))
-    if not any(map(str.isalpha, plain)):
-        if not _SHORT_NUMBER.fullmatch(plain):
-            return _mark(Kind.DROPPED, key=hash_of(plain))  # a vocabulary may still name it
-        kind = Kind.NUMBER
-    elif language.elides and plain.endswith("'"):
-        kind = Kind.PREPOSITION
-    else:
-        kind = language.stop_words.get(plain, Kind.WORD)
-    plural_acronym = len(word) > 2 and word[-1] == "s" and word[-3:-1].isupper()
-    singular = plain[:-1].removesuffix("'") if plural_acronym else plain
-    stems = list(map(language.stem, _JOINT.split(singular)[::2]))
-    key = 0
-    for stem in stems:
-        key = (key * BASE + hash_of(stem)) % MODULUS
-    return _pack_word(
-        key,
-        pow(BASE, len(stems), MODULUS),
-        crc32(plain.encode()),
-        crc32(b"-" + plain[-3:].encode()),
-        ord(plain[0]),
-        kind,
-        _case(word[:-1] if plural_acronym else word),
-        _role(plain, stems[-1], language),
-        not plain.isalpha() and any(map(str.isdigit, plain)),
-    )
-
-
-def _describe(word: str, language: Language) -> bytes:
-    return _describe_short(word, language) if len(word) <= _LONGEST_WORD else _mark(Kind.DROPPED)
 
 
 def hash_of(stem: str) -> int:
@@ -236,18 +270,3 @@ def _case(word: str) -> Case:
     if word[1:] == word[1:].lower():
         return Case.CAPITAL
     return Case.UPPER if word.isupper() else Case.MIXED
-
-
-def _role(word: str, stem: str, language: Language) -> Role:
-    if word in language.links:
-        return Role.OF if word == "of" or not language.is_english else Role.LINK
-    if len(word) == 1:
-        return Role.LETTER
-    if language.is_english:
-        if word in english.PARTICLES:
-            return Role.PARTICLE
-        if word in english.ACRONYMS:
-            return Role.ACRONYM
-        if stem in english.PHRASAL_VERBS:
-            return Role.PHRASAL_VERB
-    return Role.NONE

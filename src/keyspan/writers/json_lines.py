@@ -38,9 +38,11 @@ def _ended(text: str) -> str:
 
 
 def _keyphrase(one: Keyphrase) -> str:
-    named = (
-        "" if one.label is None else f', "label": {quoted(one.label)}, "type": {_encode(one.type)}'
-    )
+    named = "" if one.label is None else f', "label": {quoted(one.label)}'
+    if named or one.type:
+        named += f', "type": {_encode(one.type)}'
+    if one.variants:
+        named += f', "variants": {_encode(one.variants)}'
     return (
         f'{{"phrase": {quoted(one.phrase)}, "score": {one.score}, '
         f'"present": {_TRUTH[bool(one.present)]}, "selected": {_TRUTH[bool(one.selected)]}, '

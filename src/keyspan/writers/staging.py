@@ -13,7 +13,7 @@ def as_line(document: Document, keyphrases: list[Keyphrase], layout: Layout) -> 
         [
             [one.phrase, one.score, one.present, one.selected],
             [[span.field, span.start, span.end] for span in one.spans],
-            [one.label, one.type],
+            [one.label, one.type, one.variants],
             [[reason.feature, reason.effect] for reason in one.why],
         ]
         for one in keyphrases
@@ -36,7 +36,8 @@ def results_of(lines: Iterable[str]) -> Results:
                 label,
                 kind,
                 tuple(starmap(Reason, why)),
+                tuple(variants),
             )
-            for (phrase, score, present, selected), spans, (label, kind), why in found
+            for (phrase, score, present, selected), spans, (label, kind, variants), why in found
         ]
         yield Document(text, name, title, fields=fields), keyphrases

@@ -44,7 +44,7 @@ class AutoKeyGenModel(WholeMethod):
         for index, document in enumerate(documents):
             best = order[candidates.bounds[index] : candidates.bounds[index + 1]][:_SHORTLIST]
             present = [
-                spelled(document, candidates.spans(one), lexical[one], False)
+                spelled(document, candidates.spans(one), lexical[one], False, batch.tokens.analyser)
                 for one in best[lexical[best] > 0]
             ]
             own = ngrams[:, bounds[index] : bounds[index + 1]]

@@ -69,7 +69,9 @@ def placed(
         present: dict[object, Keyphrase] = {}
         for one in (one for one in own if one.phrase in places):
             spans = places[one.phrase]
-            present.setdefault(spans[0], spelled(document, spans, one.score, one.selected))
+            present.setdefault(
+                spans[0], spelled(document, spans, one.score, one.selected, tokens.analyser)
+            )
         absent = [one for one in own if one.phrase not in places]
         lists.append(limits.applied([*present.values(), *absent]))
     return lists

@@ -54,12 +54,15 @@ class TfIdfSpans:
         frequency = self.frequencies[short_keys(candidates.key)][0]
         scores = candidates.count * np.log2((self.documents + 1) / (frequency + 1))
         order = np.lexsort((candidates.head, -candidates.size, -scores, candidates.document))
-        lists = []
+        lists, analyser = [], candidates.tokens.analyser
         for index, document in enumerate(documents):
             ranked = order[candidates.bounds[index] : candidates.bounds[index + 1]]
             best = islice(_outermost(candidates, ranked.tolist()), self.count)
             lists.append(
-                [spelled(document, candidates.spans(one), scores[one], True) for one in best]
+                [
+                    spelled(document, candidates.spans(one), scores[one], True, analyser)
+                    for one in best
+                ]
             )
         return lists
 
@@ -76,7 +79,7 @@ def _frequencies(documents: Sequence[Document], analyser: Analyser) -> Table:
 def _candidates(documents: Sequence[Document], analyser: Analyser) -> Candidates:
     """Up to three words, of which the first and the last are no stop words."""
     tokens = analyser.tokens(documents)
-    usable = (tokens.kind <= Kind.NUMBER) & (tokens.end - tokens.start > 1)
+    usable = (tokens.kind <= Kind.NUMBER) & (tokens.length > 1)
     inner = usable | (tokens.kind < Kind.DROPPED)  # as the "of" in "quality of service"
     allowed = np.zeros((LONGEST, len(tokens)), bool)
     allowed[0] = usable

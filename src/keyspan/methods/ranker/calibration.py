@@ -13,7 +13,7 @@ from keyspan.pipeline.features.base_score import BaseScore
 from keyspan.pipeline.scorers.linear import Linear
 from keyspan.pipeline.scorers.reranker import SHORTLIST
 from keyspan.pipeline.selectors.fragments import without_fragments
-from keyspan.pipeline.selectors.threshold import Threshold
+from keyspan.pipeline.selectors.threshold import NounPhraseThreshold
 
 _EVEN_BLEND = np.array([0.5, 0.5, 0.0])
 _THRESHOLDS = np.geomspace(0.01, 0.9, 60)
@@ -69,7 +69,7 @@ def best_threshold(
     return float(_THRESHOLDS[best]), float(scores[best])
 
 
-def fit_selector(shards: Sequence[Shard]) -> Threshold:
+def fit_selector(shards: Sequence[Shard]) -> NounPhraseThreshold:
     """The threshold, and whether the labels nest."""
     documents, scores, golds, kept, wanted = [], [], [], [], []
     offset = 0
@@ -91,5 +91,5 @@ def fit_selector(shards: Sequence[Shard]) -> Threshold:
     flat_threshold, flat_f1 = best_threshold(document, probability * unbroken, is_gold, gold)
     nested_threshold, nested_f1 = best_threshold(document, probability, is_gold, gold)
     if nested_f1 > flat_f1 + _GAIN_FOR_NESTING:
-        return Threshold(nested_threshold, nested=1)
-    return Threshold(flat_threshold)
+        return NounPhraseThreshold(nested_threshold, nested=1)
+    return NounPhraseThreshold(flat_threshold)

@@ -12,6 +12,7 @@ from keyspan.pipeline.selectors.pooled import Pooled
 
 
 class Ranker(Method):
+    NEWEST_ANALYSER = True
     OPTIONS: ClassVar[Mapping[str, Option]] = {
         "trees": Option(400, 1, 5000),
         "learning_rate": Option("auto", 0.001, 1.0, words=("auto",)),

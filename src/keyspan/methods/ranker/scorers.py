@@ -1,6 +1,8 @@
 """Training the scorers: a first stage for all candidates, and a reranker for the best."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -9,27 +11,37 @@ from keyspan.methods.base import Training
 from keyspan.methods.ranker import boosting
 from keyspan.methods.ranker.examples import Shard
 from keyspan.pipeline.features.competition import Competition
-from keyspan.pipeline.features.note_form import NoteForm
-from keyspan.pipeline.features.salience import Salience
 from keyspan.pipeline.parts import Part
 from keyspan.pipeline.pipeline import apply
 from keyspan.pipeline.scorers.boosted_trees import BoostedTrees
 from keyspan.pipeline.scorers.forest import Forest
-from keyspan.pipeline.scorers.length_prior import LengthPrior
-from keyspan.pipeline.scorers.reranker import RANK, SHORTLIST, Reranker
+from keyspan.pipeline.scorers.reranker import RANK, SHORTLIST, SparingReranker
+from keyspan.text.candidates import NOTE_WORDS
 
 _FIRST_STAGE_NEGATIVES = 200_000
+_MANY_OF_A_KIND = 2000  # notes, and longer texts
+_TREES_FOR_NOTES = 80
 _MANY_EXAMPLES = 250_000
 _RERANKER_NEGATIVES = 140_000
+# With this many rows the trees need no random cuts against overfitting, and gain from more rows.
+_PLENTY = 1_500_000
+_FOR_PLENTY: dict[str, Any] = {"min_data_in_leaf": 300}
 
 
 def train_scorers(
-    shards: Sequence[Shard], columns: Sequence[str], prior: LengthPrior, training: Training
+    shards: Sequence[Shard], columns: Sequence[str], priors: Sequence[Part], training: Training
 ) -> tuple[Part, ...]:
     """The parts that turn these columns into log odds."""
-    reranker = Reranker(_reranking_forest(shards, columns, training), notes=prior.knows_notes)
-    first_stage = _first_stage(shards, columns, training)
-    return first_stage, Competition(), reranker, Salience(), NoteForm(), prior
+    # It must learn how far to trust a first stage that has not seen the document.
+    halves = [[shard for shard in shards if shard.fold % 2 != half] for half in (0, 1)]
+    blind = [_first_stage(half or shards, columns, training) for half in halves]
+    grow = partial(_reranking_forest, shards, blind, [*columns, *Competition.COLUMNS], training)
+    is_note = np.concatenate([shard.batch.tokens.lengths <= NOTE_WORDS for shard in shards])
+    if min(is_note.sum(), (~is_note).sum()) < _MANY_OF_A_KIND:
+        rerankers = [SparingReranker(grow(None))]
+    else:  # a small forest of their own scores notes as well, and far sooner
+        rerankers = [SparingReranker(grow(False), notes=0), SparingReranker(grow(True), prose=0)]
+    return _first_stage(shards, columns, training), Competition(), *rerankers, *priors
 
 
 def _first_stage(
@@ -52,21 +64,25 @@ def _first_stage(
 
 
 def _reranking_forest(
-    shards: Sequence[Shard], columns: Sequence[str], training: Training
+    shards: Sequence[Shard],
+    blind: Sequence[BoostedTrees],
+    columns: Sequence[str],
+    training: Training,
+    notes: bool | None,
 ) -> Forest:
-    # It must learn how far to trust a first stage that has not seen the document.
-    halves = [[shard for shard in shards if shard.fold % 2 != half] for half in (0, 1)]
-    blind = [_first_stage(half or shards, columns, training) for half in halves]
-    columns = [*columns, *Competition.COLUMNS]
+    """For notes, for longer texts, or for both."""
     listed_rows = sum(np.minimum(np.diff(one.candidates.bounds), SHORTLIST).sum() for one in shards)
-    is_many = listed_rows >= _MANY_EXAMPLES
+    is_many = listed_rows >= _MANY_EXAMPLES and not notes
     random = np.random.default_rng(training.options["seed"])
     rows, is_gold, weights = [], [], []
     for shard in shards:
         batch = apply((blind[shard.fold % 2], Competition()), shard.batch)
-        listed = np.flatnonzero(batch[RANK] < SHORTLIST)
+        is_wanted = batch.candidates.in_note == bool(notes)
+        listed = np.flatnonzero((batch[RANK] < SHORTLIST) & (is_wanted | (notes is None)))
         gold, share = shard.is_gold[listed], np.ones(len(listed))
-        if is_many:  # most rows are plainly no keyphrase, and a few of them can stand for all
+        if is_many and len(
+            listed
+        ):  # most rows are plainly no keyphrase, and a few of them can stand for all
             share = np.maximum(gold, _thinned(probability(batch.score[listed]), listed_rows))
         kept = random.random(len(listed)) < share
         rows.append(batch.matrix(columns, listed[kept]))
@@ -80,15 +96,14 @@ def _reranking_forest(
         columns,
         np.concatenate(is_gold),
         training,
-        trees=training.options["trees"],
+        trees=_TREES_FOR_NOTES if notes else training.options["trees"],
         weights=np.concatenate(weights) if is_many else None,
-        learning_rate=rate,
-        extra_trees=True,
+        learning_rate=0.2 if notes else rate,
+        **(_FOR_PLENTY if listed_rows >= _PLENTY and not notes else {"extra_trees": True}),
     )
 
 
 def _thinned(probabilities: Floats, rows: int) -> Floats:
     """The share of such rows to keep: the likelier a mistake, the larger."""
-    return np.minimum(
-        probabilities / probabilities.sum() * len(probabilities) * _RERANKER_NEGATIVES / rows, 1
-    )
+    wanted = rows // 4 if rows >= _PLENTY else _RERANKER_NEGATIVES
+    return np.minimum(probabilities / probabilities.sum() * len(probabilities) * wanted / rows, 1)

@@ -12,22 +12,31 @@ from keyspan.evaluation import evaluate
 from keyspan.methods.base import Report, Training, coverage
 from keyspan.methods.ranker import calibration, examples
 from keyspan.methods.ranker.absent import train_absent_pass
+from keyspan.methods.ranker.adaptation import with_own_labels
 from keyspan.methods.ranker.examples import VALID, Shard
 from keyspan.methods.ranker.scorers import train_scorers
 from keyspan.pipeline.corpus import Corpus
 from keyspan.pipeline.features.base_score import BaseScore
 from keyspan.pipeline.features.label_rates import LabelRates
+from keyspan.pipeline.features.salience import Salience
 from keyspan.pipeline.limits import Limits
 from keyspan.pipeline.parts import Part, Selector
 from keyspan.pipeline.pipeline import Pipeline
 from keyspan.pipeline.registry import newest
+from keyspan.pipeline.scorers.compound_prior import CompoundPrior
 from keyspan.pipeline.scorers.length_prior import LengthPrior
 from keyspan.pipeline.selectors.threshold import Threshold
 from keyspan.pipeline.sources.ngrams import NGrams
+from keyspan.text.candidates import NOTE_WORDS
 
 # What the trees learn from, beside the label rates. A new model takes each one's newest version.
-FEATURE_GROUPS = ("position", "boundaries", "spelling", "word_use", "rarity", "word_classes")
+FEATURE_GROUPS = (
+    *("position", "boundaries", "spelling", "word_use", "rarity"),
+    *("parts_of_speech", "prominence", "register"),
+)
+_BEYOND_THE_TAGGER = ("word_classes",)  # for notes, and for other languages than English
 
+_SOME_PROSE = 0.2  # of the documents
 _SPLITS = 5
 _ENOUGH_TO_HOLD_OUT = 3000  # documents from which one fold is check enough
 _ENOUGH_HELD_OUT = 400
@@ -50,19 +59,28 @@ def train_ranker(training: Training, base: Pipeline | None) -> tuple[Pipeline, R
     earlier = base or Pipeline(training.analyser, (NGrams(), Threshold()))
     if not training.labelled:
         corpus = CorpusCounts.merge(background).pruned(least)
-        return Pipeline(training.analyser, (Corpus(corpus), *_uncounted(earlier.parts))), {}
+        training.announce("Learning from the model's own keyphrases")
+        parts = _uncounted(with_own_labels(earlier, training.unlabelled))
+        return Pipeline(training.analyser, (Corpus(corpus), *parts)), {}
 
     shards = examples.cut_into_folds(training, earlier.offered)
     report = coverage(training, sum(int(one.is_gold.sum()) for one in shards if one.fold != VALID))
     training.announce("Describing candidates")
+    lengths = np.concatenate([one.batch.tokens.lengths for one in shards if one.fold != VALID])
+    has_prose = np.mean(lengths > NOTE_WORDS) > _SOME_PROSE
+    groups: tuple[str, ...] = FEATURE_GROUPS
+    if not has_prose or training.analyser.language != "en":
+        groups += _BEYOND_THE_TAGGER
     (scoring, selector), *absent_passes = earlier.passes
-    describing, columns = _description(_uncounted(scoring), continues=base is not None)
+    describing, columns = _description(_uncounted(scoring), groups, continues=base is not None)
     shards, corpus, labels = examples.described(shards, background, describing, columns, least)
     valid = [shard for shard in shards if shard.fold == VALID]
     shards = shards[: len(shards) - len(valid)]
 
-    prior = LengthPrior.of(np.concatenate([shard.batch.tokens.lengths for shard in shards]))
-    train = partial(train_scorers, columns=columns, prior=prior, training=training)
+    priors: list[Part] = [Salience(), LengthPrior.of(lengths)]
+    if has_prose:  # a model of notes parts them as its labels do
+        priors.append(CompoundPrior())
+    train = partial(train_scorers, columns=columns, priors=priors, training=training)
     scorers, held_out = _train_and_hold_out(train, shards, valid, training)
     if base:
         blend = calibration.fit_blend(held_out)
@@ -84,9 +102,11 @@ def _uncounted(parts: Sequence[Part]) -> list[Part]:
     return [part for part in parts if not isinstance(part, Corpus)]
 
 
-def _description(earlier: Sequence[Part], continues: bool) -> tuple[list[Part], list[str]]:
+def _description(
+    earlier: Sequence[Part], names: Sequence[str], continues: bool
+) -> tuple[list[Part], list[str]]:
     """The parts that come before this round's own, and the columns that its trees read."""
-    groups = [newest("features", name) for name in FEATURE_GROUPS]
+    groups = [newest("features", name) for name in names]
     added = [group() for group in groups if group not in map(type, earlier)]
     columns = [name for group in (*groups, LabelRates) for name in group.COLUMNS]
     if continues:

@@ -44,7 +44,13 @@ class ToolkitModel(WholeMethod):
             lists.append(
                 [
                     replace(
-                        spelled(document, spans[row], expit(scores[row]), selected[row]),
+                        spelled(
+                            document,
+                            spans[row],
+                            expit(scores[row]),
+                            selected[row],
+                            batch.tokens.analyser,
+                        ),
                         why=strongest(effects, row),
                     )
                     for row in order[: selected.sum() if most == "auto" else most]

@@ -11,8 +11,6 @@ from keyspan.pipeline.parts import FeatureGroup, Features
 from keyspan.text.language import Kind
 from keyspan.text.tokens import after
 
-_ABBREVIATION = "defining an abbreviation, or being one"
-
 
 class Boundaries(FeatureGroup):
     COLUMNS: ClassVar[Mapping[str, str]] = {
@@ -30,8 +28,8 @@ class Boundaries(FeatureGroup):
         "listed": wording.NEIGHBOURS,
         "longer_left": wording.STANDING_ALONE,
         "longer_right": wording.STANDING_ALONE,
-        "bracketed": _ABBREVIATION,
-        "defines_acronym": _ABBREVIATION,
+        "bracketed": wording.ABBREVIATION,
+        "defines_acronym": wording.ABBREVIATION,
     }
 
     def describe(self, batch: Batch) -> Features:
@@ -47,7 +45,7 @@ class Boundaries(FeatureGroup):
         acronym = (tokens.kind == Kind.OPENING) & np.roll(tokens.kind == Kind.CLOSING, -2)
         acronym &= after(tokens.kind) == Kind.WORD
         defines = acronym[stop] & (after(tokens.initial)[stop] == tokens.initial[start])
-        letter_a_word = after(tokens.end - tokens.start)[stop] == size
+        letter_a_word = after(tokens.length)[stop] == size
         return {
             "free_left": candidates.mean(left != Kind.WORD),
             "free_right": candidates.mean(right != Kind.WORD),

@@ -109,8 +109,8 @@ class LabelRates(FeatureGroup):
             "last_suffix_rate": last_suffix,
             "first_word_rate": rate(cues["first_word"], first_suffix, 10),
             "last_word_rate": rate(cues["last_word"], last_suffix, 10),
-            "word_rate_least": word[candidates.words].min(axis=0),
-            "word_rate_most": word[candidates.words].max(axis=0),
+            "word_rate_least": candidates.word_least(word),
+            "word_rate_most": candidates.word_most(word),
             "word_rate_first": word[candidates.head],
             "word_rate_last": word[candidates.tail],
             "word_rate_before": candidates.mean(

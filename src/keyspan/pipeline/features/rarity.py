@@ -62,7 +62,7 @@ class Rarity(FeatureGroup):
             "tfidf": tfidf / candidates.best_in_document(tfidf),
             "word_tfidf": weight / candidates.best_in_document(weight),
             "word_idf_mean": candidates.word_sum(word_idf) / content_words,
-            "word_idf_most": word_idf[candidates.words].max(axis=0),
+            "word_idf_most": candidates.word_most(word_idf),
             "word_idf_first": word_idf[head],
             "word_idf_last": word_idf[candidates.tail],
             "lift": candidates.word_sum(word_idf) - idf,

@@ -35,11 +35,11 @@ class Spelling(FeatureGroup):
         telling = ~tokens.in_title[start] & (tokens.kind[start - 1] < Kind.FULL_STOP)
         capitals = (tokens.case[start] != Case.LOWER) & (tokens.case[last] != Case.LOWER)
         told = candidates.total(telling)
-        letters = tokens.end - tokens.start
+        letters = tokens.length
         return {
             "size": candidates.size,
             "letters": candidates.word_sum(letters),
-            "shortest_word": letters[candidates.words].min(axis=0),
+            "shortest_word": candidates.word_least(letters),
             "last_word_letters": letters[candidates.tail],
             "stop_words": candidates.word_sum(tokens.kind > Kind.NUMBER),
             "digits": candidates.word_sum(tokens.has_digit),

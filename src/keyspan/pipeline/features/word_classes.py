@@ -46,4 +46,4 @@ class WordClasses(FeatureGroup):
             for context, share in zip(_CONTEXTS, shares, strict=True)
         }
         verbal = shares[_CONTEXTS.index("verbal")] + shares[_CONTEXTS.index("takes_object")]
-        return features | {"most_verbal_word": verbal[candidates.words].max(axis=0)}
+        return features | {"most_verbal_word": candidates.word_most(verbal)}

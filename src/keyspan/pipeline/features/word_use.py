@@ -36,7 +36,7 @@ class WordUse(FeatureGroup):
         central = candidates.word_sum(central) / content_words
         early = candidates.word_sum(early)
         in_lead = candidates.stem_total(tokens.sentence == 0) > 0
-        least = np.where(content, word_count, np.inf)[candidates.words].min(axis=0)
+        least = candidates.word_least(np.where(content, word_count, np.inf))
         return {
             "word_count_least": least / commonest,
             "word_count_mean": candidates.word_sum(word_count) / content_words / commonest,

@@ -24,16 +24,16 @@ class LengthPrior(Scorer):
     }
 
     longest: float  # words, of the documents that training saw
-    knows_notes: int
+    knows_notes: int  # 0 in the models that part a note by a rule
 
     @classmethod
     def of(cls, lengths: Floats) -> Self:
         """From the words in each training document."""
         longest = np.sort(lengths)[-min(_FAMILIAR, len(lengths) // 10 + 1)]
-        return cls(float(max(longest, NOTE_WORDS)), int(np.mean(lengths <= NOTE_WORDS) > 0.2))
+        return cls(float(max(longest, NOTE_WORDS)), 1)
 
     def reads(self) -> Collection[str]:
-        return (SCORE, "salience", "note_form")
+        return (SCORE, "salience") if self.knows_notes else (SCORE, "salience", "note_form")
 
     def score(self, batch: Batch) -> Floats:
         scores, candidates = batch.score.copy(), batch.candidates

@@ -6,12 +6,13 @@ from typing import ClassVar
 
 import numpy as np
 
-from keyspan.arrays import Floats
+from keyspan.arrays import Bools, Floats
 from keyspan.options import SWITCH, Option
 from keyspan.pipeline.batch import SCORE, Batch
 from keyspan.pipeline.scorers.boosted_trees import BoostedTrees
 
 SHORTLIST = 50
+_LEAST = -3.5  # log odds
 RANK = "first_stage_rank"
 
 
@@ -25,16 +26,32 @@ class Reranker(BoostedTrees):
     }
 
     shortlist: int = SHORTLIST
-    notes: int = 1  # on notes, a reranker of longer texts is no better than its first stage
+    notes: int = 1  # whether it takes them
 
     def reads(self) -> Collection[str]:
         return (*self.forest.reads, SCORE, RANK)
 
     def score(self, batch: Batch) -> Floats:
         scores = batch.score.copy()
-        rows = np.flatnonzero(~batch.candidates.in_note | bool(self.notes))
+        rows = np.flatnonzero(self._takes(batch))
         if len(rows):
             rows = rows[batch[RANK][rows] < self.shortlist]
             columns = {name: batch[name].take(rows) for name in self.forest.reads}
             scores[rows] = self.forest.score(columns, len(rows))
         return scores
+
+    def _takes(self, batch: Batch) -> Bools:
+        return ~batch.candidates.in_note | bool(self.notes)
+
+
+@dataclass(frozen=True)
+class SparingReranker(Reranker):
+    """Version 2 passes over what the first stage rules out in prose: half of a shortlist."""
+
+    OPTIONS: ClassVar[Mapping[str, Option]] = {**Reranker.OPTIONS, "prose": SWITCH}
+
+    prose: int = 1
+
+    def _takes(self, batch: Batch) -> Bools:
+        in_prose = (batch.score > _LEAST) & bool(self.prose)
+        return np.where(batch.candidates.in_note, bool(self.notes), in_prose)

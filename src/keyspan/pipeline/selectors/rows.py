@@ -1,5 +1,7 @@
 """Any row of a pool as a keyphrase, whichever source offered it."""
 
+from dataclasses import replace
+
 from keyspan.document import Keyphrase
 from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.selectors.present import spelled
@@ -12,6 +14,8 @@ def keyphrase_at(batch: Batch, row: int, score: float, selected: bool) -> Keyphr
     spans = (named and named.spans) or (candidates.spans(row) if is_present else ())
     if named:
         found = Keyphrase(named.phrase, round(score, 4), is_present, selected, tuple(spans))
+        found = replace(found, variants=named.variants)
     else:
-        found = spelled(batch.documents[candidates.document[row]], spans, score, selected)
+        document = batch.documents[candidates.document[row]]
+        found = spelled(document, spans, score, selected, batch.tokens.analyser)
     return batch.annotated(found, row)

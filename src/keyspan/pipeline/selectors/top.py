@@ -9,6 +9,7 @@ import numpy as np
 from keyspan.options import SWITCH, Option
 from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.parts import Found, Selector
+from keyspan.pipeline.selectors.fragments import without_fragments
 from keyspan.pipeline.selectors.present import select
 
 _SELECTED = 5
@@ -24,7 +25,10 @@ class Top(Selector):
         scores, most = batch.present_score, batch.limits.present
         shares = scores / np.maximum(batch.candidates.best_in_document(scores), 1e-9)
         exempt = np.full(len(scores), bool(self.fragments))
+        ranked = without_fragments(batch.candidates, shares, exempt)
         return [
             [replace(one, selected=rank < _SELECTED) for rank, one in enumerate(found)]
-            for found in select(batch, shares, exempt, _SELECTED if most == "auto" else most, True)
+            for found in select(
+                batch, shares, exempt, _SELECTED if most == "auto" else most, ranked
+            )
         ]

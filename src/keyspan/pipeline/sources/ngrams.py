@@ -1,4 +1,4 @@
-"""Runs of up to five tokens."""
+"""The runs of tokens that the analyser takes for phrases."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.parts import Source
 from keyspan.pipeline.pool import Offer
 from keyspan.text.language import Kind
-from keyspan.text.ngrams import LONGEST, ngrams, phrase_like
+from keyspan.text.ngrams import LONGEST, ngrams
 from keyspan.text.tokens import Tokens
 
 
@@ -24,7 +24,7 @@ class NGrams(Source):
 
     def offer(self, batch: Batch) -> Offer:
         tokens = batch.tokens
-        allow = _between_content_words if self.rule == "maui" else phrase_like
+        allow = _between_content_words if self.rule == "maui" else tokens.analyser.phrase_like
         start, stop, key = ngrams(tokens, allow(tokens))
         return Offer(tokens.document[start], key, start, stop)
 

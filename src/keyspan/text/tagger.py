@@ -1,0 +1,104 @@
+"""A small network that tells each English word's part in its sentence, from two words each way.
+
+`scripts/build_tagger.py` trains it. Models rely on its weights, so they never change.
+"""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from keyspan.arrays import Floats, Hashes, Ints
+from keyspan.text.language import Kind
+from keyspan.text.tokens import Tokens
+
+SUFFIXES = 4096
+SHAPES = 8 * len(Kind)
+# Weights and activations are whole numbers, which floats add exactly in any order. So a word's
+# tag does not depend on its batch, or on the BLAS library.
+SCALE = 32
+_SLOTS = 1 << 18
+_TOKENS_AT_ONCE = 1024  # keeps the work in the processor's cache
+
+
+class Tag(IntEnum):
+    HEAD = 0  # a noun that ends its phrase
+    NOUN_MODIFIER = 1
+    MODIFIER = 2  # an adjective or participle before its noun
+    VERB = 3
+    PREDICATE = 4  # any other adjective, or an adverb
+    OTHER = 5
+
+
+class Vocabulary:
+    """Sorted forms, and a table by their low bits, which finds most far quicker than a search."""
+
+    def __init__(self, forms: Hashes) -> None:
+        self.forms, self.slots = forms, np.zeros(_SLOTS, np.int32)
+        self.slots[forms % _SLOTS] = np.arange(len(forms))
+
+
+@dataclass(frozen=True)
+class _Weights:
+    vocabulary: Vocabulary
+    words: Floats  # shape (forms + 1, width): the last stands for an unknown word
+    suffixes: Floats
+    shapes: Floats
+    first: Floats  # shape (3, width, width): for the token before, the token, and the one after
+    first_bias: Floats
+    second: Floats
+    second_bias: Floats
+    last: Floats  # shape (width, tags)
+    last_bias: Floats
+
+
+def tag_probabilities(tokens: Tokens) -> Floats:
+    """Shape (tags, tokens), 0 for punctuation. In other languages any content word is a noun."""
+    if tokens.analyser.language != "en":
+        content = tokens.kind <= Kind.NUMBER
+        noun = np.where(content & np.roll(content, -1), Tag.NOUN_MODIFIER, Tag.HEAD)
+        return np.eye(len(Tag), dtype=np.float32)[:, np.where(content, noun, Tag.OTHER)]
+    weights = _weights()
+    rows = [np.concatenate([one[-2:], one, one[:2]]) for one in inputs(tokens, weights.vocabulary)]
+    scores = np.empty((len(Tag), len(tokens)), np.float32)
+    for start in range(0, len(tokens), _TOKENS_AT_ONCE):
+        word, suffix, shape = (one[start : start + _TOKENS_AT_ONCE + 4] for one in rows)
+        values: Floats = weights.words.take(word, 0) + weights.suffixes.take(suffix, 0)
+        values += weights.shapes.take(shape, 0)
+        values = _convolved(values, weights.first, weights.first_bias)
+        values = _convolved(values, weights.second, weights.second_bias)
+        scores[:, start : start + _TOKENS_AT_ONCE] = (values @ weights.last + weights.last_bias).T
+    odds = np.exp((scores - scores.max(axis=0)) / SCALE)
+    odds /= odds.sum(axis=0)
+    odds *= tokens.is_word  # or the full stop that ends a document would tell of the next one
+    return odds
+
+
+def inputs(tokens: Tokens, vocabulary: Vocabulary) -> tuple[Ints, Ints, Ints]:
+    """Each token's row among the words, the suffixes and the shapes."""
+    forms, slots = vocabulary.forms, vocabulary.slots
+    at = slots.take(tokens.form % _SLOTS)
+    missed = np.flatnonzero(forms.take(at) != tokens.form)
+    at[missed] = np.minimum(np.searchsorted(forms, tokens.form[missed]), len(forms) - 1)
+    shape = 8 * tokens.kind.astype(int) + 4 * tokens.has_digit + tokens.case
+    return np.where(forms[at] == tokens.form, at, len(forms)), tokens.suffix % SUFFIXES, shape
+
+
+def _convolved(values: Floats, weights: Floats, bias: Floats) -> Floats:
+    """One token shorter at each end."""
+    total = values[:-2] @ weights[0]
+    total += values[1:-1] @ weights[1]
+    total += values[2:] @ weights[2]
+    total += bias
+    return np.rint(np.maximum(total, 0, out=total), out=total)
+
+
+@cache
+def _weights() -> _Weights:
+    with (files("keyspan.text") / "tagger.npz").open("rb") as file, np.load(file) as stored:
+        arrays = {name: stored[name].astype(np.float32) for name in stored if name != "forms"}
+        for name in ("first", "second", "last"):
+            arrays[name] /= 2 * SCALE
+        return _Weights(Vocabulary(stored["forms"]), **arrays)

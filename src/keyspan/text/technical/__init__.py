@@ -1,0 +1,56 @@
+"""The analyser that reads markup, formulas, species and abbreviations."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from keyspan.arrays import Bools, Ints
+from keyspan.document import Document
+from keyspan.text.analyser import Analyser, fields_of, read_fields, read_numbers
+from keyspan.text.technical.abbreviations import find_abbreviations
+from keyspan.text.technical.context import initial_stops, read_terms
+from keyspan.text.technical.markup import Plain, plain_text, without_markup
+from keyspan.text.technical.phrases import term_like
+from keyspan.text.technical.words import technical_runs
+from keyspan.text.tokens import Tokens, before
+from keyspan.text.words import Runs
+
+
+@dataclass(frozen=True)
+class TechnicalAnalyser(Analyser):
+    """Version 2."""
+
+    @property
+    def runs(self) -> Runs:
+        return technical_runs(self.language)
+
+    def tokens(self, documents: Sequence[Document]) -> Tokens:
+        given = fields_of(documents)
+        marked_up = {at: plain for at, one in enumerate(given) if (plain := without_markup(one))}
+        for at, plain in marked_up.items():
+            given[at] = plain.text
+        records, field, start = read_fields(given, self.runs)
+        abbreviates = initial_stops(records) & (start >= 0) & (np.roll(start, -1) >= 0)
+        kept = np.flatnonzero(~abbreviates)
+        tokens = Tokens(documents, self, records.take(kept), field[kept], start[kept])
+        tokens.bound = before(abbreviates)[kept]
+        read_numbers(tokens)
+        read_terms(tokens)
+        _index_as_given(tokens, field[kept], marked_up)
+        tokens.abbreviations = find_abbreviations(tokens)
+        return tokens
+
+    def phrase_like(self, tokens: Tokens) -> Bools:
+        return term_like(tokens)
+
+    def spelling(self, text: str) -> str:
+        return " ".join(plain_text(text).split())
+
+
+def _index_as_given(tokens: Tokens, field: Ints, marked_up: dict[int, Plain]) -> None:
+    bounds = np.searchsorted(field, np.arange(2 * len(tokens.documents) + 1))
+    for at, plain in marked_up.items():
+        own = slice(bounds[at], bounds[at + 1])
+        tokens.start[own] = plain.given_starts(tokens.start[own])
+        tokens.end[own] = plain.given_ends(tokens.end[own])

@@ -1,0 +1,86 @@
+"""The runs of up to six tokens that could be terms."""
+
+import numpy as np
+
+from keyspan.arrays import Bools, is_among
+from keyspan.text.candidates import pair_with_document
+from keyspan.text.language import Kind
+from keyspan.text.ngrams import ngram_keys
+from keyspan.text.technical.context import form_of, tight_marks
+from keyspan.text.tokens import Tokens, after, before
+from keyspan.text.words import Case, Role
+
+LONGEST = 6
+_EARLY_WORDS = 1000  # in a long text, most runs that come later occur once
+_ELEMENTS = np.array([form_of(symbol) for symbol in ("am", "as", "at", "be", "he", "in")])
+
+
+def term_like(tokens: Tokens) -> Bools:
+    """Shape (LONGEST, tokens): in row `n`, whether `n + 1` tokens from there make a term."""
+    kind, role, joined = tokens.kind, tokens.role, tokens.joined
+    content, number = kind == Kind.WORD, kind == Kind.NUMBER
+    of = role == Role.OF
+    in_compound = (joined | after(joined)) & tokens.is_word
+    negation = (kind == Kind.NEGATION) & after(content)
+    is_particle = role == Role.PARTICLE
+    out_of = is_particle & after(of) & np.roll(content, -2)
+    particle = is_particle & before(role == Role.PHRASAL_VERB) & ~out_of
+    bound = tokens.bound | particle | before(negation)  # may not be parted from the token before
+    bound |= np.roll(out_of, 2) & ~after(content)
+    symbol = (tokens.case == Case.CAPITAL) & (tokens.length == 2)
+    symbol[symbol] = is_among(tokens.form[symbol], _ELEMENTS)
+    opens = (role == Role.OPENS_TERM) | is_particle | symbol
+    opens = opens & after(content) | after(role == Role.LATIN) & tokens.is_word
+    closes = (role == Role.CLOSES_TERM) | is_particle | symbol | (role == Role.LETTER)
+    closes &= before(content) & ~after(content)
+    # "graphene" is a term in "graphene-based", where "real" is none in "real-time".
+    cut = joined & ~after(joined) & (role == Role.PARTICIPLE)
+
+    may_start = (content | negation | out_of | in_compound | opens) & ~joined
+    may_start &= ~bound | (role == Role.LETTER)  # "T cells" stands in "regulatory T cells"
+    may_end = (content | particle | number & before(content) | in_compound | closes) & ~after(
+        bound | joined & ~cut
+    )
+    free = content | particle | in_compound | number
+    the = (tokens.form == form_of("the")) & before(kind == Kind.PREPOSITION) & ~free
+    acronyms = before(tokens.case >= Case.MIXED) & after(tokens.case >= Case.MIXED)
+    acronyms &= tokens.cased[tokens.document]
+    mark = tight_marks(tokens) & ((kind != Kind.COLON) | acronyms)
+    link = (of | (role == Role.LINK) | (kind == Kind.PREPOSITION) | opens | mark) & ~free
+    usual_link = of | (role == Role.LINK) | mark & acronyms
+
+    allowed = np.zeros((LONGEST, len(tokens)), bool)
+    doubtful = np.zeros_like(allowed)
+    allowed[0] = may_start & may_end & content & (role != Role.LETTER)
+    unbroken, has_content = may_start, content | in_compound & (role == Role.CLOSES_TERM)
+    links = np.zeros(len(tokens), np.int8)
+    is_late = tokens.position > _EARLY_WORDS
+    loose_link, rare_link = np.zeros((2, len(tokens)), bool)
+    for n in range(1, LONGEST):
+        has_content = has_content | np.roll(content, -n)
+        allowed[n] = unbroken & np.roll(may_end, -n) & has_content & (links <= 1)
+        doubtful[n] = allowed[n] & (rare_link | loose_link & (n > 2) | (n > 3) | is_late)
+        unbroken = unbroken & np.roll(free | link | the, -n)
+        links += np.roll(link, -n)
+        loose_link |= np.roll(link & ~of, -n)
+        rare_link |= np.roll(link & ~usual_link | the, -n)
+    return _with_evidence(tokens, allowed & ~doubtful, doubtful)
+
+
+def _with_evidence(tokens: Tokens, allowed: Bools, doubtful: Bools) -> Bools:
+    """A long, linked or late run is seldom a term, unless repeated, defined or set apart."""
+    defined = np.zeros_like(allowed)
+    for one in tokens.abbreviations:
+        for first, stop in (one.short, one.long):
+            if stop - first <= LONGEST:
+                defined[stop - first - 1, first] = True
+    extra, start = np.nonzero(doubtful | defined & ~allowed)
+    identity = pair_with_document(tokens.document[start], ngram_keys(tokens, LONGEST)[extra, start])
+    ordered = np.sort(identity)
+    is_word = tokens.kind == Kind.WORD
+    words_before = np.append(0, np.cumsum(is_word | tokens.joined))
+    unlinked = words_before[start + extra + 1] - words_before[start] > extra
+    apart = ~is_word[start - 1] & ~is_word[start + extra + 1] & (unlinked | tokens.in_title[start])
+    likely = np.append(identity[apart | defined[extra, start]], ordered[1:][np.diff(ordered) == 0])
+    allowed[extra, start] = is_among(identity, likely)
+    return allowed
