@@ -37,7 +37,6 @@ if __name__ == "__main__":
     finders = {
         "TF-IDF, 30": TfIdfSpans.over(background, ENGLISH),
         "TF-IDF, 30, counted in the test set alone": TfIdfSpans.over(test, ENGLISH),
-        "TF-IDF, 20": TfIdfSpans.over(background, ENGLISH, 20),
         "ranker, 10": ranker_spans("en"),
     }
     found = {name: overlaps(test, find, "en") for name, find in finders.items()}
