@@ -79,15 +79,17 @@ def test_tiny_training_sets_give_a_working_model(texts, base):
 @pytest.mark.parametrize(
     ("model", "name", "lines", "measure", "floor"),
     [
-        ("author", "kp20k/test", slice(None), "present_f1@5", 31.5),
-        ("author", "kp20k/test", slice(None), "present_f1@M", 32),
-        ("author", "generation-tests/krapivin", slice(None), "present_f1@5", 32),
-        ("author", "generation-tests/nus", slice(None), "present_f1@5", 43),
-        ("author", "generation-tests/semeval", slice(None), "present_f1@5", 35),
-        ("author", "thermoml/abstracts", slice(None), "f1@5", 26.5),
-        ("author", "semeval-2010/test", slice(None), "f1@15", 20.5),
-        ("author", "maintenance/maintie", slice(1, None, 2), "f1@3", 35),
-        ("indexer", "duc-2001/test", slice(None), "f1@10", 16),
+        ("author", "fields/test", slice(None), "f1@5", 32.3),
+        ("author", "kp20k/test", slice(None), "present_f1@5", 34.1),
+        ("author", "kp20k/test", slice(None), "present_f1@M", 36.1),
+        ("author", "generation-tests/krapivin", slice(None), "present_f1@5", 32.8),
+        ("author", "generation-tests/nus", slice(None), "present_f1@5", 46.5),
+        ("author", "generation-tests/semeval", slice(None), "present_f1@5", 34.6),
+        ("author", "thermoml/abstracts", slice(None), "f1@5", 37),
+        ("author", "semeval-2010/test", slice(None), "f1@15", 24.8),
+        ("author", "maintenance/maintie", slice(1, None, 2), "f1@3", 62),
+        ("indexer", "duc-2001/test", slice(None), "f1@10", 27.5),
+        ("notes", "maintenance/maintie", slice(1, None, 2), "f1@3", 84),
     ],
 )
 def test_bundled_models_keep_their_floors(corpus, model, name, lines, measure, floor):
@@ -96,7 +98,7 @@ def test_bundled_models_keep_their_floors(corpus, model, name, lines, measure, f
 
 def test_work_orders_are_learned(corpus):
     orders = corpus("maintenance/maintie")
-    assert score(keyspan.train(orders[::2], base=None), orders[1::2], "f1@3") >= 78
+    assert score(keyspan.train(orders[::2], base=None), orders[1::2], "f1@3") >= 83
 
 
 def test_twenty_labels_already_help(corpus):
