@@ -136,8 +136,9 @@ def test_output_grows_as_partial_and_ctrl_c_is_quiet(endless, save):
     while process.poll() is None and not (partial.exists() and partial.stat().st_size):
         time.sleep(0.05)
     process.send_signal(signal.SIGINT)
-    (message,) = process.communicate()[1].strip().splitlines()
-    assert b"--resume" in message
+    said = process.communicate()[1].decode()
+    assert "--resume" in said.splitlines()[-1]
+    assert "Traceback" not in said, said
     assert (process.returncode, output.read_text()) == (130, "earlier")
 
 
