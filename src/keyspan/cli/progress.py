@@ -1,7 +1,9 @@
 """Messages and progress, on standard error."""
 
 import re
+import signal
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -48,6 +50,31 @@ def counter() -> Iterator[Callable[[int], None]]:
     finally:
         if terminal and shown > started:
             print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
+
+
+@contextmanager
+def heeding_ctrl_c(progress: Callable[[int], None]) -> Iterator[Callable[[int], None]]:
+    """Now and then a library swallows the interrupt, so the next progress raises it again."""
+    pressed = threading.Event()
+
+    def interrupt(*_: object) -> None:
+        pressed.set()
+        raise KeyboardInterrupt
+
+    def checked(more: int) -> None:
+        if pressed.is_set():
+            raise KeyboardInterrupt
+        progress(more)
+
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield progress
+        return
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield checked
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def counted(items: Iterable[Item]) -> Iterator[Item]:
