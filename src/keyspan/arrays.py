@@ -33,8 +33,25 @@ def sums(groups: Ints, values: Array, count: int) -> Floats:
 
 def is_among(keys: Array, others: Array) -> Bools:
     """As `np.isin`, which is ten times slower on hashes."""
+    if not len(others):
+        return np.zeros(np.shape(keys), bool)
     ordered = np.sort(others)
-    return np.searchsorted(ordered, keys, "right") > np.searchsorted(ordered, keys)
+    found: Bools = ordered.take(np.searchsorted(ordered, keys), mode="clip") == keys
+    return found
+
+
+def dense_ranks(values: Array) -> Ints:
+    """For each value, how many distinct ones are lower."""
+    order = np.argsort(values)
+    ordered, ranks = values.take(order), np.zeros(len(values), np.int64)
+    ranks[order[1:]] = np.cumsum(ordered[1:] != ordered[:-1])
+    return ranks
+
+
+def stable_order(numbers: Ints) -> Ints:
+    """A stable `np.argsort` of small whole numbers. Sorting values is several times quicker."""
+    bits = len(numbers).bit_length()
+    return np.sort(numbers << bits | np.arange(len(numbers))) & ((1 << bits) - 1)
 
 
 def first_places(wanted: Array, values: Array) -> Ints:

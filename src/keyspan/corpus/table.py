@@ -11,12 +11,15 @@ from keyspan.arrays import Array, Arrays, Bools, Floats, Hashes, Ints
 
 _WORTH_AN_INDEX = 500  # rows of the table for each key that is asked for
 _STEPS = 3
+_LARGE = 255  # stands for a count that does not fit into a byte
 
 
 def short_keys(keys: Array, salt: int = 0) -> Hashes:
     """32-bit table keys. Different salts keep different kinds of count apart in one table."""
-    mixed = (keys.astype(np.uint64) + np.uint64(salt << 40)) * np.uint64(0xD6E8FEB86659FD93)
-    return (mixed >> np.uint64(32)).astype(np.uint32)
+    mixed = np.add(keys, np.uint64(salt << 40), dtype=np.uint64, casting="unsafe")
+    mixed *= np.uint64(0xD6E8FEB86659FD93)
+    mixed >>= np.uint64(32)
+    return mixed.astype(np.uint32)
 
 
 @dataclass(frozen=True)
@@ -68,11 +71,14 @@ class Table:
 
     @cached_property
     def _buckets(self) -> tuple[int, Ints]:
-        """The first row for each value of a key's highest bits."""
+        """The first row for each value of a key's highest bits; the last row if it has none."""
         bits = len(self.keys).bit_length()
         shift = 8 * self.keys.itemsize - bits
-        sizes = np.bincount((self.keys >> shift).astype(np.int64), minlength=1 << bits)
-        return shift, np.minimum(np.cumsum(sizes) - sizes, len(self.keys) - 1).astype(np.int32)
+        high = self.keys >> shift
+        starts = np.flatnonzero(np.append(True, high[1:] != high[:-1]))
+        firsts = np.full(1 << bits, len(self.keys) - 1, np.int32)
+        firsts[high.take(starts)] = starts
+        return shift, firsts
 
     def without(self, part: Self) -> Self:
         return type(self)(self.keys, self.counts - part[self.keys].T.astype(np.int32))
@@ -85,13 +91,23 @@ class Table:
         return type(self)(self.keys[kept], self.counts[kept])
 
     def to_arrays(self) -> dict[str, Array]:
-        # Gaps between keys, and counts column by column, compress far better.
+        # Gaps between keys byte by byte, and counts column by column, compress far better.
+        gaps = np.diff(self.keys, prepend=np.uint32(0)).astype("<u4")
+        counts = self.counts.T
+        is_large = (counts < 0) | (counts >= _LARGE)
         return {
-            "gaps": np.diff(self.keys, prepend=np.uint32(0)),
-            "counts": np.ascontiguousarray(self.counts.T),
+            "gap_bytes": np.ascontiguousarray(gaps.view(np.uint8).reshape(-1, 4).T),
+            "small": np.ascontiguousarray(np.where(is_large, _LARGE, counts), np.uint8),
+            "large": self.counts[is_large.T],
         }
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:
-        keys = np.cumsum(arrays["gaps"], dtype=np.uint32)
-        return cls(keys, np.ascontiguousarray(arrays["counts"].T))
+        if "gaps" in arrays:  # as format 1 has them
+            gaps, counts = arrays["gaps"], np.ascontiguousarray(arrays["counts"].T)
+        else:
+            gaps = np.stack(list(arrays["gap_bytes"]), axis=1).view("<u4").ravel()
+            small = np.stack(list(arrays["small"]), axis=1)
+            counts = small.astype(np.int32)
+            counts[small == _LARGE] = arrays["large"]
+        return cls(np.cumsum(gaps, dtype=np.uint32), counts)

@@ -21,13 +21,12 @@ class Finishing:
     def __call__(self, documents: Sequence[Document]) -> list[list[Keyphrase]]:
         # Ask for more, so that the next best phrases take the place of excluded ones.
         wider = Limits(self._widened(self.limits.present), self._widened(self.limits.absent))
-        found = self.pipeline.predict(documents, wider, self.explain)
+        distinct = {(one.title, one.text): one for one in documents}  # logs repeat themselves
+        found = self.pipeline.predict(list(distinct.values()), wider, self.explain)
         if self.excluded:
             found = [self._allowed(keyphrases, self.excluded) for keyphrases in found]
-        return [
-            [_with_pages(one, document) for one in keyphrases] if document.pages else keyphrases
-            for document, keyphrases in zip(documents, found, strict=True)
-        ]
+        of_text = dict(zip(distinct, found, strict=True))
+        return [_with_pages(of_text[one.title, one.text], one) for one in documents]
 
     def _widened(self, count: Count) -> Count:
         return count if count in ("auto", 0) else int(count) + len(self.excluded or ())
@@ -41,11 +40,17 @@ class Finishing:
         return self.limits.applied(list(compress(keyphrases, ~unwanted)))
 
 
-def _with_pages(keyphrase: Keyphrase, document: Document) -> Keyphrase:
+def _with_pages(keyphrases: list[Keyphrase], document: Document) -> list[Keyphrase]:
+    if not document.pages:
+        return keyphrases.copy()
+
     def page(span: Span) -> int:
         if span.field == "title":
             return 1
         index = bisect_right(document.pages, span.start, key=lambda change: change[0])
         return document.pages[index - 1][1]
 
-    return replace(keyphrase, spans=tuple(replace(one, page=page(one)) for one in keyphrase.spans))
+    return [
+        replace(one, spans=tuple(replace(span, page=page(span)) for span in one.spans))
+        for one in keyphrases
+    ]

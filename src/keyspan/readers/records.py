@@ -125,22 +125,20 @@ def _layout(
 
 
 def _document(record: Record, layout: _Layout, commas: bool, row_id: str) -> Document:
-    def content(name: str | None) -> str:
-        return "" if name is None else as_text(record[name], name)
-
-    labels = None if layout.keyphrases is None else record[layout.keyphrases]
+    text, title, name, keyphrases, doi = layout
+    labels = None if keyphrases is None else record[keyphrases]
     return Document(
-        text="\n\n".join(filter(None, map(content, layout.text))),
-        id=content(layout.id).strip() or row_id,
-        title=content(layout.title),
-        keyphrases=None if is_missing(labels) else split_keyphrases(labels, commas),
-        stemmed_alternatives=_alternatives(record.get("stemmed_alternatives")),
-        doi=content(layout.doi).strip(),
+        "\n\n".join([part for one in text if (part := as_text(record[one], one))]),
+        (name is not None and as_text(record[name], name).strip()) or row_id,
+        "" if title is None else as_text(record[title], title),
+        None if is_missing(labels) else split_keyphrases(labels, commas),
+        _alternatives(record.get("stemmed_alternatives")),
+        "" if doi is None else as_text(record[doi], doi).strip(),
         fields=record,
     )
 
 
 def _alternatives(value: object) -> tuple[tuple[str, ...], ...] | None:
-    if not isinstance(value, list | tuple):
+    if value is None or not isinstance(value, list | tuple):
         return None
     return tuple(split_keyphrases(forms) for forms in value)

@@ -1,6 +1,5 @@
 """The analyser: documents become tokens, and phrases become the keys by which they are matched."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,7 +15,7 @@ from keyspan.text.words import RECORD, Case, Role, Runs, runs_of
 
 # A line shorter than this, followed by a capital, was ended on purpose and not by wrapping.
 _WRAPPED_LINE = 45
-_LINE_BREAK = re.compile(r"[\n\r\f\v\x85\u2028\u2029](?:(?<=\r)\n)?")
+_LINE_BREAKS = "\n\r\f\v\x85\u2028\u2029"
 
 
 @dataclass(frozen=True)
@@ -85,20 +84,23 @@ def fields_of(documents: Sequence[Document]) -> list[str]:
 
 def read_fields(fields: list[str], known: Runs) -> tuple[Array, Ints, Ints]:
     """The records of all fields, with each one's field and its offset there."""
-    padded = [f". {field} ." for field in fields]
+    text = f". {' . . '.join(fields)} ." if fields else ""
     # Spaces around line breaks keep the runs short, and so likely to be known already.
-    spaced = (one if one.isprintable() else _LINE_BREAK.sub(r" \g<0> ", one) for one in padded)
-    runs = " ".join(spaced).split(" ")
-    packed = list(map(known.__getitem__, runs))
+    for line_break in _LINE_BREAKS:
+        text = text.replace(line_break, f" {line_break} ")
+    text = text.replace("\r  \n", "\r\n") if "\r" in text else text
+    packed = list(map(known.__getitem__, text.split(" ")))
     records = np.frombuffer(b"".join(packed), RECORD)
-    widths = np.fromiter(map(len, runs), np.int64, len(runs)) + 1
-    counts = np.fromiter(map(len, packed), np.int64, len(runs)) // RECORD.itemsize
-    start = np.repeat(np.cumsum(widths) - widths, counts) + records["offset"]
+    counts = np.fromiter(map(len, packed), np.int64, len(packed)) // RECORD.itemsize
+    characters = np.frombuffer(f" {text}".encode("ascii", "replace"), np.uint8)
+    start = np.repeat(np.flatnonzero(characters == ord(" ")), counts) + records["offset"]
     is_break = records["kind"] == Kind.LINE_BREAK
     start -= 2 * np.cumsum(is_break) - is_break
-    field_starts = np.cumsum([0, *(len(field) + 1 for field in padded)])
-    field = np.searchsorted(field_starts, start, side="right") - 1
+    field_starts = np.cumsum([0, *(len(field) + len(" . . ") for field in fields)])
+    field = np.repeat(np.arange(len(fields)), np.diff(np.searchsorted(start, field_starts)))
     start = start - field_starts[field] - len(". ")
+    if not is_break.any():
+        return records, field, start
     kept = np.flatnonzero(~_wraps(records, field, start))
     return records.take(kept), field[kept], start[kept]
 

@@ -3,8 +3,9 @@
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import DTypeLike
 
-from keyspan.arrays import Array, Bools, Floats, Ints, Keys, is_among, sums
+from keyspan.arrays import Array, Bools, Floats, Ints, Keys, dense_ranks, is_among, stable_order
 from keyspan.document import Span
 from keyspan.text.language import Kind
 from keyspan.text.tokens import Tokens
@@ -23,7 +24,7 @@ class Candidates:
     def __init__(self, tokens: Tokens, start: Ints, stop: Ints, key: Keys) -> None:
         """From occurrences in order of place."""
         identity = pair_with_document(tokens.document[start], key)
-        order = np.argsort(identity, kind="stable")
+        order = stable_order(dense_ranks(identity))
         identity = identity[order]
         is_first = np.ones(len(order), bool)
         is_first[1:] = identity[1:] != identity[:-1]
@@ -42,24 +43,44 @@ class Candidates:
 
     def total(self, values: Array) -> Floats:
         """The sum of a value over each candidate's occurrences."""
-        return sums(self.owner, values, len(self))
+        return self._over_occurrences(np.add, values, float)
 
     def mean(self, values: Array) -> Floats:
         return self.total(values) / self.count
 
     def most(self, values: Array) -> Array:
-        return np.maximum.reduceat(values, self.first)
+        if values.dtype == bool:
+            return self.most(values.view(np.uint8)).view(bool)
+        with np.errstate(invalid="ignore"):  # NaN is a value like any other
+            return self._over_occurrences(np.maximum, values, values.dtype)
+
+    def _over_occurrences(self, combine: np.ufunc, values: Array, dtype: DTypeLike) -> Array:
+        """Most candidates occur once."""
+        later, owner = self._later
+        result = values.take(self.first).astype(dtype, copy=False)
+        combine.at(result, owner, values.take(later).astype(dtype, copy=False))
+        return result
+
+    @cached_property
+    def _later(self) -> tuple[Ints, Ints]:
+        """The occurrences that are not a candidate's first, and their candidates."""
+        later = np.flatnonzero(self.owner[1:] == self.owner[:-1]) + 1
+        return later, self.owner[later]
 
     def best_in_document(self, values: Array) -> Floats:
         """For each candidate, the highest value among its document's candidates."""
-        best = np.full(len(self.tokens.documents), -np.inf)
-        np.maximum.at(best, self.document, values.astype(float))
-        return best[self.document]
+        sizes = np.diff(self.bounds)
+        best = np.maximum.reduceat(values, self.bounds[:-1][sizes > 0])
+        return np.repeat(best.astype(float), sizes[sizes > 0])
 
     def ranking(self, scores: Floats) -> Ints:
         """Candidates by document and then best first; of equals, the earlier and longer."""
-        place = self.head * self.longest - self.size
-        return np.lexsort((place, -scores, self.document.astype("u2")))
+        lower = dense_ranks(np.where(np.isnan(scores), np.inf, -scores)) + len(self) * self.document
+        return self._by_place.take(stable_order(lower.take(self._by_place)))
+
+    @cached_property
+    def _by_place(self) -> Ints:
+        return stable_order(self.head * self.longest - self.size)
 
     def ranks(self, scores: Floats) -> Ints:
         """Each candidate's place in its document, from 0."""
@@ -158,8 +179,7 @@ class Candidates:
     @cached_property
     def stem_group(self) -> Ints:
         """A number for each token, shared by the tokens of its document that have its stem."""
-        pairs = pair_with_document(self.tokens.document, self.tokens.key)
-        return np.unique(pairs, return_inverse=True)[1]
+        return dense_ranks(pair_with_document(self.tokens.document, self.tokens.key))
 
     def stem_total(self, values: Array) -> Floats:
         """For each content word, the sum of a value over its stem's tokens in the document."""

@@ -18,16 +18,19 @@ def ngram_candidates(tokens: Tokens, allowed: Bools | None = None) -> Candidates
 
 def ngrams(tokens: Tokens, allowed: Bools) -> tuple[Ints, Ints, Keys]:
     """The start, stop and key of each n-gram that `allowed` marks, as `phrase_like` does."""
-    start, extra = np.nonzero(allowed.T)
-    return start, start + extra + 1, ngram_keys(tokens, len(allowed))[extra, start]
+    start, extra = np.divmod(np.flatnonzero(allowed.T), len(allowed))
+    keys = ngram_keys(tokens, len(allowed)).take(extra * len(tokens) + start)
+    return start, start + extra + 1, keys
 
 
 def ngram_keys(tokens: Tokens, longest: int = LONGEST) -> Keys:
     """Shape (longest, tokens): in row `n`, the key of the `n + 1` tokens from there."""
     keys = np.empty((longest, len(tokens)), np.uint64)
     keys[0] = tokens.key ^ tokens.sense
+    key, scale = (np.resize(one, len(tokens) + longest) for one in (keys[0], tokens.scale))
     for n in range(1, longest):
-        keys[n] = keys[n - 1] * np.roll(tokens.scale, -n) + np.roll(keys[0], -n)
+        np.multiply(keys[n - 1], scale[n : n + len(tokens)], out=keys[n])
+        keys[n] += key[n : n + len(tokens)]
     return keys
 
 

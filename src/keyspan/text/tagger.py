@@ -47,7 +47,7 @@ class _Weights:
     suffixes: Floats
     shapes: Floats
     first: Floats  # shape (3, width, width): for the token before, the token, and the one after
-    first_bias: Floats
+    first_bias: Floats  # a row for each token, which adds quicker than one broadcast row
     second: Floats
     second_bias: Floats
     last: Floats  # shape (width, tags)
@@ -69,8 +69,10 @@ def tag_probabilities(tokens: Tokens) -> Floats:
         values += weights.shapes.take(shape, 0)
         values = _convolved(values, weights.first, weights.first_bias)
         values = _convolved(values, weights.second, weights.second_bias)
-        scores[:, start : start + _TOKENS_AT_ONCE] = (values @ weights.last + weights.last_bias).T
-    odds = np.exp((scores - scores.max(axis=0)) / SCALE)
+        np.matmul(weights.last.T, values.T, out=scores[:, start : start + _TOKENS_AT_ONCE])
+    scores += weights.last_bias[:, None]
+    scores -= scores.max(axis=0)
+    odds: Floats = np.exp(np.divide(scores, SCALE, out=scores), out=scores)
     odds /= odds.sum(axis=0)
     odds *= tokens.is_word  # or the full stop that ends a document would tell of the next one
     return odds
@@ -79,20 +81,23 @@ def tag_probabilities(tokens: Tokens) -> Floats:
 def inputs(tokens: Tokens, vocabulary: Vocabulary) -> tuple[Ints, Ints, Ints]:
     """Each token's row among the words, the suffixes and the shapes."""
     forms, slots = vocabulary.forms, vocabulary.slots
-    at = slots.take(tokens.form % _SLOTS)
+    at = slots.take(tokens.form & (_SLOTS - 1))
     missed = np.flatnonzero(forms.take(at) != tokens.form)
-    at[missed] = np.minimum(np.searchsorted(forms, tokens.form[missed]), len(forms) - 1)
+    found = np.searchsorted(forms, tokens.form[missed])
+    at[missed] = np.where(forms.take(found, mode="clip") == tokens.form[missed], found, len(forms))
     shape = 8 * tokens.kind.astype(int) + 4 * tokens.has_digit + tokens.case
-    return np.where(forms[at] == tokens.form, at, len(forms)), tokens.suffix % SUFFIXES, shape
+    return at, tokens.suffix & (SUFFIXES - 1), shape
 
 
 def _convolved(values: Floats, weights: Floats, bias: Floats) -> Floats:
     """One token shorter at each end."""
-    total = values[:-2] @ weights[0]
-    total += values[1:-1] @ weights[1]
-    total += values[2:] @ weights[2]
-    total += bias
-    return np.rint(np.maximum(total, 0, out=total), out=total)
+    width, total = values.shape[1], np.empty((len(values) - 2, bias.shape[1]), np.float32)
+    for offset in range(3):  # every third window lies end to end, so none needs a copy
+        rows = total[offset::3]
+        windows = values[offset : offset + 3 * len(rows)].reshape(-1, 3 * width)
+        np.matmul(windows, weights.reshape(3 * width, -1), out=rows)
+    total += bias[: len(total)]
+    return np.rint(total.clip(0, np.inf, out=total), out=total)
 
 
 @cache
@@ -101,4 +106,6 @@ def _weights() -> _Weights:
         arrays = {name: stored[name].astype(np.float32) for name in stored if name != "forms"}
         for name in ("first", "second", "last"):
             arrays[name] /= 2 * SCALE
+        for name in ("first_bias", "second_bias"):
+            arrays[name] = np.tile(arrays[name], (_TOKENS_AT_ONCE + 2, 1))
         return _Weights(Vocabulary(stored["forms"]), **arrays)

@@ -25,12 +25,12 @@ class Abbreviation(NamedTuple):
 
 def before(values: Array) -> Array:
     """For each token, the value of the token before it."""
-    return np.roll(values, 1)
+    return np.concatenate([values[-1:], values[:-1]])
 
 
 def after(values: Array) -> Array:
     """For each token, the value of the token after it."""
-    return np.roll(values, -1)
+    return np.concatenate([values[1:], values[:1]])
 
 
 class Tokens:

@@ -97,6 +97,8 @@ _TOKEN = rf"""
   | (?P<line_break>{LINE_BREAK})
   | [^ \p{{Zs}}\p{{Cf}}]
 """
+# A word or number among marks is too common to leave to that pattern, which is slow.
+_USUAL_RUN = re.compile(r'[("“]?([^\W_]++|[^\W\d_]++(?:-[^\W\d_]++)++|\d++\.\d++)[)"”%]*+[.,;:?]?')
 _JOINT = re.compile(rf"([{HYPHENS}/])")
 _ELISION = regex.compile(r"(?i)(?:[cdjlmnst]|\w{0,5}qu|\w{0,3}ll|un)['’](?=\w)")
 _SHORT_NUMBER = regex.compile(r"\d{1,4}(?:\.\d{1,2})?")
@@ -123,10 +125,12 @@ class Runs(dict[str, bytes]):
     def __missing__(self, run: str) -> bytes:
         if run.isalpha():
             records = self.place(0, run) + self.describe(run)
-        elif run[-1:] in _MARKS and run[:-1].isalpha():  # too common to leave to the pattern
-            records = self[run[:-1]] + _pack_place(len(run) - 1, 1, False) + self.mark(run[-1])
-        elif run[:1] == "(" and run[1:].isalpha():
-            records = self[run[0]] + _pack_place(1, len(run) - 1, False) + self.describe(run[1:])
+        elif usual := _USUAL_RUN.fullmatch(run):
+            start, end = usual.span(1)
+            if end < len(run):
+                records = self[run[:-1]] + _pack_place(len(run) - 1, 1, False) + self.mark(run[-1])
+            else:
+                records = self[run[:start]] + b"".join(self.word_records(start, run[start:]))
         else:
             records = b"".join(self._records(run))
         if len(run) <= _LONGEST_WORD:
@@ -144,6 +148,7 @@ class Runs(dict[str, bytes]):
         return _pack_place(start, len(text), False)
 
     @staticmethod
+    @lru_cache(maxsize=1024)
     def mark(text: str) -> bytes:
         return _mark(_MARKS.get(text, Kind.PUNCTUATION), text)
 

@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
+from functools import lru_cache
 from json.encoder import encode_basestring as quoted
 from typing import TextIO
 
@@ -12,7 +13,9 @@ from keyspan.writers import Layout
 
 # Some programs split lines at these too.
 _LINE_ENDS = str.maketrans({end: f"\\u{ord(end):04x}" for end in "\x85\u2028\u2029"})
-_TRUTH = ("false", "true")
+_number = lru_cache(maxsize=1 << 14, typed=True)(
+    str
+)  # rounded scores repeat, and are slow to write
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
@@ -21,12 +24,12 @@ def write(lines: Iterable[str], stream: TextIO, layout: Layout) -> None:
 
 
 def as_line(document: Document, keyphrases: list[Keyphrase], layout: Layout) -> str:
-    columns = [
-        f"{quoted(name)}: {_encode(_plain(value))}"
-        for name, value in layout.columns(document).items()
-    ]
+    columns = f'"id": {quoted(document.id)}'
+    if layout.include_text or layout.keep_fields:
+        given = layout.columns(document).items()
+        columns = ", ".join(f"{quoted(name)}: {_encode(_plain(value))}" for name, value in given)
     found = ", ".join(map(_explained if layout.explain else _keyphrase, keyphrases))
-    return _ended(f'{{{", ".join(columns)}, "keyphrases": [{found}]}}')
+    return _ended(f'{{{columns}, "keyphrases": [{found}]}}')
 
 
 def line(values: Mapping[str, object]) -> str:
@@ -43,10 +46,11 @@ def _keyphrase(one: Keyphrase) -> str:
         named += f', "type": {_encode(one.type)}'
     if one.variants:
         named += f', "variants": {_encode(one.variants)}'
+    spans = _span(one.spans[0]) if len(one.spans) == 1 else ", ".join(map(_span, one.spans))
     return (
-        f'{{"phrase": {quoted(one.phrase)}, "score": {one.score}, '
-        f'"present": {_TRUTH[bool(one.present)]}, "selected": {_TRUTH[bool(one.selected)]}, '
-        f'"spans": [{", ".join(map(_span, one.spans))}]{named}}}'
+        f'{{"phrase": {quoted(one.phrase)}, "score": {_number(one.score)}, '
+        f'"present": {"true" if one.present else "false"}, '
+        f'"selected": {"true" if one.selected else "false"}, "spans": [{spans}]{named}}}'
     )
 
 

@@ -1,7 +1,6 @@
 """Leaving out the candidates that only cut into better ones."""
 
 from collections.abc import Iterable, Iterator
-from math import ceil
 
 import numpy as np
 
@@ -22,40 +21,44 @@ def without_fragments(
     overlap makes a fragment, and it has room for `phrases_a_word`. Of an abbreviation and
     its long form, the better stands for both.
     """
-    order = candidates.ranking(scores).data
+    ranking = candidates.ranking(scores)
+    if barred is not None:
+        ranking = ranking[~barred[ranking]]
     rows = np.append(candidates.first, len(candidates.start)).data
     start, stop = candidates.start.data, candidates.stop.data
     other_form = candidates.other_form.data
-    is_spent = bytearray(len(candidates) if barred is None else barred.tobytes())
+    spent: set[int] = set()
     # A flag for each token: in a note, that a better phrase covers it; elsewhere, that one ties
     # it to the token before.
     taken = bytearray(len(candidates.tokens))
+    is_exempt = bytes(len(candidates)) if exempt is None else exempt.tobytes()
 
-    def unbroken(ranked: Iterable[int], length: float) -> Iterator[int]:
-        is_note, room = length <= NOTE_WORDS, max(3, ceil(length * phrases_a_word))
+    def unbroken(ranked: Iterable[int], is_note: bool, room: int) -> Iterator[int]:
         for candidate in ranked:
-            if is_spent[candidate]:
-                continue
             row, last = rows[candidate], rows[candidate + 1]
             while row < last:
                 if is_note:
-                    if room > 0 and 1 not in taken[start[row] : stop[row]]:
+                    if room > 0 and taken.find(1, start[row], stop[row]) < 0:
                         break
                 elif not (taken[start[row]] or taken[stop[row]]):
                     break
                 row += 1
-            else:
-                if exempt is None or not exempt[candidate]:
-                    continue
+            if (row == last and not is_exempt[candidate]) or candidate in spent:
+                continue
             own: Iterable[int] = range(rows[candidate], last)
             if (other := other_form[candidate]) >= 0:
-                is_spent[other], own = True, [*own, *range(rows[other], rows[other + 1])]
+                spent.add(other)
+                own = [*own, *range(rows[other], rows[other + 1])]
             for row in own:
                 first, end = start[row] + (not is_note), stop[row]
                 taken[first:end] = b"\1" * (end - first)
             room -= 1
             yield candidate
+            if is_note and not room and exempt is None:
+                return
 
-    bounds = candidates.bounds.tolist()
-    for index, length in enumerate(candidates.tokens.lengths.tolist()):
-        yield unbroken(order[bounds[index] : bounds[index + 1]], length)
+    lengths = candidates.tokens.lengths
+    rooms = np.maximum(3, np.ceil(lengths * phrases_a_word)).astype(int).tolist()
+    bounds = np.searchsorted(candidates.document[ranking], np.arange(len(lengths) + 1)).tolist()
+    rankings = map(ranking.data.__getitem__, map(slice, bounds, bounds[1:]))
+    return map(unbroken, rankings, (lengths <= NOTE_WORDS).tolist(), rooms)

@@ -1,98 +1,124 @@
 """From scored candidates to each document's present keyphrases, spelled as it spells them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
-from functools import lru_cache, partial
-from itertools import takewhile
+from dataclasses import fields, make_dataclass, replace
+from functools import cache, partial
+from itertools import chain, islice, pairwise, repeat, takewhile
+from operator import getitem
+from typing import Any, TypeVar
 
 import numpy as np
 
-from keyspan.arrays import Bools, Floats
+from keyspan.arrays import Bools, Floats, Ints, dense_ranks, is_among
 from keyspan.document import Document, Keyphrase, Span
 from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.limits import Count
 from keyspan.pipeline.parts import Found
-from keyspan.text.analyser import Analyser
+from keyspan.text.analyser import Analyser, fields_of
 from keyspan.text.candidates import Candidates
 
-_span = lru_cache(maxsize=4096)(Span)  # short texts have few places, and a look-up is quicker
+Record = TypeVar("Record", Span, Keyphrase)
+
+_FIELDS = np.array(["title", "text"], object)
 
 
 def select(
     batch: Batch, scores: Floats, selected: Bools, most: Count, ranked: Iterable[Iterator[int]]
 ) -> Found:
     """Both arrays have the shape (candidates,). `ranked` has each document's, best first."""
+    rankings = [takewhile(selected.__getitem__, one) if most == "auto" else one for one in ranked]
+    limit = None if most == "auto" else min(most, len(scores))
+    best = [list(islice(one, limit)) for one in rankings]
+    chosen = np.fromiter(chain.from_iterable(best), int)
     speller = _Speller(batch, scores, selected)
-    lists = []
-    for document, best in zip(batch.documents, ranked, strict=True):
-        if most == "auto":
-            lists.append(speller.keyphrases(document, takewhile(selected.__getitem__, best)))
-        else:
-            lists.append(speller.keyphrases(document, best, most))
+    keyphrases = speller.keyphrases(chosen)
+    bounds = pairwise(np.cumsum([0, *map(len, best)]).tolist())
+    lists = [keyphrases[start:stop] for start, stop in bounds]
+    for document in speller.with_respaced(chosen, keyphrases):
+        further = ((one, speller.keyphrases(np.array([one]))[0]) for one in rankings[document])
+        pairs = chain(zip(best[document], lists[document], strict=True), further)
+        lists[document] = speller.merged(pairs, limit)
     return lists
 
 
 class _Speller:
-    """Gives candidates their spelling and spans. Memory views give single items fastest."""
+    """Gives candidates their spelling and spans, a column at a time."""
 
     def __init__(self, batch: Batch, scores: Floats, selected: Bools) -> None:
+        self._batch, self._scores, self._selected = batch, scores, selected
         candidates, tokens = batch.candidates, batch.tokens
-        self._closed_form = tokens.analyser.closed_form
-        self._spelling = tokens.analyser.spelling
+        self._fields = np.array(fields_of(batch.documents), object)
         self._other_spans = _other_forms(candidates)
-        self._annotated = batch.annotated if batch.has_annotations else None
-        self._scores = scores.astype(float).round(4).data
-        self._selected = selected.data
-        self._rows = np.append(candidates.first, len(candidates.start)).data
-        self._initial = (tokens.initial[candidates.head] + candidates.word_sum(tokens.sense)).data
-        self._in_title = tokens.in_title[candidates.start].data
-        self._start = tokens.start[candidates.start].data
-        self._end = tokens.end[candidates.stop - 1].data
+        self._initial = tokens.initial[candidates.head] + candidates.word_sum(tokens.sense)
 
-    def keyphrases(
-        self, document: Document, ranked: Iterator[int], most: int | None = None
-    ) -> list[Keyphrase]:
-        found: list[Keyphrase] = []
-        initials: list[int] = []
-        in_title, start, end, rows = self._in_title, self._start, self._end, self._rows
-        for candidate in ranked if most != 0 else ():
-            spans = []
-            for row in range(rows[candidate], rows[candidate + 1]):
-                spans.append(_span("title" if in_title[row] else "text", start[row], end[row]))
-            phrase = _usual_spelling(document, spans, self._spelling)
-            initial, variant = self._initial[candidate], None
-            if candidate in self._other_spans:
-                others = self._other_spans[candidate]()
-                variant = _usual_spelling(document, others, self._spelling)
-                spans = sorted([*spans, *others], key=_reading_order)
-            if initial in initials and self._merged(found, initials, initial, phrase, spans):
-                continue
-            score, selected = self._scores[candidate], bool(self._selected[candidate])
-            variants = (variant,) if variant else ()
-            found.append(Keyphrase(phrase, score, True, selected, tuple(spans), variants=variants))
-            if self._annotated:
-                found[-1] = self._annotated(found[-1], candidate)
-            initials.append(initial)
-            if len(found) == most:
-                break
+    def keyphrases(self, chosen: Ints) -> list[Keyphrase]:
+        batch, spell = self._batch, self._batch.tokens.analyser.spelling
+        candidates, tokens = batch.candidates, batch.tokens
+        count = candidates.count[chosen]
+        stops = np.cumsum(count)
+        rows = np.repeat(candidates.first[chosen] + count - stops, count) + np.arange(count.sum())
+        field = tokens.field[candidates.start[rows]]
+        start = tokens.start[candidates.start[rows]].tolist()
+        end = tokens.end[candidates.stop[rows] - 1].tolist()
+        spans = tuple(_built(Span, _FIELDS[field & 1].tolist(), start, end))
+        written = list(map(getitem, self._fields[field].tolist(), map(slice, start, end)))
+        own = list(map(slice, (stops - count).tolist(), stops.tolist()))
+        found = _built(
+            Keyphrase,
+            [_commonest(written[one], spell) for one in own],
+            self._scores[chosen].astype(float).round(4).tolist(),
+            repeat(True),
+            self._selected[chosen].tolist(),
+            list(map(spans.__getitem__, own)),
+        )
+        for at in np.flatnonzero(is_among(chosen, np.array(list(self._other_spans)))).tolist():
+            others = self._other_spans[chosen[at]]()
+            document = batch.documents[candidates.document[chosen[at]]]
+            variant = _usual_spelling(document, others, spell)
+            found[at] = replace(_with_spans(found[at], others), variants=(variant,))
+        if batch.has_annotations:
+            return list(map(batch.annotated, found, chosen.tolist()))
         return found
 
-    def _merged(
-        self,
-        found: list[Keyphrase],
-        initials: list[int],
-        initial: int,
-        phrase: str,
-        spans: list[Span],
-    ) -> bool:
+    def with_respaced(self, chosen: Ints, keyphrases: Sequence[Keyphrase]) -> set[int]:
+        """The documents in which two of the chosen differ only in a space or a hyphen."""
+        document = self._batch.candidates.document[chosen]
+        alike = dense_ranks(dense_ranks(self._initial[chosen]) + len(chosen) * document)
+        closed_form, seen, found = self._batch.tokens.analyser.closed_form, set(), set()
+        doubtful = np.flatnonzero(np.bincount(alike)[alike] > 1)
+        for at, group in zip(doubtful.tolist(), alike[doubtful].tolist(), strict=True):
+            if (form := (group, closed_form(keyphrases[at].phrase))) in seen:
+                found.add(int(document[at]))
+            seen.add(form)
+        return found
+
+    def merged(self, ranked: Iterable[tuple[int, Keyphrase]], most: int | None) -> list[Keyphrase]:
         """Candidates keep "data set" and "dataset" apart; here the better one takes all spans."""
-        closed = self._closed_form(phrase)
-        for at, better in enumerate(found):
-            if initials[at] == initial and self._closed_form(better.phrase) == closed:
-                spans = sorted([*better.spans, *spans], key=_reading_order)
-                found[at] = replace(better, spans=tuple(spans))
-                return True
-        return False
+        found: dict[tuple[int, str], Keyphrase] = {}
+        for candidate, one in ranked:
+            form = self._initial[candidate], self._batch.tokens.analyser.closed_form(one.phrase)
+            found[form] = _with_spans(found[form], one.spans) if form in found else one
+            if len(found) == most:
+                break
+        return list(found.values())
+
+
+def _built(kind: type[Record], *columns: Iterable[object]) -> list[Record]:
+    """A frozen dataclass is slow to make, so each record starts as a mutable one of its shape."""
+    records = list(map(_mutable(kind), *columns))
+    for one in records:
+        one.__class__ = kind
+    return records
+
+
+@cache
+def _mutable(kind: type) -> Any:
+    declared = [(one.name, one.type, one.default) for one in fields(kind)]
+    return make_dataclass(kind.__name__, declared, repr=False, eq=False, slots=True)
+
+
+def _with_spans(keyphrase: Keyphrase, more: Sequence[Span]) -> Keyphrase:
+    return replace(keyphrase, spans=tuple(sorted([*keyphrase.spans, *more], key=_reading_order)))
 
 
 def _other_forms(candidates: Candidates) -> dict[int, Callable[[], list[Span]]]:
@@ -117,8 +143,11 @@ def spelled(
 
 
 def _usual_spelling(document: Document, spans: Sequence[Span], spell: Callable[[str], str]) -> str:
+    return _commonest([getattr(document, one.field)[one.start : one.end] for one in spans], spell)
+
+
+def _commonest(written: list[str], spell: Callable[[str], str]) -> str:
     """The most frequent spelling; of equals, one that no title or sentence has capitalised."""
-    written = [getattr(document, span.field)[span.start : span.end] for span in spans]
     if written.count(written[0]) == len(written):
         return spell(written[0])
     counts: dict[str, float] = {}

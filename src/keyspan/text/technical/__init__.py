@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from keyspan.arrays import Bools, Ints
+from keyspan.arrays import Bools
 from keyspan.document import Document
 from keyspan.text.analyser import Analyser, fields_of, read_fields, read_numbers
 from keyspan.text.technical.abbreviations import find_abbreviations
 from keyspan.text.technical.context import initial_stops, read_terms
-from keyspan.text.technical.markup import Plain, plain_text, without_markup
+from keyspan.text.technical.markup import as_given, plain_text, without_markup
 from keyspan.text.technical.phrases import term_like
 from keyspan.text.technical.words import technical_runs
 from keyspan.text.tokens import Tokens, before
@@ -37,7 +37,8 @@ class TechnicalAnalyser(Analyser):
         tokens.bound = before(abbreviates)[kept]
         read_numbers(tokens)
         read_terms(tokens)
-        _index_as_given(tokens, field[kept], marked_up)
+        if marked_up:
+            as_given(marked_up, tokens.field, tokens.start, tokens.end)
         tokens.abbreviations = find_abbreviations(tokens)
         return tokens
 
@@ -46,11 +47,3 @@ class TechnicalAnalyser(Analyser):
 
     def spelling(self, text: str) -> str:
         return " ".join(plain_text(text).split())
-
-
-def _index_as_given(tokens: Tokens, field: Ints, marked_up: dict[int, Plain]) -> None:
-    bounds = np.searchsorted(field, np.arange(2 * len(tokens.documents) + 1))
-    for at, plain in marked_up.items():
-        own = slice(bounds[at], bounds[at + 1])
-        tokens.start[own] = plain.given_starts(tokens.start[own])
-        tokens.end[own] = plain.given_ends(tokens.end[own])

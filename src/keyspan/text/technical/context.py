@@ -22,7 +22,7 @@ def form_of(word: str) -> int:
 def initial_stops(records: Array) -> Bools:
     """The full stops that only abbreviate a genus, as in "E. coli" and "Ae. aegypti"."""
     stops = np.flatnonzero(records["form"][2:-1] == form_of(".")) + 2
-    earlier, initial, word = records[stops - 2], records[stops - 1], records[stops + 1]
+    earlier, initial, word = (records.take(stops + shift) for shift in (-2, -1, 1))
     is_initial = (initial["case"] == Case.CAPITAL) & (initial["length"] <= 2)
     is_initial &= ~initial["has_digit"] & ~initial["joined"] & (earlier["kind"] != Kind.NUMBER)
     is_species = (word["kind"] == Kind.WORD) & (word["length"] > 2) & ~word["has_digit"]

@@ -7,6 +7,7 @@ read as it is there, broken markup stays text, and the time is linear.
 import html
 import re
 import unicodedata
+from collections.abc import Iterator, Mapping
 from functools import cache
 from html.entities import html5
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from keyspan.arrays import Ints
+from keyspan.arrays import Ints, is_among
 
 GAP = "\ufffc"  # stands for a formula or a citation, and so ends a phrase
 INNER_SPACE = "\u202f"  # keeps "poly(lactic acid)" in one token
@@ -63,8 +64,9 @@ _KINDS = (
     *("tag", "script", "entity", "math", "command", "accent"),
     *("escape", "space", "dash", "brace", "polymer", "hidden"),
 )
-_SIGN = re.compile(r"[<&\\$~{}^_]|--|[Pp]oly\(")
 _SIGNS = ("<", "&", "\\", "$", "~", "{", "}", "--", "oly(")
+_ANY_SIGN = re.compile("|".join(map(re.escape, _SIGNS)))
+_SHORT = 100  # characters, in which one pattern is quicker than a search for each sign
 _INLINE_TAG = regex.compile(
     r"[abiu]|bold|em|ext-link|font|inf|inline-formula|it|italic|mark|math|m[ino]|monospace|mrow"
     r"|m?su[bp]|msubsup|mtext|(?:named|styled)-content|roman|scp?|semantics|small|span|strong"
@@ -85,46 +87,59 @@ _WORD_END = regex.compile(r"(?<=\p{Ll}{4}|[.,])")
 
 
 class Plain(NamedTuple):
-    """A text without its markup. The arrays have an item for each piece that was replaced."""
+    """A text without its markup."""
 
     text: str
-    start: Ints  # in `text`
-    end: Ints
-    given_start: Ints  # in the text as given
-    given_end: Ints
+    # For each piece that was replaced: its start and end in `text`, then in the text as given.
+    pieces: list[tuple[int, int, int, int]]
 
-    def given_starts(self, offsets: Ints) -> Ints:
-        """Where the characters at these offsets begin in the text as given."""
-        piece = np.searchsorted(self.start, offsets, "right") - 1
-        past = offsets - self.end[piece]
-        moved = np.where(past < 0, self.given_start[piece], self.given_end[piece] + past)
-        return np.where(piece < 0, offsets, moved)
 
-    def given_ends(self, offsets: Ints) -> Ints:
-        """Where the characters before these offsets end in the text as given."""
-        piece = np.searchsorted(self.start, offsets) - 1
-        moved = self.given_end[piece] + np.maximum(offsets - self.end[piece], 0)
-        return np.where(piece < 0, offsets, moved)
+def as_given(marked_up: Mapping[int, Plain], field: Ints, start: Ints, end: Ints) -> None:
+    """Change offsets into plain texts, in place, to those into the texts as given."""
+    # With each text's number in the high bits, one search serves them all.
+    pieces = [(at, 0, 0, 0, 0) for at in marked_up]
+    pieces += [(at, *one) for at, plain in marked_up.items() for one in plain.pieces]
+    number, *places = np.array(sorted(pieces)).T
+    first, last, given_first, given_last = places + (number << 32)
+    own = np.flatnonzero(is_among(field, number) & (start >= 0))
+    base = field[own] << 32
+
+    offsets = start[own] + base
+    piece = np.searchsorted(first, offsets, "right") - 1
+    past = offsets - last[piece]
+    start[own] = np.where(past < 0, given_first[piece], given_last[piece] + past) - base
+    offsets = end[own] + base
+    piece = np.searchsorted(first, offsets) - 1
+    end[own] = given_last[piece] + np.maximum(offsets - last[piece], 0) - base
 
 
 def without_markup(text: str) -> Plain | None:
     """None if the text has no markup."""
-    if not any(map(text.__contains__, _SIGNS)):
+    if not (_ANY_SIGN.search(text) if len(text) < _SHORT else any(map(text.__contains__, _SIGNS))):
         return None
     parts, places, done, length = [], [], 0, 0
-    for sign in _SIGN.finditer(text):
-        match = _markup().match(text, sign.start()) if sign.start() >= done else None
+    for sign in sorted(_signs(text)):
+        match = _markup().match(text, sign) if sign >= done else None
         if match and (shown := _shown(match)) != match[0]:
             start = length + match.start() - done
             parts += [text[done : match.start()], shown]
             done, length = match.end(), start + len(shown)
             places.append((start, length, *match.span()))
-    return Plain("".join(parts) + text[done:], *np.transpose(places)) if places else None
+    return Plain("".join(parts) + text[done:], places) if places else None
 
 
 def plain_text(text: str) -> str:
-    plain = None if text.replace(" ", "").isalnum() else without_markup(text)
+    plain = without_markup(text)
     return plain.text if plain else text
+
+
+def _signs(text: str) -> Iterator[int]:
+    """Where markup may begin."""
+    for sign in (*_SIGNS, "^", "_"):
+        at = text.find(sign)
+        while at >= 0:
+            yield at - (sign == "oly(")
+            at = text.find(sign, at + len(sign))
 
 
 @cache

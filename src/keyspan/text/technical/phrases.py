@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from keyspan.arrays import Bools, is_among
+from keyspan.arrays import Bools, dense_ranks, is_among
 from keyspan.text.candidates import pair_with_document
 from keyspan.text.language import Kind
 from keyspan.text.ngrams import ngram_keys
@@ -74,13 +74,15 @@ def _with_evidence(tokens: Tokens, allowed: Bools, doubtful: Bools) -> Bools:
         for first, stop in (one.short, one.long):
             if stop - first <= LONGEST:
                 defined[stop - first - 1, first] = True
-    extra, start = np.nonzero(doubtful | defined & ~allowed)
-    identity = pair_with_document(tokens.document[start], ngram_keys(tokens, LONGEST)[extra, start])
-    ordered = np.sort(identity)
+    places = np.flatnonzero(doubtful | defined & ~allowed)
+    extra, start = np.divmod(places, len(tokens))
+    keys = ngram_keys(tokens, LONGEST).take(places)
+    phrase = dense_ranks(pair_with_document(tokens.document[start], keys))
     is_word = tokens.kind == Kind.WORD
     words_before = np.append(0, np.cumsum(is_word | tokens.joined))
     unlinked = words_before[start + extra + 1] - words_before[start] > extra
     apart = ~is_word[start - 1] & ~is_word[start + extra + 1] & (unlinked | tokens.in_title[start])
-    likely = np.append(identity[apart | defined[extra, start]], ordered[1:][np.diff(ordered) == 0])
-    allowed[extra, start] = is_among(identity, likely)
+    likely = np.bincount(phrase) > 1
+    likely[phrase[apart | defined.take(places)]] = True
+    allowed.put(places, likely[phrase])
     return allowed
