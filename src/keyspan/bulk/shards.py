@@ -82,8 +82,7 @@ class Task:
     def _write(self, documents: Iterable[Document], stream: IO[bytes]) -> list[str]:
         ids = []
         for batch in batches(documents):
-            results = zip(batch, self.extract(batch), strict=True)
-            lines = writers.as_lines(results, self.format_name, self.layout)
+            lines = writers.as_lines(batch, self.extract(batch), self.format_name, self.layout)
             stream.write(gzip.compress(lines, 6, mtime=0) if self.compress else lines)
             ids += [document.id for document in batch]
         return ids

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import compress
 
 from keyspan.document import Document, Keyphrase, Span
+from keyspan.phrase_columns import Found, PhraseColumns
 from keyspan.pipeline.limits import Count, Limits
 from keyspan.pipeline.pipeline import Pipeline
 from keyspan.text.matching import PhraseIndex
@@ -18,15 +19,18 @@ class Finishing:
     excluded: PhraseIndex | None
     explain: bool = False
 
-    def __call__(self, documents: Sequence[Document]) -> list[list[Keyphrase]]:
+    def __call__(self, documents: Sequence[Document]) -> Found:
         # Ask for more, so that the next best phrases take the place of excluded ones.
         wider = Limits(self._widened(self.limits.present), self._widened(self.limits.absent))
         distinct = {(one.title, one.text): one for one in documents}  # logs repeat themselves
         found = self.pipeline.predict(list(distinct.values()), wider, self.explain)
         if self.excluded:
             found = [self._allowed(keyphrases, self.excluded) for keyphrases in found]
-        of_text = dict(zip(distinct, found, strict=True))
-        return [_with_pages(of_text[one.title, one.text], one) for one in documents]
+        number = {text: at for at, text in enumerate(distinct)}
+        numbers = [number[one.title, one.text] for one in documents]
+        if isinstance(found, PhraseColumns) and not any(one.pages for one in documents):
+            return found.of_documents(numbers)
+        return list(map(_with_pages, map(list(found).__getitem__, numbers), documents))
 
     def _widened(self, count: Count) -> Count:
         return count if count in ("auto", 0) else int(count) + len(self.excluded or ())

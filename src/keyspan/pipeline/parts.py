@@ -8,14 +8,14 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from keyspan.arrays import Array, Arrays, Floats, Ints
-from keyspan.document import Document, Keyphrase
+from keyspan.document import Document
 from keyspan.modelstore import Attached
 from keyspan.options import Option
+from keyspan.phrase_columns import Found
 from keyspan.pipeline.batch import SCORE, Batch
 from keyspan.pipeline.limits import Limits
 from keyspan.pipeline.pool import Offer
 
-Found = list[list[Keyphrase]]  # for each document
 Features = Mapping[str, Array]  # each of the shape (candidates,)
 
 

@@ -10,10 +10,11 @@ import numpy as np
 from keyspan.arrays import Ints
 from keyspan.document import Document
 from keyspan.options import check_options
+from keyspan.phrase_columns import Found
 from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.explanation import effects
 from keyspan.pipeline.limits import Limits
-from keyspan.pipeline.parts import Found, Part, Selector, Source, WholeMethod
+from keyspan.pipeline.parts import Part, Selector, Source, WholeMethod
 from keyspan.pipeline.pool import Pool
 from keyspan.text.analyser import Analyser
 from keyspan.text.candidates import Candidates
@@ -68,16 +69,18 @@ class Pipeline:
         self, documents: Sequence[Document], limits: Limits, explain: bool = False
     ) -> Found:
         """Each document's keyphrases, which never depend on the other documents."""
-        batch, found = self.start(documents), Found()
+        batch = self.start(documents)
         for (scoring, selector), wanted in zip(self.passes, self._limits(limits), strict=True):
             batch = replace(batch, limits=wanted, effects={} if explain else None)
             scored = apply(scoring, batch)
             if explain:
                 scored = replace(scored, effects=effects(scoring, batch))
             found = selector.select(scored)
+            if len(self.passes) == 1:
+                return found
             first = batch.first_pass or scored
-            batch = Batch(batch.pool, counts=scored.counts, first_pass=first, selected=found)
-        return found if len(self.passes) == 1 else list(map(limits.applied, found))
+            batch = Batch(batch.pool, counts=scored.counts, first_pass=first, selected=list(found))
+        return list(map(limits.applied, batch.selected))
 
     def start(self, documents: Sequence[Document]) -> Batch:
         return Batch(Pool(self.analyser.tokens(documents)))

@@ -4,18 +4,17 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from keyspan.document import Document, Keyphrase
+from keyspan.document import Document
 from keyspan.model import Model
+from keyspan.phrase_columns import Lists
 from keyspan.pipeline.limits import Limits
-
-Found = list[list[Keyphrase]]
 
 
 @dataclass(frozen=True)
 class _Waiting:
     documents: Sequence[Document]
     limits: Limits
-    answer: asyncio.Future[Found]
+    answer: asyncio.Future[Lists]
 
 
 class Batcher:
@@ -26,7 +25,7 @@ class Batcher:
         self._waiting: list[_Waiting] = []
         self._worker: asyncio.Task[None] | None = None
 
-    async def extract(self, documents: Sequence[Document], limits: Limits) -> Found:
+    async def extract(self, documents: Sequence[Document], limits: Limits) -> Lists:
         request = _Waiting(documents, limits, asyncio.get_running_loop().create_future())
         self._waiting.append(request)
         if self._worker is None or self._worker.done():
@@ -53,5 +52,5 @@ class Batcher:
             for one in batch:
                 one.answer.set_result([next(found) for _ in one.documents])
 
-    def _predict(self, documents: Sequence[Document], limits: Limits) -> Found:
+    def _predict(self, documents: Sequence[Document], limits: Limits) -> Lists:
         return [found for _, found in self._model.pipe(documents, limits.present, limits.absent)]

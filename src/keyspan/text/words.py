@@ -43,6 +43,7 @@ RECORD = np.dtype(
     ]
 )
 _pack_place = struct.Struct("<II?").pack
+_PLACE_BYTES = len(_pack_place(0, 0, False))
 _pack_word = struct.Struct("<QQIIIBBB?").pack
 
 
@@ -120,11 +121,12 @@ class Runs(dict[str, bytes]):
 
     def __init__(self, language: Language) -> None:
         self.language = language
+        self._kinds, self._roles = self.listed_kinds(), self.listed_roles()
         self._described = lru_cache(maxsize=_CACHED_WORDS)(self._description)
 
     def __missing__(self, run: str) -> bytes:
         if run.isalpha():
-            records = self.place(0, run) + self.describe(run)
+            records = _pack_place(0, len(run), False) + self._description(run)
         elif usual := _USUAL_RUN.fullmatch(run):
             start, end = usual.span(1)
             if end < len(run):
@@ -153,7 +155,9 @@ class Runs(dict[str, bytes]):
         return _mark(_MARKS.get(text, Kind.PUNCTUATION), text)
 
     def describe(self, word: str) -> bytes:
-        return self._described(word) if len(word) <= _LONGEST_WORD else _mark(Kind.DROPPED)
+        if word.isalpha():
+            return self[word][_PLACE_BYTES:]
+        return self._described(word) if len(word) <= _LONGEST_WORD else self._description(word)
 
     def word_records(self, start: int, text: str) -> Iterator[bytes]:
         """Split "real-time" and "input/output" into words; keep "IL-6" and "L/H" whole."""
@@ -175,22 +179,27 @@ class Runs(dict[str, bytes]):
         """What is stemmed of a folded word."""
         return _JOINT.split(plain)[::2]
 
-    def kind(self, plain: str) -> Kind:
-        return self.language.stop_words.get(plain, Kind.WORD)
-
-    def role(self, plain: str, stem: str) -> Role:
-        if plain in self.language.links:
-            return Role.OF if plain == "of" or not self.language.is_english else Role.LINK
+    def role(self, plain: str, stem: str) -> int:
+        if role := self._roles.get(plain):
+            return role
         if len(plain) == 1:
             return Role.LETTER
-        if self.language.is_english:
-            if plain in english.PARTICLES:
-                return Role.PARTICLE
-            if plain in english.ACRONYMS:
-                return Role.ACRONYM
-            if stem in english.PHRASAL_VERBS:
-                return Role.PHRASAL_VERB
-        return Role.NONE
+        return (
+            Role.PHRASAL_VERB if self.language.is_english and stem in english.PHRASAL_VERBS else 0
+        )
+
+    def listed_kinds(self) -> dict[str, Kind]:
+        return self.language.stop_words
+
+    def listed_roles(self) -> dict[str, Role]:
+        if not self.language.is_english:
+            return dict.fromkeys(self.language.links, Role.OF)
+        return {
+            **dict.fromkeys(english.ACRONYMS, Role.ACRONYM),
+            **dict.fromkeys(english.PARTICLES, Role.PARTICLE),
+            **dict.fromkeys(english.LINKS, Role.LINK),
+            "of": Role.OF,
+        }
 
     def _records(self, run: str) -> Iterator[bytes]:
         for match in self._pattern.finditer(run):
@@ -208,7 +217,15 @@ class Runs(dict[str, bytes]):
                 yield self.place(start, text) + self.mark(text)
 
     def _description(self, word: str) -> bytes:
+        if len(word) > _LONGEST_WORD:
+            return _mark(Kind.DROPPED)
         plain = fold(word)
+        if plain[1:] == word[1:] and word.isascii() and word.isalpha():  # most words, and simple
+            stem, spelled = self.language.stem(plain), plain.encode()
+            return _pack_word(
+                *(hash_of(stem), BASE, crc32(spelled), crc32(b"-" + spelled[-3:]), spelled[0]),
+                *(self._kinds.get(plain, 0), plain != word, self.role(plain, stem), False),
+            )
         if not word.isascii() and UNSPACED.search(word):
             return _mark(Kind.DROPPED, key=hash_of(plain))
         if not any(map(str.isalpha, plain)):
@@ -218,7 +235,7 @@ class Runs(dict[str, bytes]):
         elif self.language.elides and plain.endswith("'"):
             kind = Kind.PREPOSITION
         else:
-            kind = self.kind(plain)
+            kind = self._kinds.get(plain, Kind.WORD)
         plural_acronym = len(word) > 2 and word[-1] == "s" and word[-3:-1].isupper()
         singular = plain[:-1].removesuffix("'") if plural_acronym else plain
         stems = list(map(self.language.stem, self.pieces(singular)))

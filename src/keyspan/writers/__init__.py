@@ -3,10 +3,11 @@
 import gzip
 import io
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from importlib import import_module
+from itertools import repeat
 from pathlib import Path
 from types import ModuleType
 from typing import IO, TextIO, cast
@@ -14,6 +15,7 @@ from typing import IO, TextIO, cast
 from keyspan.atomic import replacing
 from keyspan.document import Document, Keyphrase
 from keyspan.errors import OptionError
+from keyspan.phrase_columns import Found, PhraseColumns
 
 Results = Iterable[tuple[Document, list[Keyphrase]]]
 
@@ -85,11 +87,16 @@ def is_compressed(output: Path) -> bool:
     return output.suffix.lower() == ".gz"
 
 
-def as_lines(results: Results, format_name: str, layout: Layout) -> bytes:
-    """The part of the writing that workers can share: a line for each result."""
-    as_line = _writer(format_name).as_line
-    text = "".join([as_line(document, found, layout) for document, found in results])
-    return text.encode(errors=_SURROGATES)
+def as_lines(
+    documents: Sequence[Document], found: Found, format_name: str, layout: Layout
+) -> bytes:
+    """The part of the writing that workers can share: a line for each document."""
+    writer = _writer(format_name)
+    if format_name == "jsonl" and isinstance(found, PhraseColumns):
+        lines = writer.as_lines(documents, found, layout)
+    else:
+        lines = map(writer.as_line, documents, found, repeat(layout))
+    return "".join(lines).encode(errors=_SURROGATES)
 
 
 def lines_of(content: bytes) -> Iterator[str]:

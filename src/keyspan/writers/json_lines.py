@@ -2,13 +2,15 @@
 
 import json
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from functools import lru_cache
+from itertools import repeat
 from json.encoder import encode_basestring as quoted
 from typing import TextIO
 
 from keyspan.document import Document, Keyphrase, Span
+from keyspan.phrase_columns import PhraseColumns
 from keyspan.writers import Layout
 
 # Some programs split lines at these too.
@@ -24,11 +26,34 @@ def write(lines: Iterable[str], stream: TextIO, layout: Layout) -> None:
 
 
 def as_line(document: Document, keyphrases: list[Keyphrase], layout: Layout) -> str:
+    return _line(document, map(_explained if layout.explain else _keyphrase, keyphrases), layout)
+
+
+def as_lines(documents: Sequence[Document], found: PhraseColumns, layout: Layout) -> Iterator[str]:
+    """As `as_line` for each document, in a third of the time."""
+    spans = [
+        f'{{"field": "{field}", "start": {start}, "end": {end}}}'
+        for field, start, end in zip(
+            found.span_field, found.span_start, found.span_end, strict=True
+        )
+    ]
+    columns = map(quoted, found.phrase), map(_number, found.score), found.selected, found.spans
+    rows = [
+        f'{{"phrase": {phrase}, "score": {score}, "present": true, '
+        f'"selected": {"true" if selected else "false"}, "spans": [{", ".join(spans[own])}]}}'
+        for phrase, score, selected, own in zip(*columns, strict=True)
+    ]
+    for row, one in found.amended.items():
+        rows[row] = _explained(one) if layout.explain else _keyphrase(one)
+    return map(_line, documents, map(rows.__getitem__, found.rows), repeat(layout))
+
+
+def _line(document: Document, keyphrases: Iterable[str], layout: Layout) -> str:
     columns = f'"id": {quoted(document.id)}'
     if layout.include_text or layout.keep_fields:
         given = layout.columns(document).items()
         columns = ", ".join(f"{quoted(name)}: {_encode(_plain(value))}" for name, value in given)
-    found = ", ".join(map(_explained if layout.explain else _keyphrase, keyphrases))
+    found = ", ".join(keyphrases)
     return _ended(f'{{{columns}, "keyphrases": [{found}]}}')
 
 
@@ -46,7 +71,7 @@ def _keyphrase(one: Keyphrase) -> str:
         named += f', "type": {_encode(one.type)}'
     if one.variants:
         named += f', "variants": {_encode(one.variants)}'
-    spans = _span(one.spans[0]) if len(one.spans) == 1 else ", ".join(map(_span, one.spans))
+    spans = ", ".join(map(_span, one.spans))
     return (
         f'{{"phrase": {quoted(one.phrase)}, "score": {_number(one.score)}, '
         f'"present": {"true" if one.present else "false"}, '

@@ -17,8 +17,9 @@ from keyspan.methods.autokeygen.bank import Bank
 from keyspan.methods.autokeygen.embedding import MINILM, Encoder
 from keyspan.methods.autokeygen.nouns import noun_phrase_counts
 from keyspan.modelstore import Attached
+from keyspan.phrase_columns import Lists
 from keyspan.pipeline.batch import Batch
-from keyspan.pipeline.parts import Found, WholeMethod
+from keyspan.pipeline.parts import WholeMethod
 from keyspan.pipeline.reasons import strongest, typical
 from keyspan.pipeline.selectors.present import spelled
 from keyspan.text.ngrams import ngram_candidates, ngram_keys
@@ -33,7 +34,7 @@ class AutoKeyGenModel(WholeMethod):
     bank: Bank
     attached: Attached  # the encoder, once the model is trained
 
-    def select(self, batch: Batch) -> Found:
+    def select(self, batch: Batch) -> Lists:
         documents, limits = batch.documents, batch.limits
         candidates = ngram_candidates(batch.tokens)
         is_noun_phrase = noun_phrase_counts(candidates, self.corpus) > 0

@@ -18,8 +18,9 @@ from keyspan.methods.generator.engines import Decoding, Engine, engine_for
 from keyspan.methods.generator.options import DECODING
 from keyspan.modelstore import Attached
 from keyspan.options import Option, check_options
+from keyspan.phrase_columns import Lists
 from keyspan.pipeline.batch import Batch
-from keyspan.pipeline.parts import Found, WholeMethod
+from keyspan.pipeline.parts import WholeMethod
 
 _SURENESS = "how surely the generator wrote it"
 
@@ -37,7 +38,7 @@ class GeneratorModel(WholeMethod):
         chosen = check_options(DECODING, {**asdict(self.decoding), **options}, "Decoding")
         return replace(self, decoding=Decoding(**chosen))
 
-    def select(self, batch: Batch) -> Found:
+    def select(self, batch: Batch) -> Lists:
         if self.objective not in ("", "ssp"):
             raise ModelError(
                 f"This model is only pre-trained ({self.objective}), and writes no keyphrases yet. "

@@ -12,6 +12,7 @@ from keyspan.corpus.table import Table, short_keys
 from keyspan.corpus.tally import add_up
 from keyspan.document import Document, Keyphrase
 from keyspan.parallel import ALONE, Workers
+from keyspan.phrase_columns import Found
 from keyspan.pipeline.limits import Limits
 from keyspan.pipeline.selectors.present import spelled
 from keyspan.pipeline.storage import default_pipeline
@@ -20,7 +21,7 @@ from keyspan.text.candidates import Candidates
 from keyspan.text.language import Kind
 from keyspan.text.ngrams import LONGEST, ngram_candidates
 
-Finder = Callable[[Sequence[Document]], list[list[Keyphrase]]]
+Finder = Callable[[Sequence[Document]], Found]
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,10 @@ from keyspan.arrays import Array, Arrays
 from keyspan.methods.generator.model import GeneratorModel
 from keyspan.modelstore import Attached
 from keyspan.options import Option
+from keyspan.phrase_columns import Lists
 from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.limits import Limits
-from keyspan.pipeline.parts import Found, Source
+from keyspan.pipeline.parts import Source
 from keyspan.pipeline.pool import Offer
 from keyspan.pipeline.sources import keyphrases
 from keyspan.pipeline.sources.earlier_pass import DEPTH
@@ -27,10 +28,10 @@ class GeneratorSource(Source):
     def offer(self, batch: Batch) -> Offer:
         return self.offer_of(batch, self.phrases(batch))
 
-    def phrases(self, batch: Batch) -> Found:
+    def phrases(self, batch: Batch) -> Lists:
         return self.model.select(Batch(batch.pool, Limits(self.depth, self.depth)))
 
-    def offer_of(self, batch: Batch, phrases: Found) -> Offer:
+    def offer_of(self, batch: Batch, phrases: Lists) -> Offer:
         return keyphrases.offer_of(batch, phrases, *self.COLUMNS)
 
     def configured(self, options: Mapping[str, object]) -> Self:

@@ -14,10 +14,10 @@ from keyspan.methods.generator.model import GeneratorModel
 from keyspan.methods.generator.source import GeneratorSource
 from keyspan.methods.ranker.calibration import best_threshold, fit_weights
 from keyspan.parallel import Workers
+from keyspan.phrase_columns import Lists
 from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.features.agreement import Agreement
 from keyspan.pipeline.limits import Limits
-from keyspan.pipeline.parts import Found
 from keyspan.pipeline.pipeline import Pipeline
 from keyspan.pipeline.scorers.linear import Linear
 from keyspan.pipeline.selectors.pooled import Pooled
@@ -35,7 +35,7 @@ def with_generator(
     """The ranker with one more pass, in which its phrases and the generator's are ranked as one."""
     training.announce("Weighing the generator's phrases")
     earlier, source = EarlierPass(_DEPTH), GeneratorSource(generator.part(GeneratorModel), _DEPTH)
-    ranked, written, batches = Found(), Found(), []
+    ranked, written, batches = Lists(), Lists(), []
     here = Workers(training.workers.jobs)  # a cluster may not have the generator's files
     both = partial(_predictions, ranker, source)
     for documents, (own, other) in here.map_batches(both, training.valid):
@@ -54,10 +54,9 @@ def with_generator(
 
 def _predictions(
     ranker: Pipeline, source: GeneratorSource, documents: Sequence[Document]
-) -> tuple[Found, Found]:
-    return ranker.predict(documents, Limits(_DEPTH, _DEPTH)), source.phrases(
-        ranker.start(documents)
-    )
+) -> tuple[Lists, Lists]:
+    ranked = list(ranker.predict(documents, Limits(_DEPTH, _DEPTH)))
+    return ranked, source.phrases(ranker.start(documents))
 
 
 def _fit(batches: Sequence[Batch]) -> tuple[Linear, Pooled]:
@@ -100,7 +99,7 @@ def _gold_counts(batch: Batch) -> Ints:
     return np.array([[len(present), len(set(own)) - len(present)] for own, present in pairs])
 
 
-def _scores(training: Training, found: Found) -> Report:
+def _scores(training: Training, found: Lists) -> Report:
     results = zip(training.valid, found, strict=True)
     scores = evaluate(results, language=training.analyser.language).scores
     return {name: scores[name] for name in ("present_f1@5", "present_f1@M")}

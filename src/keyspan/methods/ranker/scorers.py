@@ -20,7 +20,7 @@ from keyspan.text.candidates import NOTE_WORDS
 
 _FIRST_STAGE_NEGATIVES = 200_000
 _MANY_OF_A_KIND = 2000  # notes, and longer texts
-_TREES_FOR_NOTES = 80
+_TREES_FOR_NOTES = 40
 _MANY_EXAMPLES = 250_000
 _RERANKER_NEGATIVES = 140_000
 # With this many rows the trees need no random cuts against overfitting, and gain from more rows.

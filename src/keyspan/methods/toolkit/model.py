@@ -13,8 +13,9 @@ from keyspan.methods.toolkit.classifiers import Classifier, classifier_from_arra
 from keyspan.methods.toolkit.statistics import WORDING, NounPhraseCounts
 from keyspan.methods.toolkit.table import frequencies, tabulate
 from keyspan.modelstore import Attached
+from keyspan.phrase_columns import Lists
 from keyspan.pipeline.batch import Batch
-from keyspan.pipeline.parts import Found, WholeMethod
+from keyspan.pipeline.parts import WholeMethod
 from keyspan.pipeline.reasons import Effects, strongest, typical
 from keyspan.pipeline.selectors.present import spelled
 from keyspan.text.noun_phrases import check_language, noun_phrases
@@ -29,7 +30,7 @@ class ToolkitModel(WholeMethod):
 
     NOUN_PHRASES: ClassVar[int] = 2  # the version that it was trained on
 
-    def select(self, batch: Batch) -> Found:
+    def select(self, batch: Batch) -> Lists:
         check_language(batch.tokens.analyser.language)
         mentions = [noun_phrases(document, self.NOUN_PHRASES) for document in batch.documents]
         tables = [self.counts.statistics(frequencies(found)) for found in mentions]

@@ -13,6 +13,7 @@ from keyspan.pipeline.scorers.boosted_trees import BoostedTrees
 
 SHORTLIST = 50
 _LEAST = -3.5  # log odds
+_NEARLY_ALL = 0.9  # of the rows: picking them out costs more than scoring the rest
 RANK = "first_stage_rank"
 
 
@@ -36,8 +37,12 @@ class Reranker(BoostedTrees):
         rows = np.flatnonzero(self._takes(batch))
         if len(rows):
             rows = rows[batch[RANK][rows] < self.shortlist]
-            columns = {name: batch[name].take(rows) for name in self.forest.reads}
-            scores[rows] = self.forest.score(columns, len(rows))
+            columns = {name: batch[name] for name in self.forest.reads}
+            if len(rows) > _NEARLY_ALL * len(scores):
+                scores[rows] = self.forest.score(columns, len(scores))[rows]
+            else:
+                columns = {name: one.take(rows) for name, one in columns.items()}
+                scores[rows] = self.forest.score(columns, len(rows))
         return scores
 
     def _takes(self, batch: Batch) -> Bools:

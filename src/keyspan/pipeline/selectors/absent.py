@@ -9,8 +9,9 @@ import numpy as np
 from keyspan.arrays import probability
 from keyspan.document import Keyphrase
 from keyspan.options import PROBABILITY, Option
+from keyspan.phrase_columns import Lists
 from keyspan.pipeline.batch import Batch
-from keyspan.pipeline.parts import Found, Selector
+from keyspan.pipeline.parts import Selector
 from keyspan.pipeline.selectors.rows import keyphrase_at
 from keyspan.text.analyser import Analyser
 
@@ -21,13 +22,13 @@ class Absent(Selector):
 
     threshold: float
 
-    def select(self, batch: Batch) -> Found:
+    def select(self, batch: Batch) -> Lists:
         scores, document, most = probability(batch.score), batch.pool.document, batch.limits.absent
         rows = np.flatnonzero(batch.pool.is_absent)
         rows = rows[np.lexsort((-scores[rows], document[rows]))]
         rank = np.arange(len(rows)) - np.searchsorted(document[rows], document[rows])
         selected = scores >= self.threshold
-        added: Found = [[] for _ in batch.documents]
+        added: Lists = [[] for _ in batch.documents]
         for row in rows[selected[rows] if most == "auto" else rank < most].tolist():
             added[document[row]].append(
                 keyphrase_at(batch, row, scores.item(row), selected.item(row))

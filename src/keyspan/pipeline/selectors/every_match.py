@@ -3,8 +3,9 @@
 from collections.abc import Collection
 from itertools import pairwise
 
+from keyspan.phrase_columns import Lists
 from keyspan.pipeline.batch import Batch
-from keyspan.pipeline.parts import Found, Selector
+from keyspan.pipeline.parts import Selector
 from keyspan.pipeline.selectors.rows import keyphrase_at
 
 
@@ -12,7 +13,7 @@ class EveryMatch(Selector):
     def reads(self) -> Collection[str]:
         return ()
 
-    def select(self, batch: Batch) -> Found:
+    def select(self, batch: Batch) -> Lists:
         candidates, most = batch.candidates, batch.limits.present
         order = candidates.ranking(candidates.count.astype(float)).tolist()
         bounds = candidates.bounds.tolist()

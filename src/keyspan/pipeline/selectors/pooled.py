@@ -8,8 +8,9 @@ import numpy as np
 
 from keyspan.arrays import probability
 from keyspan.options import PROBABILITY, Option
+from keyspan.phrase_columns import Lists
 from keyspan.pipeline.batch import Batch
-from keyspan.pipeline.parts import Found, Selector
+from keyspan.pipeline.parts import Selector
 from keyspan.pipeline.selectors.rows import keyphrase_at
 
 
@@ -25,10 +26,10 @@ class Pooled(Selector):
     present_threshold: float
     absent_threshold: float
 
-    def select(self, batch: Batch) -> Found:
+    def select(self, batch: Batch) -> Lists:
         scores, pool, is_absent = probability(batch.score), batch.pool, batch.pool.is_absent
         selected = scores >= np.where(is_absent, self.absent_threshold, self.present_threshold)
-        found: Found = [[] for _ in batch.documents]
+        found: Lists = [[] for _ in batch.documents]
         for row in np.lexsort((pool.first_offered, -scores, is_absent)).tolist():
             own = found[pool.document[row]]
             is_selected = selected.item(row) or not (own or is_absent[row])

@@ -1,44 +1,40 @@
 """From scored candidates to each document's present keyphrases, spelled as it spells them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import fields, make_dataclass, replace
-from functools import cache, partial
-from itertools import chain, islice, pairwise, repeat, takewhile
-from operator import getitem
-from typing import Any, TypeVar
+from dataclasses import replace
+from functools import partial
+from itertools import accumulate, chain, islice, takewhile
 
 import numpy as np
 
-from keyspan.arrays import Bools, Floats, Ints, dense_ranks, is_among
+from keyspan.arrays import Bools, Floats, dense_ranks, is_among
 from keyspan.document import Document, Keyphrase, Span
+from keyspan.phrase_columns import PhraseColumns
 from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.limits import Count
-from keyspan.pipeline.parts import Found
 from keyspan.text.analyser import Analyser, fields_of
 from keyspan.text.candidates import Candidates
-
-Record = TypeVar("Record", Span, Keyphrase)
 
 _FIELDS = np.array(["title", "text"], object)
 
 
 def select(
     batch: Batch, scores: Floats, selected: Bools, most: Count, ranked: Iterable[Iterator[int]]
-) -> Found:
+) -> PhraseColumns:
     """Both arrays have the shape (candidates,). `ranked` has each document's, best first."""
     rankings = [takewhile(selected.__getitem__, one) if most == "auto" else one for one in ranked]
     limit = None if most == "auto" else min(most, len(scores))
     best = [list(islice(one, limit)) for one in rankings]
-    chosen = np.fromiter(chain.from_iterable(best), int)
     speller = _Speller(batch, scores, selected)
-    keyphrases = speller.keyphrases(chosen)
-    bounds = pairwise(np.cumsum([0, *map(len, best)]).tolist())
-    lists = [keyphrases[start:stop] for start, stop in bounds]
-    for document in speller.with_respaced(chosen, keyphrases):
-        further = ((one, speller.keyphrases(np.array([one]))[0]) for one in rankings[document])
-        pairs = chain(zip(best[document], lists[document], strict=True), further)
-        lists[document] = speller.merged(pairs, limit)
-    return lists
+    found = speller.columns(best)
+    for document in speller.with_respaced(best, found.phrase):
+        first = enumerate(best[document], found.rows[document].start)
+        pairs = chain(
+            ((one, found.keyphrase(row)) for row, one in first),
+            ((one, speller.columns([[one]]).keyphrase(0)) for one in rankings[document]),
+        )
+        found.amend(document, speller.merged(pairs, limit))
+    return found
 
 
 class _Speller:
@@ -51,7 +47,9 @@ class _Speller:
         self._other_spans = _other_forms(candidates)
         self._initial = tokens.initial[candidates.head] + candidates.word_sum(tokens.sense)
 
-    def keyphrases(self, chosen: Ints) -> list[Keyphrase]:
+    def columns(self, best: Sequence[list[int]]) -> PhraseColumns:
+        """From each document's candidates."""
+        chosen = np.fromiter(chain.from_iterable(best), int)
         batch, spell = self._batch, self._batch.tokens.analyser.spelling
         candidates, tokens = batch.candidates, batch.tokens
         count = candidates.count[chosen]
@@ -60,34 +58,40 @@ class _Speller:
         field = tokens.field[candidates.start[rows]]
         start = tokens.start[candidates.start[rows]].tolist()
         end = tokens.end[candidates.stop[rows] - 1].tolist()
-        spans = tuple(_built(Span, _FIELDS[field & 1].tolist(), start, end))
-        written = list(map(getitem, self._fields[field].tolist(), map(slice, start, end)))
-        own = list(map(slice, (stops - count).tolist(), stops.tolist()))
-        found = _built(
-            Keyphrase,
-            [_commonest(written[one], spell) for one in own],
+        texts = zip(self._fields[field].tolist(), start, end, strict=True)
+        written = [text[first:last] for text, first, last in texts]
+        spans = _slices(count.tolist())
+        found = PhraseColumns(
+            _slices(map(len, best)),
+            [
+                spell(written[one.start]) if times == 1 else _commonest(written[one], spell)
+                for one, times in zip(spans, count.tolist(), strict=True)
+            ],
             self._scores[chosen].astype(float).round(4).tolist(),
-            repeat(True),
             self._selected[chosen].tolist(),
-            list(map(spans.__getitem__, own)),
+            spans,
+            *(_FIELDS[field & 1].tolist(), start, end),
         )
-        for at in np.flatnonzero(is_among(chosen, np.array(list(self._other_spans)))).tolist():
-            others = self._other_spans[chosen[at]]()
-            document = batch.documents[candidates.document[chosen[at]]]
-            variant = _usual_spelling(document, others, spell)
-            found[at] = replace(_with_spans(found[at], others), variants=(variant,))
-        if batch.has_annotations:
-            return list(map(batch.annotated, found, chosen.tolist()))
+        for row in np.flatnonzero(is_among(chosen, np.array(list(self._other_spans)))).tolist():
+            others = self._other_spans[chosen[row]]()
+            document = batch.documents[candidates.document[chosen[row]]]
+            variants = (_usual_spelling(document, others, spell),)
+            found.amended[row] = replace(
+                _with_spans(found.keyphrase(row), others), variants=variants
+            )
+        for row, candidate in enumerate(chosen.tolist()) if batch.has_annotations else ():
+            found.amended[row] = batch.annotated(found.keyphrase(row), candidate)
         return found
 
-    def with_respaced(self, chosen: Ints, keyphrases: Sequence[Keyphrase]) -> set[int]:
-        """The documents in which two of the chosen differ only in a space or a hyphen."""
+    def with_respaced(self, best: Sequence[list[int]], phrases: Sequence[str]) -> set[int]:
+        """The documents in which two of the best differ only in a space or a hyphen."""
+        chosen = np.fromiter(chain.from_iterable(best), int)
         document = self._batch.candidates.document[chosen]
         alike = dense_ranks(dense_ranks(self._initial[chosen]) + len(chosen) * document)
         closed_form, seen, found = self._batch.tokens.analyser.closed_form, set(), set()
         doubtful = np.flatnonzero(np.bincount(alike)[alike] > 1)
         for at, group in zip(doubtful.tolist(), alike[doubtful].tolist(), strict=True):
-            if (form := (group, closed_form(keyphrases[at].phrase))) in seen:
+            if (form := (group, closed_form(phrases[at]))) in seen:
                 found.add(int(document[at]))
             seen.add(form)
         return found
@@ -103,18 +107,9 @@ class _Speller:
         return list(found.values())
 
 
-def _built(kind: type[Record], *columns: Iterable[object]) -> list[Record]:
-    """A frozen dataclass is slow to make, so each record starts as a mutable one of its shape."""
-    records = list(map(_mutable(kind), *columns))
-    for one in records:
-        one.__class__ = kind
-    return records
-
-
-@cache
-def _mutable(kind: type) -> Any:
-    declared = [(one.name, one.type, one.default) for one in fields(kind)]
-    return make_dataclass(kind.__name__, declared, repr=False, eq=False, slots=True)
+def _slices(sizes: Iterable[int]) -> list[slice]:
+    bounds = list(accumulate(sizes, initial=0))
+    return list(map(slice, bounds, bounds[1:]))
 
 
 def _with_spans(keyphrase: Keyphrase, more: Sequence[Span]) -> Keyphrase:

@@ -8,8 +8,9 @@ import numpy as np
 
 from keyspan.arrays import Bools, Floats, probability
 from keyspan.options import PROBABILITY, SWITCH, Option
+from keyspan.phrase_columns import Found
 from keyspan.pipeline.batch import SCORE, Batch
-from keyspan.pipeline.parts import Found, Selector
+from keyspan.pipeline.parts import Selector
 from keyspan.pipeline.selectors.fragments import without_fragments
 from keyspan.pipeline.selectors.present import select
 

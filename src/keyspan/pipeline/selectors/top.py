@@ -7,8 +7,9 @@ from typing import ClassVar
 import numpy as np
 
 from keyspan.options import SWITCH, Option
+from keyspan.phrase_columns import Lists
 from keyspan.pipeline.batch import Batch
-from keyspan.pipeline.parts import Found, Selector
+from keyspan.pipeline.parts import Selector
 from keyspan.pipeline.selectors.fragments import without_fragments
 from keyspan.pipeline.selectors.present import select
 
@@ -21,7 +22,7 @@ class Top(Selector):
 
     fragments: int = 0  # whether they stay
 
-    def select(self, batch: Batch) -> Found:
+    def select(self, batch: Batch) -> Lists:
         scores, most = batch.present_score, batch.limits.present
         shares = scores / np.maximum(batch.candidates.best_in_document(scores), 1e-9)
         exempt = np.full(len(scores), bool(self.fragments))

@@ -46,4 +46,4 @@ class TechnicalAnalyser(Analyser):
         return term_like(tokens)
 
     def spelling(self, text: str) -> str:
-        return " ".join(plain_text(text).split())
+        return text if text.isalnum() else " ".join(plain_text(text).split())

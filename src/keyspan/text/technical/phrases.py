@@ -54,35 +54,39 @@ def term_like(tokens: Tokens) -> Bools:
     allowed[0] = may_start & may_end & content & (role != Role.LETTER)
     unbroken, has_content = may_start, content | in_compound & (role == Role.CLOSES_TERM)
     links = np.zeros(len(tokens), np.int8)
-    is_late = tokens.position > _EARLY_WORDS
     loose_link, rare_link = np.zeros((2, len(tokens)), bool)
     for n in range(1, LONGEST):
         has_content = has_content | np.roll(content, -n)
         allowed[n] = unbroken & np.roll(may_end, -n) & has_content & (links <= 1)
-        doubtful[n] = allowed[n] & (rare_link | loose_link & (n > 2) | (n > 3) | is_late)
+        doubtful[n] = allowed[n] & (rare_link | loose_link & (n > 2) | (n > 3))
         unbroken = unbroken & np.roll(free | link | the, -n)
         links += np.roll(link, -n)
         loose_link |= np.roll(link & ~of, -n)
         rare_link |= np.roll(link & ~usual_link | the, -n)
-    return _with_evidence(tokens, allowed & ~doubtful, doubtful)
+    return _with_evidence(tokens, allowed, doubtful)
 
 
 def _with_evidence(tokens: Tokens, allowed: Bools, doubtful: Bools) -> Bools:
-    """A long, linked or late run is seldom a term, unless repeated, defined or set apart."""
+    """A doubtful run must be repeated, defined or set apart; a late one repeated or defined."""
     defined = np.zeros_like(allowed)
     for one in tokens.abbreviations:
         for first, stop in (one.short, one.long):
             if stop - first <= LONGEST:
                 defined[stop - first - 1, first] = True
-    places = np.flatnonzero(doubtful | defined & ~allowed)
+    in_long_text = (tokens.lengths > _EARLY_WORDS)[tokens.document]
+    places = np.flatnonzero(doubtful | defined | allowed & in_long_text)
     extra, start = np.divmod(places, len(tokens))
     keys = ngram_keys(tokens, LONGEST).take(places)
     phrase = dense_ranks(pair_with_document(tokens.document[start], keys))
+    likely = np.bincount(phrase) > 1
+    likely[phrase[defined.take(places)]] = True
+
+    early = np.flatnonzero(~likely[phrase] & (tokens.position[start] <= _EARLY_WORDS))
+    start, stop = start[early], start[early] + extra[early] + 1
     is_word = tokens.kind == Kind.WORD
     words_before = np.append(0, np.cumsum(is_word | tokens.joined))
-    unlinked = words_before[start + extra + 1] - words_before[start] > extra
-    apart = ~is_word[start - 1] & ~is_word[start + extra + 1] & (unlinked | tokens.in_title[start])
-    likely = np.bincount(phrase) > 1
-    likely[phrase[apart | defined.take(places)]] = True
+    unlinked = words_before[stop] - words_before[start] == stop - start
+    apart = ~is_word[start - 1] & ~is_word[stop] & (unlinked | tokens.in_title[start])
+    likely[phrase[early]] = apart | ~doubtful.take(places[early])
     allowed.put(places, likely[phrase])
     return allowed

@@ -82,22 +82,26 @@ class TechnicalRuns(Runs):
             [_GREEK_NAMES.get(one, one) for one in pieces] if self.language.is_english else pieces
         )
 
-    def kind(self, plain: str) -> Kind:
-        is_term = self.language.is_english and plain in english.TERM_WORDS
-        return Kind.WORD if is_term else super().kind(plain)
-
-    def role(self, plain: str, stem: str) -> Role:
+    def role(self, plain: str, stem: str) -> int:
         role = super().role(plain, stem)
-        if role in (Role.NONE, Role.ACRONYM) and self.language.is_english:
-            if plain in english.LATIN:
-                return Role.LATIN
-            if plain in english.OPEN_TERMS:
-                return Role.OPENS_TERM
-            if plain in english.CLOSE_TERMS:
-                return Role.CLOSES_TERM
-            if plain.endswith("ed"):
-                return Role.PARTICIPLE
+        if not role and plain.endswith("ed") and self.language.is_english:
+            return Role.PARTICIPLE
         return role
+
+    def listed_kinds(self) -> dict[str, Kind]:
+        terms = english.TERM_WORDS if self.language.is_english else ()
+        return super().listed_kinds() | dict.fromkeys(terms, Kind.WORD)
+
+    def listed_roles(self) -> dict[str, Role]:
+        roles = super().listed_roles()
+        if not self.language.is_english:
+            return roles
+        in_terms = {
+            **dict.fromkeys(english.CLOSE_TERMS, Role.CLOSES_TERM),
+            **dict.fromkeys(english.OPEN_TERMS, Role.OPENS_TERM),
+            **dict.fromkeys(english.LATIN, Role.LATIN),
+        }
+        return roles | in_terms | {one: role for one, role in roles.items() if role != Role.ACRONYM}
 
 
 @cache
