@@ -2,7 +2,9 @@
 
 import csv
 import json
+import shutil
 import zipfile
+from functools import cache
 
 import pytest
 from conftest import EXAMPLES, read
@@ -12,27 +14,80 @@ from servers import started
 import keyspan
 
 MARKUP = "<img src=x onerror=alert(1)> <b>pump</b>"
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
+
+
+LOG = EXAMPLES / "plant-log.csv"
+FIREFOX = shutil.which("firefox") or shutil.which("firefox-esr")
+
+
+@pytest.fixture(scope="module")
+def browsers(chromium):
+    with sync_playwright() as playwright:
+
+        @cache
+        def launch(name):
+            if name == "firefox":
+                return playwright.firefox.launch(channel="moz-firefox", executable_path=FIREFOX)
+            return playwright.chromium.launch(executable_path=chromium)
+
+        yield launch
 
 
 @pytest.fixture
-def tab(chromium):
+def tab(browsers, request):
     """Opens a server's page. No page may fail, or ask another address for anything."""
-    faults = []
+    faults, pages = [], []
+
+    def answer(dialog):
+        if dialog.type != "beforeunload":
+            faults.append(dialog.message)
+        dialog.accept()
 
     def tab(server):
-        page = browser.new_page()
-        page.on("pageerror", faults.append)
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        own = (str(server.base_url), "blob:")
+        page = browsers(getattr(request, "param", "chromium")).new_page()
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("dialog", answer)
+        own = (str(server.base_url), "blob:", "data:")
         page.on("request", lambda asked: asked.url.startswith(own) or faults.append(asked.url))
         page.goto(server.address)
+        pages.append(page)
         return page
 
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        yield tab
+    yield tab
+    for page in pages:
+        page.close()
     assert faults == []
+
+
+in_each_browser = pytest.mark.parametrize(
+    "tab", ["chromium", "firefox"][: 1 + bool(FIREFOX)], indirect=True
+)
+
+
+@pytest.fixture(scope="module")
+def started_once(tmp_path_factory):
+    path = tmp_path_factory.mktemp("plant") / "plant.keyspan"
+    with started("annotate", path, LOG):
+        return path
+
+
+@pytest.fixture
+def plant(started_once, tmp_path):
+    with started("annotate", shutil.copy(started_once, tmp_path)) as server:
+        yield server
+
+
+def decided(server):
+    return {one["name"]: one["type"] for one in server.rows("terms", only="accepted")}
+
+
+def interfere(page, script):
+    """Run `script` between each request's answer and the page."""
+    page.evaluate(
+        "() => { const real = window.fetch; window.fetch = async (...given) => {"
+        f"const answer = await real(...given); {script}; return answer; }}; }}"
+    )
 
 
 def press(page, *keys):
@@ -72,18 +127,19 @@ def test_the_whole_job_on_the_excavators(tab, data, tmp_path, save):
 
         press(page, "i")
         page.set_input_files("#import-vocabulary", folder / "nestor-vocab-1g.csv")
-        expect(page.locator("#message")).to_contain_text("imported")
+        expect(page.locator("#message")).to_contain_text("Imported")
         late = "BscStartDate,Asset,OriginalShorttext,PMType,Cost\n2012-01-02,A,Bucket bent,PM01,9\n"
-        page.set_input_files("#import-documents", save("late.csv", late))
-        expect(page.locator("#message")).to_contain_text("added 1 document")
+        page.set_input_files("#import-documents", [save("empty.txt", ""), save("late.csv", late)])
+        expect(page.locator(".upload .error")).to_contain_text("empty.txt")
+        expect(page.locator(".upload .counts")).to_contain_text("1 new, 0 updated")
+        page.locator(".upload .primary:enabled").click()
+        expect(page.locator("#imports")).to_contain_text("late.csv")
         assert server.look("status")["coverage"]["documents"] > 0.95
 
         press(page, "d")
-        page.locator("#document-text").dblclick(position={"x": 5, "y": 35})
-        expect(page.locator("#document-state")).to_have_text("Not saved yet")
         for _ in range(6):
             enter(page, "a", "field repair")
-            expect(page.locator("#absent [aria-pressed=true]").last).to_contain_text("field repair")
+            expect(page.locator("#chips [aria-pressed=true]").last).to_contain_text("field repair")
             press(page, "Enter")
         expect(page.locator("#training-state")).to_contain_text("trained on 5 documents")
         press(page, "r")
@@ -92,10 +148,16 @@ def test_the_whole_job_on_the_excavators(tab, data, tmp_path, save):
 
         press(page, "o")
         page.select_option("#overview-amount", "Cost")
-        page.select_option("#overview-column", "Asset")
-        expect(page.locator("#grouped th[scope=row]")).to_have_count(5)
-        page.locator("#frequent button", has_text="bucket").first.click()
-        expect(page.locator("#document-tags")).to_contain_text("found with bucket")
+        page.select_option("#overview-rows", "Asset")
+        expect(page.locator("#pivot tbody tr")).to_have_count(5)
+        page.select_option("#overview-amount", "")
+        press(page)
+        bar = page.locator("#frequent .bar").first
+        count = bar.locator("span").last.inner_text()
+        bar.click()
+        expect(page.locator("#found")).to_contain_text(f"{count} found")
+        page.go_back()
+        expect(page.locator("#overview-rows")).to_have_value("Asset")
 
         press(page, "i")
         with download(page, "table.csv", tmp_path).open(encoding="utf-8-sig") as stream:
@@ -108,17 +170,153 @@ def test_the_whole_job_on_the_excavators(tab, data, tmp_path, save):
         assert keyspan.load(tmp_path / "model").extract("Replace bucket tooth")
 
 
-def test_a_stale_tab_shows_what_the_other_decided(tab, tmp_path):
-    with started("annotate", tmp_path / "project", EXAMPLES / "plant-log.csv") as server:
-        first, second = tab(server), tab(server)
-        press(second)
-        name = second.input_value("#term-name")
-        press(first, "1")
-        press(second, "2")
-        expect(second.locator("#message")).to_contain_text("another tab")
-        assert [
-            (one["name"], one["type"]) for one in server.look("terms", only="accepted")["terms"]
-        ] == [(name, "Problem")]
+@in_each_browser
+def test_two_tabs_walk_one_list_and_each_undoes_its_own(tab, plant):
+    names = [one["name"] for one in plant.rows("terms")]
+    first, second = tab(plant), tab(plant)
+    press(first)
+    press(second, "1", "1", "1")
+    for _ in range(4):
+        press(first, "2")
+    expect(first.locator("#message")).to_contain_text("another tab")
+    expect(first.locator(".rows [aria-selected=true]")).to_contain_text(names[4])
+    expect(first.locator("#term-name")).to_have_value(names[4])
+    theirs = dict.fromkeys(names[:3], "Problem")
+    assert decided(plant) == theirs | {names[3]: "Item"}
+    press(second, "u")
+    assert decided(plant) == dict.fromkeys(names[:2], "Problem") | {names[3]: "Item"}
+    press(second, "U")
+    press(first, "u")
+    assert decided(plant) == theirs
+    press(first, "k")
+    expect(first.locator("#elsewhere")).to_contain_text("accepted as Problem")
+    press(first, "c", "3")
+    assert decided(plant) == theirs | {names[2]: "Solution"}
+
+
+@in_each_browser
+def test_typing_ahead_of_a_slow_server_loses_no_letter(tab, plant):
+    names, page = [one["name"] for one in plant.rows("terms")], tab(plant)
+    press(page)
+    interfere(page, "await new Promise((done) => setTimeout(done, 400))")
+    page.keyboard.type("1nHydraulic pump\n2k3")
+    press(page)
+    assert decided(plant) == {names[0]: "Problem", "Hydraulic pump": "Solution"}
+    page.keyboard.type("/belt\n2")  # its term is not on the screen yet
+    press(page)
+    assert len(decided(plant)) == 2
+
+
+@in_each_browser
+def test_a_selection_adds_a_phrase_and_a_long_one_hinders_nothing(tab, tmp_path, save):
+    text = "Written in .NET for quantum computers. " + "It has many more words than that. " * 20
+    with started("annotate", tmp_path / "project", save("paper.txt", text)) as server:
+        page = tab(server)
+        press(page, "d")
+
+        def select(start, end):
+            x1, y1, x2, y2 = page.evaluate(PLACES, [start, end - 1])
+            page.mouse.move(x1, y1)
+            page.mouse.down()
+            page.mouse.move(x2, y2, steps=4)
+            page.mouse.up()
+
+        select(0, 600)
+        expect(page.locator("#message")).to_contain_text("too long")
+        page.locator("#chips button").first.click()
+        expect(page.locator("#saving")).to_have_text("1 not saved")
+        page.evaluate("getSelection().removeAllRanges()")
+        select(11, 15)
+        press(page, "a")
+        page.keyboard.type("quantum computing")
+        page.click("#save")
+        press(page)
+        saved = json.loads(server.exported("labels"))["keyphrases"]
+        assert {".NET", "quantum computing"} <= set(saved)
+
+
+PLACES = """(offsets) => offsets.flatMap((offset, isEnd) => {
+  const walker = document.createTreeWalker(document.getElementById("document-text"), 4);
+  while (offset >= walker.nextNode().length) offset -= walker.currentNode.length;
+  const range = new Range();
+  range.setStart(walker.currentNode, offset);
+  range.setEnd(walker.currentNode, offset + 1);
+  const { left, right, top, height } = range.getBoundingClientRect();
+  return [isEnd ? right - 1 : left + 1, top + height / 2];
+})"""
+
+
+def test_an_unsaved_edit_is_marked_kept_and_undone_first(tab, plant):
+    page = tab(plant)
+    press(page, "d")
+    press(page, "Enter")
+    enter(page, "a", "my phrase")
+    press(page, "u")
+    assert (plant.look("status")["reviewed"], page.inner_text("#saving")) == (1, "Saved")
+
+    press(page, "t")
+    press(page, "2", "k")
+    enter(page, "n", "renamed")
+    press(page, "j", "e")
+    page.fill("#type-rows input >> nth=0", "X")
+    press(page, "Enter")
+    expect(page.locator("dialog .error")).to_contain_text("cannot be called")
+    expect(page.locator("#type-rows input").first).to_have_value("X")
+    page.get_by_role("button", name="Cancel").click()
+    page.reload()
+    page.get_by_role("button", name="1 not saved").click()
+    expect(page.locator("#term-name")).to_have_value("renamed")
+    press(page, "Enter")
+    assert decided(plant) == {"renamed": "Item"}
+
+
+def test_a_held_key_or_a_double_click_decides_one_term(tab, plant):
+    page = tab(plant)
+    press(page)
+    for _ in range(5):
+        page.keyboard.down("Enter")
+    page.keyboard.up("Enter")
+    page.locator("#term-choices button").first.dblclick()
+    press(page)
+    assert len(decided(plant)) == 2
+
+
+def test_a_change_whose_answer_is_lost_is_saved_once(tab, plant):
+    page = tab(plant)
+    press(page)
+    interfere(page, "if (!window.isBack) throw new TypeError()")
+    page.keyboard.type("12")
+    expect(page.locator("#saving")).to_contain_text("2 changes will be saved")
+    page.evaluate("window.isBack = true")
+    expect(page.locator("#saving")).to_have_text("Saved")
+    assert list(decided(plant).values()) == ["Problem", "Item"]
+    press(page, "u", "u")
+    assert decided(plant) == {}
+
+
+def test_the_place_and_the_search_outlive_a_reload(tab, plant):
+    page = tab(plant)
+    for _ in range(11):
+        press(page, *"j" * 10)
+    name = page.input_value("#term-name")
+    page.reload()
+    expect(page.locator("#term-name")).to_have_value(name)
+    expect(page.locator(".rows [aria-selected=true]")).to_be_in_viewport()
+    plant.decide("pump", "Item")
+    enter(page, "/", "pump")
+    page.reload()
+    expect(page.locator("#term-about")).to_contain_text("Item")
+
+
+def test_the_phrases_are_in_sight_on_a_narrow_screen_and_keep_the_focus(tab, tmp_path):
+    with started("annotate", tmp_path / "project", EXAMPLES / "abstracts.jsonl") as server:
+        page = tab(server)
+        page.set_viewport_size({"width": 420, "height": 700})
+        press(page, "d")
+        page.locator("#chips button").first.focus()
+        assert page.evaluate("scrollY") == 0
+        press(page, "Enter", "Enter")
+        assert server.look("status")["reviewed"] == 0
 
 
 def test_markup_stays_text_in_the_workbench(tab, tmp_path, save):
@@ -128,12 +326,13 @@ def test_markup_stays_text_in_the_workbench(tab, tmp_path, save):
         page = tab(server)
         enter(page, "a", "pump")
         enter(page, "n", MARKUP)
-        press(page, "2", "o")
+        press(page, "2")
+        press(page, "o")
         expect(page.locator("#frequent")).to_contain_text(MARKUP)
         press(page, "d")
         enter(page, "a", MARKUP)
         expect(page.locator("#document-text")).to_have_text(f"😀 {MARKUP}")
-        expect(page.locator("img, main b:not([id])")).to_have_count(0)
+        expect(page.locator("img, main b")).to_have_count(0)
         press(page, "Enter")
 
 

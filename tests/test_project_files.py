@@ -4,6 +4,7 @@ import csv
 import io
 import zipfile
 
+import pandas
 import pytest
 from conftest import FIXTURES, json_lines, read, run
 from servers import started
@@ -31,12 +32,6 @@ def project(tmp_path_factory):
         yield server
 
 
-def exported(server, what, **parameters):
-    answer = server.get(f"/api/export/{what}", params=parameters)
-    assert answer.status_code == 200, answer.text
-    return answer.content
-
-
 def rows(content):
     return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
 
@@ -47,40 +42,40 @@ def decisions(vocabulary):
 
 
 def test_the_table_keeps_its_columns_and_gains_tags(project):
-    first, second, third = rows(exported(project, "table"))
+    first, second, third = rows(project.exported("table"))
     assert (first["id"], first["Item"], first["Problem"]) == ("007", "kept", "leaking")
-    assert sorted(first["Item (keyspan)"].split("; ")) == ["hydraulic pump", "pump"]
+    assert first["Item (keyspan)"] == "hydraulic pump"
     assert second["description"] == "'=replace hydraulic pumps"
     assert third["keyphrases"] == "Cab door; jam"
 
 
 def test_iob_marks_the_longest_tag(project):
-    first, _, third = exported(project, "iob").decode().strip().split("\n\n")
+    first, _, third = project.exported("iob").decode().strip().split("\n\n")
     assert first.splitlines() == ["Hydraulic\tB-Item", "pump\tI-Item", "leaking\tB-Problem"]
     assert third.splitlines() == ["Cab\tB-Keyphrase", "door\tI-Keyphrase", "sticks\tO"]
 
 
 def test_labels_read_back(project, save):
-    [reviewed] = read(save("labels.jsonl", exported(project, "labels")))
+    [reviewed] = read(save("labels.jsonl", project.exported("labels")))
     assert (reviewed.id, reviewed.keyphrases) == ("009", ("Cab door", "jam"))
-    tagged = read(save("all.jsonl", exported(project, "labels", with_tags=True)))
+    tagged = read(save("all.jsonl", project.exported("labels", with_tags=True)))
     assert {one.id: one.keyphrases for one in tagged}["007"] == ("Hydraulic pump", "leaking")
 
 
 def test_the_model_loads(project, tmp_path):
-    zipfile.ZipFile(io.BytesIO(exported(project, "model", with_tags=True))).extractall(tmp_path)
+    zipfile.ZipFile(io.BytesIO(project.exported("model", with_tags=True))).extractall(tmp_path)
     found = keyspan.load(tmp_path / "model").extract("Hydraulic pump noisy")
     assert "hydraulic pump" in [one.phrase.lower() for one in found]
 
 
-@pytest.mark.parametrize("what", ["vocabulary", "table", "labels", "iob"])
+@pytest.mark.parametrize("what", ["vocabulary", "table", "triples", "pivot", "labels", "iob"])
 def test_the_command_writes_what_the_page_does(project, what, tmp_path):
     run("export", project.path, what, "-o", tmp_path / "out")
-    assert (tmp_path / "out").read_bytes() == exported(project, what)
+    assert (tmp_path / "out").read_bytes() == project.exported(what)
 
 
 def test_the_vocabulary_tags_new_records(project, save):
-    vocabulary = save("vocabulary.csv", exported(project, "vocabulary"))
+    vocabulary = save("vocabulary.csv", project.exported("vocabulary"))
     printed = run("extract", "-", "--vocabulary", vocabulary, stdin="CAB DOOR LEAKING").stdout
     [tag] = json_lines(printed)[0]["keyphrases"]
     assert (tag["phrase"], tag["type"]) == ("LEAKING", "P")
@@ -93,7 +88,7 @@ def test_an_export_never_replaces_the_project(project):
 
 def test_a_damaged_project_is_called_damaged(tmp_path):
     path = tmp_path / "orders.keyspan"
-    whole = next(FIXTURES.rglob("*.keyspan")).read_bytes()
+    whole = (FIXTURES / "project-v2.keyspan").read_bytes()
     path.write_bytes(whole[:4096] + bytes(len(whole) - 4096))
     assert "damaged" in run("export", path, "table", "-o", tmp_path / "a.csv", status=1).stderr
 
@@ -114,7 +109,22 @@ def test_nestors_files_come_back_with_their_decisions(data, tmp_path):
     with started("annotate", tmp_path / "p", folder / "excavators.csv", *options) as server:
         assert server.look("status")["coverage"]["documents"] > 0.95
         for part, file in files.items():
-            ours = rows(exported(server, "vocabulary", part=part))
+            ours = rows(server.exported("vocabulary", part=part))
             theirs = rows(file.read_bytes())
             assert list(ours[0]) == list(theirs[0])
+            # Nestor loads a vocabulary so, and needs each token once.
+            loaded = pandas.read_csv(
+                io.BytesIO(server.exported("vocabulary", part=part)),
+                index_col=0,
+                keep_default_na=False,
+            )
+            assert (loaded.index.name, loaded.index.is_unique) == ("tokens", True)
             assert decisions(theirs) <= decisions(ours)
+
+
+def test_a_warning_reaches_the_page_in_its_own_words(tmp_path, save):
+    with started("annotate", tmp_path / "p", save("note.txt", "Hydraulic pump leaking.")) as server:
+        warning = server.post("/api/export/model", json={}).headers["X-Warnings"]
+        assert "No document is reviewed" in warning
+        assert "--" not in warning
+        assert rows(server.exported("table"))[0]["text"] == "Hydraulic pump leaking."

@@ -3,6 +3,8 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from itertools import takewhile
+from pathlib import Path
 
 import pytest
 from conftest import EXAMPLES, FIXTURES, json_lines, read, run
@@ -20,9 +22,13 @@ def running(tmp_path_factory):
 @pytest.fixture
 def plant(running):
     """A project without decisions."""
+    earlier = running.look("status")["history"]
     yield running
-    while running.look("status")["undo"]:
-        running.undo()
+    for action, summary in takewhile(
+        lambda one: one not in earlier, running.look("status")["history"]
+    ):
+        assert summary
+        running.undo({"action": action})
     assert running.look("status")["coverage"] == {"words": 0, "documents": 0}
 
 
@@ -33,10 +39,13 @@ def holding(*words):
 def test_a_decision_tags_every_spelling_and_undo_takes_it_back(plant):
     before = plant.term("hydraulic")
     assert "hyd" in before["forms"]
-    assert plant.decide("hydraulic", "Item")["documents"] == len(holding("hyd"))
+    assert before["documents"] == len(holding("hyd"))
+    plant.decide("hydraulic", "Item")
     assert plant.look("status")["coverage"]["documents"] == len(holding("hyd")) / 80
-    assert plant.undo() == {"term": before["id"]}
+    undone = plant.undo()
     assert plant.term("hydraulic") == before
+    plant.undo(undone)
+    assert plant.term("hydraulic")["type"] == "Item"
 
 
 def test_a_term_is_shown_in_context_with_each_spelling(plant):
@@ -47,7 +56,7 @@ def test_a_term_is_shown_in_context_with_each_spelling(plant):
 
 
 def test_a_refused_spelling_becomes_a_term_of_its_own(plant):
-    assert "hyd" not in plant.decide("hydraulic", "Item", without=["hyd"])["forms"]
+    plant.decide("hydraulic", "Item", without=["hyd"])
     assert (plant.term("hyd")["forms"], plant.term("hyd")["state"]) == (["hyd"], "open")
 
 
@@ -55,18 +64,69 @@ def test_terms_of_one_name_and_type_are_one_tag(plant):
     plant.decide("gearbox", "Item", name="drive")
     plant.decide("chain", "Item", name="drive")
     count = len(holding("gearbox")) + len(holding("chain"))
-    assert plant.look("overview")["frequent"] == [
-        {"type": "Item", "tags": ["drive"], "values": [count]}
-    ]
+    assert plant.totals("Item") == {"drive": count}
+    assert plant.look(f"terms/{plant.term('chain')['id']}")["merged"] == ["gearbox"]
 
 
 def test_search_and_filter(plant):
     plant.decide("pump", "Item")
     plant.decide("side", state="rejected")
     for only, name in (("accepted", "pump"), ("type:Item", "pump"), ("rejected", "side")):
-        assert [term["name"] for term in plant.look("terms", only=only)["terms"]] == [name]
-    assert plant.look("documents", search="SEAL leaking")["total"] == len(holding("seal", "leak"))
-    assert plant.look("documents", tag="pump", search="water")["total"] == 3
+        assert [term["name"] for term in plant.rows("terms", only=only)] == [name]
+    assert plant.count(search="SEAL leaking") == len(holding("seal", "leak"))
+    assert plant.count(where=[["Item", "pump"]], search="water") == 3
+
+
+def test_search_goes_by_words_and_finds_saved_labels(plant):
+    plant.review(5, ["Défaut AI"])
+    for search in ("defaut", "ai", "DÉF"):
+        assert [one["id"] for one in plant.rows("documents", search=search)] == [5]
+    assert plant.count(search="ump") == len(plant.rows("terms", search="ump")) == 0
+
+
+def test_paging_skips_nothing_that_another_tab_left_undecided(plant):
+    first = plant.ask("POST", "/api/terms/list", {"only": "open"})
+    assert first["after"]
+    following = plant.rows("terms", only="open", row=first["rows"][-1]["id"], side="after")
+    for term in (first["rows"][0], first["rows"][-1]):
+        plant.decide(term["forms"][0], "Item")
+    assert plant.rows("terms", only="open", row=first["rows"][-1]["id"], side="after") == following
+
+
+@pytest.mark.parametrize("phrase", ["pH probe", "Fußschalter", ".NET", "½ inch hose"])
+def test_a_term_is_saved_as_entered(plant, phrase):
+    id = plant.ask("POST", "/api/terms", {"phrase": phrase})["id"]
+    assert plant.look(f"terms/{id}")["name"] == phrase
+    assert plant.ask("POST", "/api/terms", {"phrase": phrase.upper()}) == {"changed": [], "id": id}
+
+
+def test_a_review_shows_each_of_its_phrases_however_alike(plant):
+    plant.review(1, ["decision tree", "decision trees"])
+    shown = [one["phrase"] for one in plant.look("documents/1")["phrases"] if one["accepted"]]
+    assert shown == ["decision tree", "decision trees"]
+
+
+def test_a_change_that_is_sent_again_is_made_once(plant):
+    assert plant.review(2, ["a"], action="once") == plant.review(2, ["a"], action="once")
+
+
+def test_types_are_suggested_by_the_model_and_then_by_the_decisions(plant):
+    def suggested(form):
+        return plant.look(f"terms/{plant.term(form)['id']}")["suggested"]
+
+    assert list(map(suggested, ("pump", "leaking", "replace"))) == ["Item", "Problem", "Solution"]
+    types = [{"was": "Item", "name": "Part", "role": "item"}, {"name": "Drive"}]
+    plant.ask("PUT", "/api/types", {"version": 0, "types": types})
+    plant.accept(Drive="belt")
+    added = plant.ask("POST", "/api/terms", {"phrase": "conveyor belt"})
+    assert (plant.look(f"terms/{added['id']}")["suggested"], suggested("pump")) == ("Drive", "Part")
+
+
+def test_undo_never_leaves_a_term_with_a_type_that_is_gone(plant):
+    types = [{"was": one, "name": one} for one in ("Problem", "Item", "Solution")]
+    added = plant.ask("PUT", "/api/types", {"version": 0, "types": [*types, {"name": "Place"}]})
+    plant.decide("side", "Place")
+    assert "later change" in plant.undo(added, status=409)["detail"]
 
 
 def test_types_are_renamed_and_removed_with_their_terms(plant):
@@ -75,34 +135,46 @@ def test_types_are_renamed_and_removed_with_their_terms(plant):
     types = [{"was": "Item", "name": "Part"}, {"name": "Place"}]
     plant.ask("PUT", "/api/types", {"version": 0, "types": types})
     assert (plant.term("pump")["type"], plant.term("noisy")["type"]) == ("Part", None)
-    assert "no type 'Item'" in plant.decide("fan", "Item", status=422)["detail"]
+    assert "no type “Item”" in plant.decide("fan", "Item", status=422)["detail"]
 
 
 def test_the_overview_counts_and_sums(plant):
     plant.decide("pump", "Item")
     plant.decide("noisy", "Problem")
-    asked = {"down": "Item", "across": "Problem", "column": "date (month)", "of": "Item"}
-    figures = plant.look("overview", amount="cost", **asked)
-    months = figures["grouped"]["rows"]
-    assert months == [f"2025-0{month}" for month in range(1, 7)]
+    months = [f"2025-0{month}" for month in range(1, 7)]
 
     def cost(documents, month=""):
         return sum(int(one.fields["cost"]) for one in documents if month in one.fields["date"])
 
-    assert figures["together"]["values"] == [[cost(holding("pump", "noisy"))]]
-    assert figures["grouped"]["values"] == [[cost(holding("pump"), month)] for month in months]
-    assert "line" in plant.look("overview", amount="line", status=422)["detail"]
+    together = plant.pivot("Item", columns="Problem", amount="cost")
+    assert together["cells"] == [[cost(holding("pump", "noisy"))]]
+    by_month = plant.pivot("date (month)", columns="Item", amount="cost")
+    assert by_month["rows"]["names"] == [[month] for month in months]
+    assert by_month["cells"] == [[cost(holding("pump"), month)] for month in months]
+    assert "line" in plant.ask("POST", "/api/pivot", {"amount": "line"}, 422)["detail"]
+
+
+def test_a_table_that_is_cut_says_so_and_keeps_its_largest_cell(plant):
+    plant.accept(Item="pump, seal, belt, motor, valve", Problem="noisy, leaking, worn")
+    whole = plant.pivot("Item", columns="Problem")
+    cut = plant.pivot("Item", columns="Problem", most_rows=2, most_columns=2)
+    assert (cut["rows"]["count"], len(cut["rows"]["names"])) == (5, 2)
+    assert max(map(max, cut["cells"])) == max(map(max, whole["cells"]))
+    for [item], row in zip(whole["rows"]["names"], whole["cells"], strict=True):
+        for [problem], cell in zip(whole["columns"]["names"], row, strict=True):
+            assert plant.count(where=[["Item", item], ["Problem", problem]]) == cell
+    assert list(plant.totals("Item", row_search="val")) == ["valve"]
 
 
 def test_a_second_tab_is_told_and_overwrites_nothing(plant):
     seen = plant.term("pump")["version"]
+    mine = plant.decide("fan", "Item")
     plant.decide("pump", "Item")
-    stale = plant.look("status")["undo"]
     assert "another tab" in plant.decide("pump", "Problem", version=seen, status=409)["detail"]
     plant.review(0, ["first"])
     plant.review(0, ["second"], status=409)
-    plant.ask("POST", "/api/undo", {"change": stale["change"]}, status=409)
-    assert plant.term("pump")["type"] == "Item"
+    plant.undo(mine)
+    assert (plant.term("fan")["type"], plant.term("pump")["type"]) == (None, "Item")
     phrases = plant.look("documents/0")["phrases"]
     assert [one["phrase"] for one in phrases if one["accepted"]] == ["first"]
 
@@ -114,13 +186,15 @@ def test_a_second_tab_is_told_and_overwrites_nothing(plant):
         ("GET", f"terms/{10**30}", None, 404),
         ("GET", "terms/x", None, 422),
         ("GET", "documents/-1", None, 404),
-        ("GET", "export/everything", None, 422),
-        ("GET", "export/labels", None, 422),
+        ("POST", "export/everything", {}, 422),
+        ("POST", "export/labels", {}, 422),
         ("PUT", "terms/1", {"version": 0, "state": "maybe", "name": "x"}, 422),
         ("PUT", "documents/0", {"version": 0, "keyphrases": "pump"}, 422),
         ("PUT", "types", {"version": 0, "types": [{"name": "A"}, {"name": "A"}]}, 422),
         ("POST", "terms", {"phrase": "…"}, 422),
-        ("POST", "undo", {"change": 10**30}, 409),
+        ("POST", "reverse", {"of": "nothing"}, 409),
+        ("POST", "pivot", {"rows": "nothing"}, 422),
+        ("PUT", "types", {"version": 0, "types": [{"name": "A" * 41}]}, 422),
         ("POST", "retrain", None, 422),
     ],
 )
@@ -160,23 +234,52 @@ def test_reviews_retrain_the_suggestions(method, request, tmp_path, work_orders)
         assert (training["method"], training["learned_from"]) == (method, len(work_orders))
         assert training["error"] == ""
         assert 0 < training["rounds"][0]["score"] <= 100
-        number = server.look("documents", only="open", search="pump seal")["documents"][0]["number"]
-        assert any(one["score"] for one in server.look(f"documents/{number}")["phrases"])
+        number = server.rows("documents", only="open", search="pump seal")[0]["id"]
+        phrases = server.look(f"documents/{number}")["phrases"]
+        assert any(one["score"] for one in phrases)
+        assert all(one["spans"] for one in phrases)
+
+
+def test_merely_accepted_suggestions_draw_no_score(tmp_path):
+    with started("annotate", tmp_path / "p.keyspan", LOG) as server:
+        for number, one in enumerate(read(LOG)[:6]):
+            server.review(number, [one.text.split()[-1]], corrected=False)
+        training = server.trained()
+        assert (training["learned_from"], training["rounds"]) == (5, [])
 
 
 def test_a_project_of_format_1_opens_whole(tmp_path):
     project = shutil.copy(FIXTURES / "project-v1.keyspan", tmp_path)
+    run("export", project, "table", "-o", tmp_path / "table.csv")
+    assert Path(project).read_bytes() == (FIXTURES / "project-v1.keyspan").read_bytes()
     with started("annotate", project) as server:
         status, term = server.look("status"), server.term("hyd")
-        assert (status["documents"], status["types"]) == (8, ["Problem", "Part", "Solution"])
+        assert (status["documents"], status["settings"]["roles"]) == (
+            8,
+            ["Part", "Problem", "Solution"],
+        )
+        assert server.exported("table") == (tmp_path / "table.csv").read_bytes()
+        update = "id,asset,description\nwo-101,EX-9,SEAL\nwo-102,EX-2,L/H track motor noisy\n"
+        preview = server.upload("later.csv", update, preview=True)
+        assert (preview["new"], preview["updated"], preview["known"]) == (0, 1, 1)
         assert (term["name"], term["type"], term["notes"]) == ("hydraulic", "Part", "see manual")
         assert server.term("top")["state"] == "rejected"
         assert status["training"]["rounds"][0]["documents"] == 5
-        assert server.undo() == {"document": 4}
+        assert server.undo()["changed"][0]["id"] == 4
     run("export", project, "labels", "-o", tmp_path / "labels.jsonl")
     labels = json_lines((tmp_path / "labels.jsonl").read_text())
     assert [one["id"] for one in labels] == ["wo-101", "wo-102", "wo-103", "wo-104"]
     assert labels[0]["keyphrases"] == ["pump seal", "oil leak"]
+
+
+def test_a_project_of_format_2_opens_whole(tmp_path):
+    project = shutil.copy(FIXTURES / "project-v2.keyspan", tmp_path)
+    with started("annotate", project) as server:
+        status = server.look("status")
+        assert (status["documents"], status["reviewed"], len(status["imports"])) == (2, 1, 2)
+        assert server.totals("triples", amount="cost") == {"pump, leaking, replaced": 1200.5}
+        server.undo()
+        assert server.count() == 3
 
 
 def test_a_newer_project_asks_for_an_upgrade(tmp_path):

@@ -63,6 +63,8 @@ class Keyphrase:
     type: str | None = None
     why: tuple[Reason, ...] = ()  # if an explanation was asked for
     variants: tuple[str, ...] = ()  # its abbreviation or long form, where the text defines one
+    negated: bool = False  # from a vocabulary: the text only denies it, as in "no leaks"
+    uri: str | None = None  # from a thesaurus
 
 
 @dataclass(frozen=True, slots=True)

@@ -61,6 +61,7 @@ class Model:
         *,
         exclude: PhraseList = (),
         vocabulary: PhraseList | None = None,
+        longest: bool = False,
         explain: bool = False,
     ) -> list[Keyphrase]:
         """Find the keyphrases of one document.
@@ -72,6 +73,7 @@ class Model:
             absent: Likewise, for phrases that the text does not hold.
             exclude: Phrases never to give, the path of a file of them, or a list of `Path`s.
             vocabulary: Terms, given in the same ways. Only their matches are given.
+            longest: Whether to leave out the matches that a longer one overlaps.
             explain: Whether to fill each phrase's `why` with the features that moved its score.
 
         Returns:
@@ -94,7 +96,13 @@ class Model:
                 f"extract takes one text, not a {type(text).__name__}. Use pipe for several."
             )
         found = self.pipe(
-            [text], k, absent, exclude=exclude, vocabulary=vocabulary, explain=explain
+            [text],
+            k,
+            absent,
+            exclude=exclude,
+            vocabulary=vocabulary,
+            longest=longest,
+            explain=explain,
         )
         return next(found)[1]
 
@@ -106,6 +114,7 @@ class Model:
         *,
         exclude: PhraseList = (),
         vocabulary: PhraseList | None = None,
+        longest: bool = False,
         explain: bool = False,
         jobs: int = 1,
         cluster: str | None = None,
@@ -114,7 +123,7 @@ class Model:
 
         Args:
             documents: Strings, dicts or `Document`s, or a pandas or Polars frame.
-            k, absent, exclude, vocabulary, explain: As for `extract`.
+            k, absent, exclude, vocabulary, longest, explain: As for `extract`.
             jobs: Processes to use on this machine.
             cluster: The address of a Dask scheduler, whose workers are to do the work.
 
@@ -131,7 +140,7 @@ class Model:
             >>> [(one.id, found[0].phrase) for one, found in keyspan.load().pipe(notes)]
             [('1', 'hydraulic pump'), ('2', 'drive belt')]
         """
-        work = extractor(self, k, absent, exclude, vocabulary, explain)
+        work = extractor(self, k, absent, exclude, vocabulary, explain, longest)
         checked = warning_of_language(as_documents(documents), self.language)
         results = Workers(jobs, cluster).map_batches(work, checked)
         return (pair for batch, found in results for pair in zip(batch, found, strict=True))
@@ -189,11 +198,14 @@ def extractor(
     exclude: PhraseList,
     vocabulary: PhraseList | None,
     explain: bool,
+    longest: bool = False,
 ) -> Finishing:
     """What `pipe` does to each batch."""
     pipeline = model._pipeline
+    if longest and vocabulary is None:
+        raise OptionError("--longest chooses among the matches of a vocabulary. Give --vocabulary.")
     if vocabulary is not None:
-        source = Vocabulary(read_entries(vocabulary))
+        source = Vocabulary(read_entries(vocabulary), longest)
         source.check(pipeline.analyser)
         pipeline = Pipeline(pipeline.analyser, (source, EveryMatch()))
     if k is None:

@@ -1,56 +1,74 @@
-"""Where every form stands in the corpus, as arrays."""
+"""The tokens of all documents in a row, in which forms are sought."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from keyspan.arrays import Bools, Ints
+from keyspan.annotation.incoming import place_of
+from keyspan.arrays import Bools, Ints, is_among
 from keyspan.document import Document, Field, Span, batches
 from keyspan.text.analyser import Analyser
 from keyspan.text.language import Kind
 from keyspan.text.matching import PhraseIndex, Text
+from keyspan.text.mentions import Mentions
+from keyspan.text.negation import denials
+from keyspan.text.technical.context import form_of
 
-
-@dataclass(frozen=True)
-class Mentions:
-    """Sorted by form, then by place. `start` and `stop` count the corpus's tokens."""
-
-    numbers: dict[str, int]
-    form: Ints
-    start: Ints
-    stop: Ints
-
-    def rows(self, form: str) -> range:
-        return range(*np.searchsorted(self.form, np.add(self.numbers[form], (0, 1))))
+_FEW_FORMS = 200
+_JOINERS = np.array([form_of(mark) for mark in "&/+"])
 
 
 class Concordance:
-    """The tokens of all documents in a row."""
+    """Arrays have an item for each token."""
 
-    def __init__(self, documents: Sequence[Document], analyser: Analyser) -> None:
-        self.documents, self._analyser = documents, analyser
+    def __init__(
+        self, documents: Sequence[Document], analyser: Analyser, columns: Sequence[str]
+    ) -> None:
+        self.documents, self.analyser = documents, analyser
         parts, done = [], 0
         for batch in batches(documents or [Document("")]):
             tokens = analyser.tokens(batch)
-            places = (
-                one.astype(np.int32) for one in (tokens.document + done, tokens.start, tokens.end)
-            )
-            parts.append((*places, tokens.kind, *Text.of(tokens)))
+            places = (tokens.document + done, tokens.start, tokens.end, tokens.initial)
+            kind = np.where(is_among(tokens.form, _JOINERS), Kind.CONJUNCTION.value, tokens.kind)
+            narrow = (one.astype(np.int32) for one in places)
+            parts.append((*narrow, kind, denials(tokens), *Text.of(tokens)))
             done += len(batch)
-        self.document, self.start, self.end, kind, *text = map(
+        self.document, self.start, self.end, self._initial, self.kind, self.denials, *text = map(
             np.concatenate, zip(*parts, strict=True)
         )
-        self._text = Text(*text)
-        self.content: Bools = kind == Kind.WORD
+        self.text = Text(*text)
+        self.content: Bools = self.kind == Kind.WORD
+        is_bracket = (self.kind == Kind.OPENING) | (self.kind == Kind.CLOSING)
+        self.clause: Ints = np.cumsum((self.kind >= Kind.COMMA) & ~is_bracket, dtype=np.int32)
+        # Whether a type that is tied to the column counts at each token.
+        self.in_column = {name: self._in_column(name) for name in columns if len(columns) > 1}
 
     def span(self, start: int, stop: int) -> Span:
-        field: Field = "title" if self._text.in_title[start] else "text"
+        field: Field = "title" if self.text.in_title[start] else "text"
         return Span(field, int(self.start[start]), int(self.end[stop - 1]))
 
     def mentions(self, forms: Sequence[str]) -> Mentions:
-        """As in `extract --vocabulary`, an unlisted spelling goes to a form with its stems."""
-        form, start, stop = PhraseIndex(forms, self._analyser).find(self._text)
-        order = np.lexsort((start, form))
-        numbers = {text: number for number, text in enumerate(forms)}
-        return Mentions(numbers, form[order], start[order], stop[order])
+        """An unlisted spelling goes to the first form with its stems."""
+        starts = None
+        if len(forms) <= _FEW_FORMS:  # however a form is spaced, its first letter stays
+            tokens = self.analyser.tokens(list(map(Document, forms)))
+            initials = np.unique(
+                tokens.initial[np.searchsorted(tokens.field, 2 * np.arange(len(forms)) + 1) + 1]
+            )
+            if initials.max(initial=0) < 128:  # but "α" is also written "alpha"
+                starts = np.flatnonzero(np.isin(self._initial, initials) | (self._initial >= 128))
+        found = PhraseIndex(forms, self.analyser).find(self.text, starts)
+        return Mentions(*(one.astype(np.int32) for one in found))
+
+    def _in_column(self, name: str) -> Bools:
+        """Everywhere, in a document that lacks the column."""
+        places = [
+            (place_of(one, name) or (0, 0)) if name in one.fields else (0, len(one.text))
+            for one in self.documents
+        ]
+        start, end = np.array(places, np.int32).reshape(-1, 2)[self.document].T
+        is_title = np.array(
+            [one.fields.get(name, one.title) == one.title for one in self.documents]
+        )
+        in_text = (self.start >= start) & (self.end <= end)
+        return np.where(self.text.in_title, is_title[self.document], in_text)

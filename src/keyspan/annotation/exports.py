@@ -1,25 +1,34 @@
-"""What a project gives out: a vocabulary, a table, labels, IOB and a model."""
+"""What a project gives out: a vocabulary, tables, labels, IOB and a model."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from keyspan import modelstore
 from keyspan.annotation import nestor
+from keyspan.annotation.dimensions import TAGS
+from keyspan.annotation.pivot import Pivot, Question
 from keyspan.annotation.project import Project
+from keyspan.annotation.records import ROLES
 from keyspan.annotation.training_data import TrainingData
 from keyspan.document import Document, Span
 from keyspan.errors import InputError, warn
 from keyspan.text.matching import locate
-from keyspan.text.words import fold
 from keyspan.writers import Layout, destination, iob, json_lines, spreadsheet
 
 _UNTYPED = "Untyped"
 
 
 def export(
-    project: Project, what: str, path: Path, part: str = "all", with_tags: bool = False
+    project: Project,
+    what: str,
+    path: Path,
+    part: str = "all",
+    with_tags: bool = False,
+    question: Question | None = None,
 ) -> None:
     """`with_tags` labels the unreviewed documents with the accepted terms in them."""
     if what == "model":
@@ -31,10 +40,14 @@ def export(
             )
         elif what == "table":
             spreadsheet.write_rows(*_table(project), stream, Layout(to_file=True))
+        elif what == "triples":
+            spreadsheet.write_cells(_triples(project), stream)
+        elif what == "pivot":
+            spreadsheet.write_cells(Pivot(project, question or Question(TAGS)).table(), stream)
         elif what == "iob":
             iob.write(_typed_spans(project), stream, project.analyser)
         else:
-            for one in _labelled(project, with_tags, required=True):
+            for one in _labelled(project, with_tags, required=True).values():
                 values = {"id": one.id, "title": one.title, "text": one.text}
                 stream.write(json_lines.line(values | {"keyphrases": one.keyphrases}))
 
@@ -44,19 +57,19 @@ def _export_model(project: Project, folder: Path, with_tags: bool) -> None:
     with project.store.reading():
         data = TrainingData.of(project, _labelled(project, with_tags, required=False))
     if not data.labelled:
-        warn("No document is reviewed, so the model only adapts its counts. Try --with-tags.")
+        warn("No document is reviewed, so the model only adapts its counts. Add --with-tags.")
     data.model().save(folder)
 
 
-def _labelled(project: Project, with_tags: bool, required: bool) -> list[Document]:
-    labelled = project.labelled()
+def _labelled(project: Project, with_tags: bool, required: bool) -> dict[int, Document]:
+    labelled, documents = project.labelled(), project.documents
     phrases: dict[int, list[str]] = defaultdict(list)
-    for number, span, _ in project.tagging.longest() if with_tags else ():
-        if number not in project.store.reviews:
-            field = getattr(project.document(number), span.field)
+    for number, span, _ in project.tagging.spans() if with_tags else ():
+        if number not in labelled:
+            field = getattr(documents[number], span.field)
             phrases[number].append(" ".join(field[span.start : span.end].split()))
     for number, own in phrases.items():
-        labelled.append(replace(project.document(number), keyphrases=tuple(dict.fromkeys(own))))
+        labelled[number] = replace(documents[number], keyphrases=tuple(dict.fromkeys(own)))
     if required and not labelled:
         raise InputError(
             "There are no labels yet. Review some documents, or accept terms and add --with-tags."
@@ -64,43 +77,62 @@ def _labelled(project: Project, with_tags: bool, required: bool) -> list[Documen
     return labelled
 
 
+def _originals(project: Project) -> tuple[dict[int, Mapping[str, object]], list[str]]:
+    """Each document's own cells, and the names of all their columns."""
+    documents = project.documents
+    originals = {
+        number: one.fields or {"id": one.id, "title": one.title, "text": one.text}
+        for number in np.flatnonzero(project.present).tolist()
+        for one in [documents[number]]
+    }
+    return originals, list(dict.fromkeys(name for fields in originals.values() for name in fields))
+
+
+def _new_column(name: str, names: list[str]) -> str:
+    while name in names:
+        name += " (keyspan)"
+    names.append(name)
+    return name
+
+
 def _table(project: Project) -> tuple[Iterator[dict[str, str]], list[str]]:
-    """The input's columns, one for each type, and the reviewed keyphrases."""
-    store, tagging = project.store, project.tagging
-    originals = [one.fields or {"id": one.id, "title": one.title} for one in store.documents]
-    names = list(dict.fromkeys(name for fields in originals for name in fields))
+    """The input's columns, one for each type, the denied tags, and the reviewed keyphrases."""
+    tagging, (originals, names) = project.tagging, _originals(project)
     untyped = [None] if any(tag.type is None for tag in tagging.tags) else []
+    kinds = (*project.store.settings.types, *untyped)
+    columns = {kind: _new_column(kind or _UNTYPED, names) for kind in kinds}
+    denied = _new_column("Denied", names) if len(tagging.denied[0]) else ""
+    reviewed = _new_column("keyphrases", names)
+    added: dict[int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for pairs, column in ((tagging.counted, ""), (tagging.denied, denied)):
+        for number, at in zip(*(one.tolist() for one in pairs), strict=True):
+            tag = tagging.tags[at]
+            added[number][column or columns[tag.type]].append(tag.name)
+    for number, review in project.reviews.items():
+        added[number][reviewed] += review.keyphrases
+    rows = (spreadsheet.cells({**fields, **added[number]}) for number, fields in originals.items())
+    return rows, names
 
-    def new_column(name: str) -> str:
-        while name in names:
-            name += " (keyspan)"
-        names.append(name)
-        return name
 
-    columns = {kind: new_column(kind or _UNTYPED) for kind in (*store.settings.types, *untyped)}
-    reviewed = new_column("keyphrases")
-
-    def rows() -> Iterator[dict[str, str]]:
-        for number, fields in enumerate(originals):
-            added: dict[str, list[str]] = defaultdict(list)
-            for tag in tagging.of_document(number):
-                added[columns[tag.type]].append(tag.name)
-            if review := store.reviews.get(number):
-                added[reviewed] += review.keyphrases
-            yield spreadsheet.cells({**fields, **added})
-
-    return rows(), names
+def _triples(project: Project) -> Iterator[list[str]]:
+    """A row for each triple, after its document's own cells."""
+    originals, names = _originals(project)
+    own, tags = names.copy(), ["", *(tag.name for tag in project.tagging.tags)]
+    yield [*own, *(_new_column(role, names) for role in ROLES)]
+    for number, *triple in zip(*(one.tolist() for one in project.triples), strict=True):
+        cells = spreadsheet.cells(originals[number])
+        yield [*(cells.get(name, "") for name in own), *(tags[one] for one in triple)]
 
 
 def _typed_spans(project: Project) -> Iterator[tuple[Document, list[tuple[Span, str]]]]:
     """A review's phrases come first, longest first, and so win where a term overlaps them."""
-    store = project.store
+    documents = project.documents
     spans: dict[int, list[tuple[Span, str]]] = defaultdict(list)
-    for number, review in store.reviews.items():
-        [found] = locate(project.analyser.tokens([store.documents[number]]), [review.keyphrases])
+    for number, review in project.reviews.items():
+        [found] = locate(project.analyser.tokens([documents[number]]), [review.keyphrases])
         for phrase in sorted(found, key=len, reverse=True):
-            term = store.terms.get(project.owners.get(fold(phrase), 0))
+            term = project.index.owner(phrase)
             spans[number] += [(span, (term and term.type) or "Keyphrase") for span in found[phrase]]
-    for number, span, tag in project.tagging.longest():
+    for number, span, tag in project.tagging.spans():
         spans[number].append((span, tag.type or _UNTYPED))
-    return ((document, spans.get(number, [])) for number, document in enumerate(store.documents))
+    return ((documents[at], spans.get(at, [])) for at in np.flatnonzero(project.present).tolist())

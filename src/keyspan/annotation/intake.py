@@ -1,78 +1,185 @@
-"""Adding documents to a project, and their terms to its ranking, without undoing a decision."""
+"""Telling a file's new records from the known and the updated, and taking them in."""
 
-import hashlib
-import json
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 from itertools import count
+from typing import Any
 
+import numpy as np
+
+from keyspan.annotation import cells
+from keyspan.annotation.columns import Columns
+from keyspan.annotation.incoming import Incoming
 from keyspan.annotation.project import Project
-from keyspan.annotation.records import Edits, Review, TermRecord
-from keyspan.document import Document, Term
-from keyspan.terms import find_terms
+from keyspan.annotation.records import (
+    Change,
+    Edits,
+    Import,
+    NotFoundError,
+    Review,
+    check_version,
+)
+from keyspan.document import Document
+from keyspan.readers.columns import plain
+
+_SHOWN = 5
 
 
-def add_documents(
-    project: Project,
-    documents: Sequence[Document],
-    jobs: int = 1,
-    announce: Callable[[str], None] = lambda step: None,
-) -> int:
-    """Returns how many were new. A document's own keyphrases count as its review."""
-    store = project.store
-    with store.writing():
-        known = store.digests()
-        added = [pair for pair in _with_digests(documents) if pair[0] not in known]
-        if not added:
-            return 0
-        corpus = [*store.documents, *(document for _, document in added)]
-        found = find_terms(corpus, language=store.settings.language, jobs=jobs, announce=announce)
-        edits = _merged(project, found)
-        for number, (_, document) in enumerate(added, len(store.documents)):
-            if document.keyphrases:
-                edits[Review, number] = Review(document.keyphrases)
-        store.append(added)
-        store.change("Add documents", edits)
-        store.forget_history()  # it holds terms as they were before
-    return len(added)
+@dataclass(frozen=True)
+class Plan:
+    """What an import would do."""
+
+    record: Import
+    documents: dict[int, Document]  # by the number that each has, or will have
+    updated: list[int]
+    incoming: Incoming
+
+    def preview(self, project: Project) -> dict[str, Any]:
+        size = max(self.documents, default=0) + 1
+        columns = Columns([(self.record, self.documents)], size)
+
+        def shown(one: Document) -> str:
+            return " · ".join(map(cells.text_of, one.fields.values() or [one.text]))[:200]
+
+        return vars(self.record) | {
+            "samples": [(one.title or one.text)[:200] for one in self.incoming.documents[:_SHOWN]],
+            "updates": [
+                [shown(project.documents[number]), shown(self.documents[number])]
+                for number in self.updated[:_SHOWN]
+            ],
+            "columns": list(
+                dict.fromkeys(n for one in self.documents.values() for n in one.fields)
+            ),
+            "cells": columns.faults(np.ones(size, bool)),
+            "warnings": [*self.incoming.unreadable[:_SHOWN], *self.incoming.warnings[:_SHOWN]],
+        }
 
 
-def _with_digests(documents: Sequence[Document]) -> Iterator[tuple[str, Document]]:
-    """A row is known by its cells and not by its number, so a table may grow at the top."""
-    seen: Counter[str] = Counter()
-    for one in documents:
-        content = [
-            one.title,
-            one.text,
-            {name: str(cell) for name, cell in one.fields.items()} or one.id,
-        ]
-        digest = hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:24]
-        seen[digest] += 1
-        yield f"{digest}-{seen[digest]}", one
+def plan(
+    project: Project, incoming: Incoming, decimal: str = "", dates: str = "", by_id: bool = True
+) -> Plan:
+    """A record is known if its cells mean the same, and an update if only its id is known."""
+    store, given = project.store, incoming.documents
+    # Imports that were taken back come last: their records are new again, but get their reviews.
+    earlier = sorted(store.imports.items(), key=lambda one: (one[1].taken_back, -one[0]))
+    alike = [one for id, one in earlier if _names(store.entries[id].values()) & _names(given)]
+    usual = (alike[0].decimal, alike[0].dates) if alike else ()
+    guessed = cells.guess_conventions(given, *usual)
+    record = Import(incoming.name, incoming.options, decimal or guessed[0], dates or guessed[1])
+    numbers: dict[int, int] = {}  # by the place in the file
+    changed: set[int] = set()
+    for exactly in (True, False)[: 1 + by_id]:
+        passed: set[int] = set()  # an older import's version of a document is out of date
+        for id, source in earlier:
+            entries = {n: one for n, one in store.entries[id].items() if n not in passed}
+            passed |= entries.keys()
+            found = _matched(given, record, entries, source, numbers, exactly)
+            numbers |= found
+            changed |= set() if exactly else {*found.values()}
+    unused = count(len(project.documents))
+    documents = {
+        numbers[at] if at in numbers else next(unused): one for at, one in enumerate(given)
+    }
+    held = {number for number in numbers.values() if project.held[number]}
+    updated = sorted(held & changed)
+    counts = (len(given) - len(held), len(updated), len(held) - len(updated))
+    record = replace(record, new=counts[0], updated=counts[1], known=counts[2])
+    return Plan(replace(record, unreadable=len(incoming.unreadable)), documents, updated, incoming)
 
 
-def _merged(project: Project, found: Sequence[Term]) -> Edits:
-    """A new spelling joins a decided term only if it has the stems of one of its forms."""
-    terms, owners = dict(project.store.terms), project.owners
-    ids = count(max(terms, default=0) + 1)
-    spelled = [*owners, *(form for term in found for form in (term.term, *term.variants))]
-    keys = dict(zip(spelled, project.analyser.keys(spelled).tolist(), strict=True))
-    by_stems = {keys[form]: id for form, id in reversed(owners.items())}
-    for term in reversed(found):  # so that a term keeps the best score of its forms
-        forms = (term.term, *term.variants)
-        home = next((owners[form] for form in forms if form in owners), None)
-        if home:
-            terms[home] = replace(terms[home], score=term.score)
-        unplaced = []
-        for form in (form for form in forms if form not in owners):
-            id = by_stems.get(keys[form]) or (home if home and terms[home].state == "open" else 0)
-            if id:
-                terms[id] = replace(terms[id], forms=[*terms[id].forms, form])
-            else:
-                unplaced.append(form)
-        if unplaced:
-            name = terms[home].name if home else term.term
-            terms[next(ids)] = TermRecord(name, unplaced, term.score)
-    before = project.store.terms
-    return {(TermRecord, id): term for id, term in terms.items() if term != before.get(id)}
+def take_in(project: Project, planned: Plan) -> Change | None:
+    """None if there is nothing new. A document's own keyphrases count as its review."""
+    store, record = project.store, replace(planned.record, ranked=False)
+    more_columns = _names(planned.documents.values()) - _names(project.documents)
+    if not (record.new or record.updated or more_columns):
+        return None
+    id = store.add_import(replace(record, taken_back=True), planned.documents)
+    reviews, reviewed = {}, project.reviews
+    for number, document in planned.documents.items():
+        if document.keyphrases and number not in reviewed:
+            earlier = store.reviews.get(number)
+            if not earlier or earlier.imported:
+                reviews[number] = Review(document.keyphrases, imported=id)
+    store.put({(Review, number): review for number, review in reviews.items()})
+    return Change(f"Import {record.name}", {(Import, id): record})
+
+
+def amend(project: Project, id: int, version: int, **changes: Any) -> Change:
+    """Take an import back, restore it, or read its cells by other conventions."""
+    if id not in project.store.imports:
+        raise NotFoundError(f"There is no import {id}.")
+    record = project.store.imports[id]
+    check_version(record, version, f"The import of {record.name}")
+    amended = replace(record, **changes)
+    verb = "Reread"
+    if amended.taken_back != record.taken_back:
+        verb = "Take back" if amended.taken_back else "Restore"
+    edits: Edits = {(Import, id): amended}
+    return Change(f"{verb} {record.name}", edits)
+
+
+def _names(documents: Any) -> set[str]:
+    return set(map(plain, {name for one in documents for name in one.fields}))
+
+
+def _matched(
+    given: Sequence[Document],
+    record: Import,
+    entries: Mapping[int, Document],
+    source: Import,
+    numbers: Mapping[int, int],
+    exactly: bool,
+) -> dict[int, int]:
+    """The entries' numbers for some places in `given`. Like records pair off in order."""
+    free = [at for at in range(len(given)) if at not in numbers]
+    if not free:
+        return {}
+    shared, taken = _names(given) & _names(entries.values()), set(numbers.values())
+    texts = {plain(name) for name in record.options.get("text_field") or ()}
+    by_cells = bool(texts) and texts <= shared
+    theirs, ours = (
+        _content(one, shared, by_cells) if exactly else _own_id(one) for one in (source, record)
+    )
+    waiting: dict[Hashable, deque[int]] = defaultdict(deque)
+    for number, document in entries.items():
+        if number not in taken and (key := theirs(document)):
+            waiting[key].append(number)
+    return {at: own.popleft() for at in free if waiting and (own := waiting.get(ours(given[at])))}
+
+
+def _content(source: Import, names: set[str], by_cells: bool) -> Callable[[Document], Hashable]:
+    """Only the columns that both files have are compared, by what their cells mean."""
+
+    @cache
+    def meaning(cell: object) -> object:
+        text = " ".join(cells.text_of(cell).split())
+        number = None if text[:1] == "0" and text.isdigit() else cells.amount(cell, source.decimal)
+        return cells.day(text, source.dates) or (text if number is None else round(number, 6))
+
+    def content(one: Document) -> Hashable:
+        own = frozenset(
+            (plain(name), meaning(cell if isinstance(cell, Hashable) else str(cell)))
+            for name, cell in one.fields.items()
+            if plain(name) in names
+        )
+        words = () if by_cells else (*one.title.split(), "", *one.text.split())
+        return own, words, "" if one.fields else one.id
+
+    return content
+
+
+def _own_id(source: Import) -> Callable[[Document], Hashable]:
+    """A row's number is no id. A file's name is."""
+    column = source.options.get("id_field")
+
+    def own_id(one: Document) -> str:
+        if not one.fields:
+            return "" if one.id.rpartition(":")[2].isdigit() else one.id
+        named = (
+            cell for name, cell in one.fields.items() if column and plain(name) == plain(column)
+        )
+        return one.id if cells.text_of(next(named, "")) else ""
+
+    return own_id

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 
 from keyspan.annotation.project import Project
-from keyspan.annotation.records import SETTINGS, Edits, TermRecord
+from keyspan.annotation.records import SETTINGS, Change, Edits, TermRecord
 from keyspan.errors import InputError
 from keyspan.readers.phrase_lists import (
     NESTOR_REJECTED,
@@ -35,16 +35,17 @@ Verdict = tuple[str, State, str | None]  # a name, a state and a type
 
 def rows(project: Project, part: str = "all") -> Iterator[dict[str, str]]:
     """A row for each form. Nestor keeps `words` and `phrases` in a file each."""
-    for term in map(project.term, project.ranking):
+    for term in map(project.term, project.index.ranking):
         code = _CODES.get(term.type, term.type) if term.state == "accepted" else NESTOR_REJECTED
         decision = {} if term.state == "open" else {"NE": code or "", "alias": term.name}
         for form in term.forms:
             if part in ("all", "phrases" if " " in form else "words"):
-                yield {"tokens": form, **decision, "notes": term.notes, "score": str(term.score)}
+                token = form if part == "all" else form.lower()  # as Nestor has its text
+                yield {"tokens": token, **decision, "notes": term.notes, "score": str(term.score)}
 
 
-def adopt(project: Project, entries: Sequence[Entry], source: str) -> int:
-    """The file's decisions replace the project's for the forms it lists. Returns their number."""
+def adopt(project: Project, entries: Sequence[Entry], source: str) -> Change:
+    """The file's decisions replace the project's for the forms that it lists."""
     decided = project.store.terms.values()
     words = spellings_of_words(
         Entry(one.name, tuple(one.forms), state=one.state) for one in decided
@@ -62,11 +63,13 @@ def adopt(project: Project, entries: Sequence[Entry], source: str) -> int:
     if not verdicts:
         raise InputError(f"{source} holds no decided term. Give some a type in the column NE.")
     listed = {_form(form) for entry in entries for form in entry.forms}
-    edits = _regrouped(project, verdicts | _followers(project, implied | verdicts, listed), notes)
+    verdicts |= _followers(project, implied | verdicts, listed)
+    spellings = {_form(form): " ".join(form.split()) for entry in entries for form in entry.forms}
+    edits = _regrouped(project, verdicts, notes, spellings)
     settings = project.store.settings
     types = list(dict.fromkeys([*settings.types, *(kind for _, _, kind in notes if kind)]))
-    project.store.change(f"Import {source}", edits | {SETTINGS: replace(settings, types=types)})
-    return len(verdicts)
+    edits = {SETTINGS: replace(settings, types=types), **edits}
+    return Change(f"Import {len(verdicts):,} spellings from {source}", edits)
 
 
 def is_of_phrases(entries: Sequence[Entry]) -> bool:
@@ -90,7 +93,7 @@ def _followers(
     )
     free = [
         (form, terms[id])
-        for form, id in project.owners.items()
+        for form, id in project.index.owners.items()
         if form not in listed and terms[id].state == "open"
     ]
     keys = project.analyser.keys([form for form, _ in free]).tolist()
@@ -102,33 +105,30 @@ def _followers(
 
 
 def _regrouped(
-    project: Project, verdicts: dict[str, Verdict], notes: dict[Verdict, list[str]]
+    project: Project,
+    verdicts: dict[str, Verdict],
+    notes: dict[Verdict, list[str]],
+    spellings: dict[str, str],
 ) -> Edits:
-    terms, owners = project.store.terms, project.owners
-    edits: Edits = {}
+    """Both `verdicts` and `spellings` go by the folded form."""
+    index, edits = project.index, Edits()
+    terms, owners = index.terms, index.owners
     for id in {owners[form] for form in verdicts if form in owners}:
         term = terms[id]
-        left = [form for form in term.forms if form not in verdicts]
+        spellings |= {fold(form): form for form in term.forms}
+        left = [form for form in term.forms if fold(form) not in verdicts]
         if left and term.state == "open" and term.forms[0] not in left:
-            term = replace(term, name=left[0], score=term.score * _share(project, left, term))
+            term = replace(term, name=left[0], score=term.score * index.share(id, left))
         edits[TermRecord, id] = replace(term, forms=left) if left else None
     groups: dict[Verdict, list[str]] = defaultdict(list)
     for form, verdict in verdicts.items():
-        groups[verdict].append(form)
+        groups[verdict].append(spellings[form])
     for id, (verdict, forms) in zip(count(max(terms, default=0) + 1), groups.items()):
-        earlier = [(form, terms[owners[form]]) for form in forms if form in owners]
-        score = sum(term.score * _share(project, [form], term) for form, term in earlier)
-        said = notes[verdict] or [term.notes for _, term in earlier if term.notes]
+        earlier = dict.fromkeys(owners[fold(form)] for form in forms if fold(form) in owners)
+        score = sum(terms[one].score * index.share(one, forms) for one in earlier)
+        said = notes[verdict] or [terms[one].notes for one in earlier if terms[one].notes]
         name, state, kind = verdict
         edits[TermRecord, id] = TermRecord(
             name, forms, score, state, kind, "\n".join(dict.fromkeys(said))
         )
     return edits
-
-
-def _share(project: Project, forms: Sequence[str], term: TermRecord) -> float:
-    """Of the term's mentions."""
-    part, whole = (
-        sum(len(project.mentions.rows(one)) for one in own) for own in (forms, term.forms)
-    )
-    return part / max(whole, 1)

@@ -1,23 +1,31 @@
 """Opening a project, or starting one, as the command line asks."""
 
-from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 from keyspan import modelstore
+from keyspan.annotation.incoming import Options
 from keyspan.annotation.project import Project
 from keyspan.annotation.records import SETTINGS, Settings
 from keyspan.annotation.store import Store
 from keyspan.annotation.training_data import starting_model
-from keyspan.document import Document
 from keyspan.errors import OptionError
 from keyspan.model import load
 from keyspan.text.language import language_code
 
 
+def earlier_options(path: Path) -> list[Options]:
+    """How the project's files were read, if there is a project."""
+    if not (path.is_file() and path.stat().st_size):
+        return []
+    with closing(Store(path)) as store, store.reading():
+        return [one.options for _, one in sorted(store.imports.items())]
+
+
 def open_project(
     path: Path,
-    documents: Sequence[Document],
+    create: bool,
     model: str | None,
     method: str | None,
     language: str | None,
@@ -29,11 +37,11 @@ def open_project(
         model = str(modelstore.locate(model).resolve())
     code = language_code(language) if language else load(model).language
     starting_model(Settings(code, model, method))  # so that a wrong name leaves no file
-    if documents:
+    if create:
         path.parent.mkdir(parents=True, exist_ok=True)
-    store = Store(path, create=bool(documents))
+    store = Store(path, create)
     with store.writing():
-        settings = store.settings if store.documents else replace(store.settings, language=code)
+        settings = store.settings if store.imports else replace(store.settings, language=code)
         if language and code != settings.language:
             raise OptionError(
                 f"The project {path} is in the language {settings.language}. "
@@ -41,7 +49,6 @@ def open_project(
             )
         if model or method:
             settings = replace(settings, model=model, method=method)
-        if settings != store.settings:
+        if settings != store.get(SETTINGS):
             store.put({SETTINGS: settings})
-            store.forget_history()  # or undoing an edit of the types would undo this too
     return Project(store)

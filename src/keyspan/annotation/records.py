@@ -1,10 +1,13 @@
 """What a project stores beside its documents. A record's version is the change that wrote it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from keyspan.errors import KeyspanError
 from keyspan.readers.phrase_lists import State
+
+ROLES = ("item", "problem", "action")
 
 
 class ConflictError(KeyspanError):
@@ -34,12 +37,38 @@ class Review:
 
     keyphrases: Sequence[str]
     rejected: Sequence[str] = ()
+    as_suggested: bool = False  # then it says little about how good the suggestions are
+    imported: int = 0  # the import whose own keyphrases these are
+    version: int = 0
+
+
+@dataclass(frozen=True)
+class Removal:
+    """A document that is left out of everything."""
+
+    version: int = 0
+
+
+@dataclass(frozen=True)
+class Import:
+    """A file as it was read. Its documents stay in the project's file when it is taken back."""
+
+    name: str
+    options: Mapping[str, Any]  # as `keyspan.read` takes them, with the columns that it chose
+    decimal: str = "."
+    dates: str = ""  # "dmy" or "mdy"; empty if nothing tells
+    new: int = 0
+    updated: int = 0
+    known: int = 0
+    unreadable: int = 0
+    taken_back: bool = False
+    ranked: bool = True  # whether the terms have been found since
     version: int = 0
 
 
 @dataclass(frozen=True)
 class Round:
-    """Present F1@M on the reviewed documents: cross-validated, and of the starting model."""
+    """Present F1@M on held-out reviews, of a model trained on `documents` and of the first one."""
 
     documents: int
     score: float
@@ -53,15 +82,33 @@ class Settings:
     model: str | None = None
     method: str | None = None
     types: Sequence[str] = ("Problem", "Item", "Solution")
+    roles: Sequence[str | None] = ("Item", "Problem", "Solution")  # the type for each of ROLES
+    tied: Mapping[str, str] = field(default_factory=dict)  # a type's only column
+    longest: bool = True  # whether a term inside a longer one goes uncounted
     version: int = 0
 
 
-Record = TermRecord | Review | Round | Settings
+Record = TermRecord | Review | Removal | Import | Round | Settings
 Key = tuple[type[Record], int]
 Edits = dict[Key, Record | None]  # None deletes
 SETTINGS: Key = (Settings, 0)
+KINDS: dict[str, Any] = {
+    "term": TermRecord,
+    "review": Review,
+    "removal": Removal,
+    "import": Import,
+    "round": Round,
+    "settings": Settings,
+}
+
+
+class Change(NamedTuple):
+    """Edits that one undo takes back. The first is the one to show."""
+
+    summary: str
+    edits: Edits
 
 
 def check_version(record: Record | None, seen: int, what: str) -> None:
     if (record.version if record else 0) != seen:
-        raise ConflictError(f"{what} was changed in another tab. Look at it again, then decide.")
+        raise ConflictError(f"{what} was changed in another tab, so your change is not saved.")

@@ -4,16 +4,22 @@ import json
 import sqlite3
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+from uuid import uuid4
 
+from keyspan.annotation.migration import from_format_1
 from keyspan.annotation.records import (
-    ConflictError,
+    KINDS,
+    Change,
     Edits,
+    Import,
+    Key,
     Record,
+    Removal,
     Review,
     Round,
     Settings,
@@ -22,20 +28,17 @@ from keyspan.annotation.records import (
 from keyspan.document import Document
 from keyspan.errors import InputError, KeyspanError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"KSPN")
 _UNDO_DEPTH = 1000
-_KINDS: dict[str, Any] = {
-    "term": TermRecord,
-    "review": Review,
-    "round": Round,
-    "settings": Settings,
-}
-_NAMES = {kind: name for name, kind in _KINDS.items()}
+_NAMES = {kind: name for name, kind in KINDS.items()}
+_ENTRIES = (
+    "CREATE TABLE entries (import INTEGER, number INTEGER, body TEXT, UNIQUE (import, number))"
+)
 _SCHEMA = (
-    "CREATE TABLE documents (number INTEGER PRIMARY KEY, digest TEXT UNIQUE, body TEXT)",
+    _ENTRIES,
     "CREATE TABLE records (kind TEXT, id INTEGER, body TEXT, PRIMARY KEY (kind, id)) WITHOUT ROWID",
-    "CREATE TABLE history (change INTEGER PRIMARY KEY AUTOINCREMENT, summary TEXT, undo TEXT)",
+    "CREATE TABLE history (change INTEGER PRIMARY KEY AUTOINCREMENT, summary, undo, action TEXT)",
     f"PRAGMA application_id = {_APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT_VERSION}",
 )
@@ -52,16 +55,24 @@ class StoreError(KeyspanError):
     """The file cannot be read or written."""
 
 
+class Done(NamedTuple):
+    """A change in the history."""
+
+    summary: str
+    before: Edits
+    versions: dict[Key, int | None]  # that it left; None where it deleted
+
+
 class Store:
     """A copy of the file in memory. Use it inside `reading` or `writing`."""
 
-    def __init__(self, path: Path, create: bool = False) -> None:
+    def __init__(self, path: Path, create: bool = False, read_only: bool = False) -> None:
         if not create and not (path.is_file() and path.stat().st_size):
             raise InputError(
                 f"There is no project at {path}. Start one: keyspan annotate {path} INPUT"
             )
         self.path = path
-        self.documents: list[Document] = []
+        self.entries: dict[int, dict[int, Document]] = {}  # of each import, by document number
         self.edits: Counter[type[Record]] = Counter()  # so that callers know what to work out again
         self._records: dict[type[Record], dict[int, Any]] = defaultdict(dict)
         self._loaded: int | None = None
@@ -69,7 +80,7 @@ class Store:
         with self._named_errors():
             self._file = sqlite3.connect(path, 30, isolation_level=None, check_same_thread=False)
             self._file.execute("PRAGMA synchronous = EXTRA")
-            self._check_format(create)
+            self._check_format(create, read_only)
 
     @property
     def terms(self) -> Mapping[int, TermRecord]:
@@ -77,8 +88,16 @@ class Store:
 
     @property
     def reviews(self) -> Mapping[int, Review]:
-        """By the document's place in `documents`."""
+        """By the document's number."""
         return self._records[Review]
+
+    @property
+    def removals(self) -> Mapping[int, Removal]:
+        return self._records[Removal]
+
+    @property
+    def imports(self) -> Mapping[int, Import]:
+        return self._records[Import]
 
     @property
     def rounds(self) -> Mapping[int, Round]:
@@ -106,13 +125,28 @@ class Store:
         with self._lock, self._transaction("IMMEDIATE"):
             yield
 
-    def change(self, summary: str, edits: Edits) -> None:
-        """Make edits that one `undo` takes back."""
-        undo = [(_NAMES[kind], id, _body(self._records[kind].get(id))) for kind, id in edits]
-        row = (json.dumps(summary), json.dumps(undo))
-        change = self._file.execute("INSERT INTO history VALUES (NULL, ?, ?)", row).lastrowid or 0
-        self._file.execute("DELETE FROM history WHERE change <= ?", (change - _UNDO_DEPTH,))
-        self.put({key: one and replace(one, version=change) for key, one in edits.items()})
+    def get(self, key: Key) -> Record | None:
+        return self._records[key[0]].get(key[1])
+
+    def commit(self, change: Change, action: str = "", restores: bool = False) -> None:
+        """`action` names it in the history. Records that it `restores` keep their old versions."""
+        row = (json.dumps(change.summary), action or uuid4().hex)
+        number = (
+            self._file.execute("INSERT INTO history VALUES (NULL, ?, '', ?)", row).lastrowid or 0
+        )
+        edits = {
+            key: one if restores or not one else replace(one, version=number)
+            for key, one in change.edits.items()
+        }
+        undo = [
+            (_NAMES[key[0]], key[1], _body(self.get(key)), one and one.version)
+            for key, one in edits.items()
+        ]
+        self._file.execute(
+            "UPDATE history SET undo = ? WHERE change = ?", (json.dumps(undo), number)
+        )
+        self._file.execute("DELETE FROM history WHERE change <= ?", (number - _UNDO_DEPTH,))
+        self.put(edits)
 
     def put(self, edits: Edits) -> None:
         for (kind, id), record in edits.items():
@@ -127,51 +161,46 @@ class Store:
                     "DELETE FROM records WHERE (kind, id) = (?, ?)", (_NAMES[kind], id)
                 )
 
-    def last_change(self) -> tuple[int, str] | None:
-        query = "SELECT change, summary FROM history ORDER BY change DESC"
-        row = self._file.execute(f"{query} LIMIT 1").fetchone()
-        return row and (row[0], json.loads(row[1]))
+    def history(self, most: int) -> list[tuple[str, str]]:
+        """The latest changes, each as its action and summary."""
+        query = "SELECT action, summary FROM history ORDER BY change DESC LIMIT ?"
+        return [(action, json.loads(said)) for action, said in self._file.execute(query, (most,))]
 
-    def undo(self, change: int) -> Edits:
-        last = self.last_change()
-        if not last or last[0] != change:
-            raise ConflictError("The last change was made in another tab. Check what Undo names.")
-        [(undo,)] = self._file.execute("SELECT undo FROM history WHERE change = ?", (change,))
-        self._file.execute("DELETE FROM history WHERE change = ?", (change,))
-        edits: Edits = {
-            (_KINDS[name], id): _record(name, body) for name, id, body in json.loads(undo)
-        }
-        self.put(edits)
-        return edits
+    def done(self, action: str) -> Done | None:
+        query = "SELECT summary, undo FROM history WHERE action = ?"
+        for summary, undo in self._file.execute(query, (action,)).fetchall():
+            edits = [
+                ((KINDS[name], id), _record(name, body), left)
+                for name, id, body, left in json.loads(undo)
+            ]
+            before = {key: record for key, record, _ in edits}
+            return Done(json.loads(summary), before, {key: left for key, _, left in edits})
+        return None
 
-    def forget_history(self) -> None:
-        self._file.execute("DELETE FROM history")
-
-    def digests(self) -> set[str]:
-        return {digest for (digest,) in self._file.execute("SELECT digest FROM documents")}
-
-    def append(self, documents: Iterable[tuple[str, Document]]) -> None:
-        """Add documents, each with its digest."""
+    def add_import(self, record: Import, documents: Mapping[int, Document]) -> int:
+        id = max(self.imports, default=0) + 1
         rows = (
-            (number, digest, json.dumps([one.id, one.title, one.text, one.fields], default=str))
-            for number, (digest, one) in enumerate(documents, len(self.documents))
+            (id, number, json.dumps([one.id, one.title, one.text, one.fields], default=str))
+            for number, one in documents.items()
         )
-        self._file.executemany("INSERT INTO documents VALUES (?, ?, ?)", rows)
-        self._load_documents()
+        self.put({(Import, id): record})
+        self._file.executemany("INSERT INTO entries VALUES (?, ?, ?)", rows)
+        self._load_entries()
+        return id
 
     @contextmanager
     def _transaction(self, mode: str) -> Iterator[None]:
         with self._named_errors():
             self._file.execute(f"BEGIN {mode}")
-            edits, documents = self.edits.total(), len(self.documents)
+            edits, entries = self.edits.total(), dict(self.entries)
             try:
                 self._load()
                 yield
                 self._file.commit()
             except BaseException:
                 self._file.rollback()
-                if (edits, documents) != (self.edits.total(), len(self.documents)):
-                    self._loaded, self.documents = None, self.documents[:documents]
+                if edits != self.edits.total():
+                    self._loaded, self.entries = None, entries
                 raise
 
     @contextmanager
@@ -186,7 +215,7 @@ class Store:
                 + (remedy or "Check the disk and the file's rights.")
             ) from error
 
-    def _check_format(self, create: bool) -> None:
+    def _check_format(self, create: bool, read_only: bool) -> None:
         def pragma(name: str) -> int:
             return self._file.execute(f"PRAGMA {name}").fetchone()[0]
 
@@ -199,6 +228,16 @@ class Store:
                 f"The project {self.path} has format version {found}, newer than this keyspan "
                 f"reads ({FORMAT_VERSION}). Upgrade keyspan to open it."
             )
+        if found < FORMAT_VERSION:
+            if read_only:  # a copy is migrated, so that the older keyspan still opens the file
+                file, self._file = self._file, sqlite3.connect(":memory:", isolation_level=None)
+                file.backup(self._file)
+                file.close()
+            with self._file:
+                self._file.execute("BEGIN IMMEDIATE")
+                if pragma("user_version") == 1:
+                    from_format_1(self._file, _ENTRIES)
+                    self._file.execute(_SCHEMA[-1])
 
     def _load(self) -> None:
         """Copy the file if another program has changed it."""
@@ -207,21 +246,24 @@ class Store:
         if version != self._loaded:
             self._records.clear()
             for name, id, body in self._file.execute("SELECT kind, id, body FROM records"):
-                self._records[_KINDS[name]][id] = _record(name, body)
-            self._load_documents()
-            self.edits.update(_KINDS.values())
+                self._records[KINDS[name]][id] = _record(name, body)
+            self._load_entries()
+            self.edits.update(KINDS.values())
             self._loaded = version
 
-    def _load_documents(self) -> None:
-        query = "SELECT body FROM documents WHERE number >= ? ORDER BY number"
-        bodies = (json.loads(body) for (body,) in self._file.execute(query, (len(self.documents),)))
-        added = [Document(text, id, title, fields=fields) for id, title, text, fields in bodies]
-        self.documents = [*self.documents, *added]
+    def _load_entries(self) -> None:
+        for id in sorted(self.imports.keys() - self.entries.keys()):
+            rows = self._file.execute("SELECT number, body FROM entries WHERE import = ?", (id,))
+            bodies = ((number, *json.loads(body)) for number, body in rows)
+            self.entries[id] = {
+                number: Document(text, name, title, fields=fields)
+                for number, name, title, text, fields in bodies
+            }
 
 
 def _body(record: Record | None) -> str | None:
-    return json.dumps(asdict(record)) if record else None
+    return json.dumps(vars(record)) if record else None
 
 
 def _record(name: str, body: str | None) -> Record | None:
-    return _KINDS[name](**json.loads(body)) if body else None
+    return KINDS[name](**json.loads(body)) if body else None

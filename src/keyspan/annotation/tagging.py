@@ -1,15 +1,17 @@
 """The corpus as the accepted terms tag it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
-from keyspan.annotation.concordance import Concordance, Mentions
-from keyspan.annotation.records import TermRecord
+from keyspan.annotation.concordance import Concordance
+from keyspan.annotation.records import Settings
+from keyspan.annotation.term_index import TermIndex
+from keyspan.arrays import Bools, Ints, stable_order
 from keyspan.document import Span
+from keyspan.text.mentions import Mentions
 
 
 class Tag(NamedTuple):
@@ -18,62 +20,69 @@ class Tag(NamedTuple):
 
 
 class Tagging:
-    def __init__(self, text: Concordance, mentions: Mentions, terms: Iterable[TermRecord]) -> None:
+    """Mentions are numbered by their tag."""
+
+    def __init__(
+        self, text: Concordance, index: TermIndex, settings: Settings, present: Bools
+    ) -> None:
         numbers: dict[Tag, int] = {}
-        tag_of_form = np.full(len(mentions.numbers), -1, np.int32)
-        for term in terms:
-            if term.state == "accepted":
-                number = numbers.setdefault(Tag(term.name, term.type), len(numbers))
-                for form in term.forms:
-                    tag_of_form[mentions.numbers[form]] = number
-        tag = tag_of_form[mentions.form]
-        rows = np.flatnonzero(tag >= 0)
-        self.text, self.tags = text, list(numbers)
-        self._tag, self._start, self._stop = tag[rows], mentions.start[rows], mentions.stop[rows]
-        self._document = text.document[self._start]
+        found, tags = [index.mentions(0)], [0]
+        for id in index.ranking:
+            if (term := index.terms[id]).state == "accepted":
+                own = index.mentions(id)
+                column = text.in_column.get(settings.tied.get(term.type or "", ""))
+                found.append(own if column is None else own.where(column[own.start]))
+                tags.append(numbers.setdefault(Tag(term.name, term.type), len(numbers)))
+        tag = np.repeat(np.array(tags, np.int32), [len(one.start) for one in found])
+        every = Mentions(tag, *(np.concatenate([one[at] for one in found]) for at in (1, 2)))
+        self.text, self.tags, self._settings = text, list(numbers), settings
+        self._every = every if present.all() else every.where(present[text.document[every.start]])
 
     @cached_property
-    def coverage(self) -> dict[str, float]:
-        """The shares of the content words that lie in a tag, and of the documents with one."""
-        content = self.text.content
-        covered = np.zeros(len(content), bool)
-        start, stop = self._start, self._stop
-        while len(start):
-            covered[start] = True
-            longer = start + 1 < stop
-            start, stop = start[longer] + 1, stop[longer]
-        tagged = np.count_nonzero(np.bincount(self._document))
-        return {
-            "words": float((covered & content).sum() / (content.sum() or 1)),
-            "documents": float(tagged / max(len(self.text.documents), 1)),
-        }
+    def longest(self) -> Mentions:
+        """Those that no longer one overlaps and that the text does not deny, in reading order."""
+        found = self._longest.where(~self._longest.denied(self.text.denials))
+        return found.where(stable_order(found.start.astype(np.int64)))
 
     @cached_property
-    def matrix(self) -> sparse.csr_array:
-        """1 where the row's document has the column's tag, also inside a longer one."""
-        shape = (len(self.text.documents), len(self.tags))
-        marks = sparse.csr_array((np.ones(len(self._tag)), (self._document, self._tag)), shape)
-        return marks.sign()
+    def counted(self) -> tuple[Ints, Ints]:
+        """Each document and tag that the figures count, in order of document."""
+        return self._pairs(self._chosen.where(~self._chosen.denied(self.text.denials)))
 
-    def of_document(self, number: int) -> list[Tag]:
-        first, last = self.matrix.indptr[number : number + 2]
-        return [self.tags[tag] for tag in self.matrix.indices[first:last].tolist()]
+    @cached_property
+    def denied(self) -> tuple[Ints, Ints]:
+        """Likewise, those that a document denies."""
+        return self._pairs(self._chosen.where(self._chosen.denied(self.text.denials)))
 
-    def having(self, name: str) -> set[int]:
-        named = np.array([tag.name == name for tag in self.tags], bool)
-        return set(self._document[named[self._tag]].tolist())
+    def spans(self, number: int | None = None) -> Iterator[tuple[int, Span, Tag]]:
+        """As `longest`, in one document or all."""
+        if number is None:
+            found = self.longest
+        else:
+            first, last = np.searchsorted(
+                self.text.document, np.array([number, number + 1], np.int32)
+            )
+            found = self._every.where((self._every.start >= first) & (self._every.start < last))
+            found = found.longest()
+            found = found.where(np.flatnonzero(~found.denied(self.text.denials)))
+        for start, stop, tag in sorted(zip(*(found[at].tolist() for at in (1, 2, 0)), strict=True)):
+            yield int(self.text.document[start]), self.text.span(start, stop), self.tags[tag]
 
-    def longest(self, number: int | None = None) -> Iterator[tuple[int, Span, Tag]]:
-        """The mentions that no longer one overlaps, in one document or all, in reading order."""
-        rows = slice(None) if number is None else self._document == number
-        start, stop, tag = self._start[rows], self._stop[rows], self._tag[rows]
-        order = np.lexsort((start, start - stop))
-        taken, kept = bytearray(len(self.text.content)), []
-        for first, last, own in zip(
-            *(one[order].tolist() for one in (start, stop, tag)), strict=True
-        ):
-            if not any(taken[first:last]):
-                taken[first:last] = b"\1" * (last - first)
-                kept.append((first, last, own))
-        for first, last, own in sorted(kept):
-            yield int(self.text.document[first]), self.text.span(first, last), self.tags[own]
+    @cached_property
+    def _longest(self) -> Mentions:
+        return self._every.longest()
+
+    @property
+    def _chosen(self) -> Mentions:
+        return self._longest if self._settings.longest else self._every
+
+    def _pairs(self, mentions: Mentions) -> tuple[Ints, Ints]:
+        return distinct_pairs(self.text.document[mentions.start], mentions.number)
+
+
+def distinct_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints]:
+    """Sorted. Neither may be negative."""
+    bits = int(second.max(initial=0)).bit_length()
+    pairs = np.sort(first.astype(np.int64) << bits | second)
+    pairs = pairs[np.diff(pairs, prepend=-1) != 0]
+    return pairs >> bits, pairs & ((1 << bits) - 1)

@@ -64,15 +64,15 @@ class Trainer:
         self._folder.cleanup()
 
     def _labels(self) -> set[tuple[int, int]]:
-        reviews = self._project.store.reviews
+        reviews = self._project.reviews
         return {(number, one.version) for number, one in reviews.items() if one.keyphrases}
 
     def _is_due(self) -> bool:
         labels = self._labels()
         changed = len({number for number, _ in labels ^ self._tried})
         grown = changed >= max(FEWEST_LABELS, _GROWTH * len(self._tried))
-        # A generator trains for minutes or hours, so only when asked.
-        wanted = self._asked or (grown and self._method != "generator")
+        # A network trains for minutes or hours, so only when asked.
+        wanted = self._asked or (grown and self._method not in ("generator", "encoder"))
         return wanted and len(labels) >= FEWEST_LABELS and not self._closed
 
     def _rounds(self) -> None:
@@ -87,7 +87,7 @@ class Trainer:
                 folder = Path(tempfile.mkdtemp(dir=self._folder.name))
                 self._process = process = Processes(_learn, 1)
             try:
-                self._adopt(process.submit((data, folder))(), folder)
+                self._adopt(len(data.labelled), process.submit((data, folder))(), folder)
             except KeyspanError as error:
                 died = isinstance(error, WorkerDiedError)
                 self._error = _STOPPED if died else str(error)
@@ -95,21 +95,18 @@ class Trainer:
                 self._error = f"Training failed: {error}"
             process.close()
 
-    def _adopt(self, result: Round, folder: Path) -> None:
+    def _adopt(self, documents: int, result: Round | None, folder: Path) -> None:
         model, store = load(folder), self._project.store
         with store.writing():
-            undone: Edits = {
-                (Round, count): None for count in store.rounds if count > result.documents
-            }
-            store.put(undone | {(Round, result.documents): result})
-            self.model, self._learned_from, self._error = model, result.documents, ""
+            undone: Edits = {(Round, count): None for count in store.rounds if count > documents}
+            store.put(undone | {(Round, documents): result})
+            self.model, self._learned_from, self._error = model, documents, ""
         for earlier in set(folder.parent.iterdir()) - {folder}:
             shutil.rmtree(earlier, ignore_errors=True)
 
 
-def _learn(task: tuple[TrainingData, Path]) -> Round:
+def _learn(task: tuple[TrainingData, Path]) -> Round | None:
     warnings.simplefilter("ignore")
     data, folder = task
-    model = data.model()
-    model.save(folder)
-    return data.round(model)
+    data.model().save(folder)
+    return data.round()

@@ -1,14 +1,26 @@
 """keyspan annotate"""
 
+from collections.abc import Iterable, Mapping
 from contextlib import closing
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from keyspan.cli import options, reading, serving
-from keyspan.cli.progress import counted, say, say_if_slow
-from keyspan.errors import InputError
+from keyspan.cli.progress import say, say_if_slow
+from keyspan.errors import warn
+
+
+class Decimal(StrEnum):
+    point = "."
+    comma = ","
+
+
+class DateOrder(StrEnum):
+    dmy = "dmy"
+    mdy = "mdy"
 
 
 @reading.with_options
@@ -25,6 +37,15 @@ def annotate(
     vocabulary: Annotated[
         list[Path] | None, typer.Option(help="Decisions to import, such as Nestor's files.")
     ] = None,
+    decimal: Annotated[
+        Decimal | None, typer.Option(help="The inputs' decimal mark, if their cells do not tell.")
+    ] = None,
+    dates: Annotated[
+        DateOrder | None, typer.Option(help="Likewise, the order of their dates.")
+    ] = None,
+    ignore_ids: Annotated[
+        bool, typer.Option("--ignore-ids", help="A known id with other cells is a new record.")
+    ] = False,
     browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
     port: serving.Port = 8001,
     host: serving.Host = "127.0.0.1",
@@ -36,6 +57,8 @@ def annotate(
     """Build a vocabulary, label documents and train a model, in the browser."""
     serving.require_server()
     from keyspan.annotation import intake, nestor, opening
+    from keyspan.annotation.incoming import read_incoming
+    from keyspan.annotation.ranking import rank_terms
     from keyspan.annotation.trainer import Trainer
     from keyspan.readers.phrase_lists import read_entries
     from keyspan.server import guard, hosting, workbench
@@ -43,22 +66,49 @@ def annotate(
     access = guard.Access(host, token, allow_host or ())
     with hosting.listen(access, port) as listener:
         lists = {file: read_entries(file) for file in vocabulary or ()}
-        documents = list(counted(reading.reader(context)(*inputs or (), ignore=[path, *lists])))
-        if inputs and not documents:
-            raise InputError(f"There are no documents in {', '.join(inputs)}. Give at least one.")
-        project = opening.open_project(path, documents, model, method, language)
-        if documents:
-            added = intake.add_documents(project, documents, jobs, say_if_slow())
-            say(f"Added {added:,} documents; {len(documents) - added:,} were there already")
-        del documents
+        earlier, given = opening.earlier_options(path) if inputs else [], reading.given(context)
+        files = [
+            one
+            for name in inputs or ()
+            for one in read_incoming(name, given, earlier, [path, *lists])
+        ]
+        project = opening.open_project(path, bool(files), model, method, language)
+        with project.store.writing():
+            while files:
+                planned = intake.plan(
+                    project, files.pop(0), decimal or "", dates or "", not ignore_ids
+                )
+                reading.summarise(planned.incoming.tally)
+                _report(planned.preview(project))
+                if change := intake.take_in(project, planned):
+                    project.store.commit(change)
+        rank_terms(project, jobs, say_if_slow())
         # Nestor's phrases are written in the aliases of its words, so those come first.
         for file, entries in sorted(lists.items(), key=lambda one: nestor.is_of_phrases(one[1])):
             with project.store.writing():
-                say(f"Imported {nestor.adopt(project, entries, file.name):,} forms from {file}")
+                project.store.commit(change := nestor.adopt(project, entries, file.name))
+                say(change.summary.replace("Import", "Imported", 1))
         with closing(project.store), closing(Trainer(project)) as trainer:
             app = workbench.workbench(project, trainer, access)
             trainer.retrain()
             hosting.run(app, listener, access, lambda address: _show(address, browser))
+
+
+def warn_of_unread(columns: Iterable[Mapping[str, Any]]) -> None:
+    for one in columns:
+        warn(
+            f"{one['cells']:,} cells of {one['column']!r} cannot be read, such as "
+            f"{', '.join(map(repr, one['examples']))}. They are in no sum or month. Mend them, or "
+            "set their import's decimal mark and order of dates under In and out."
+        )
+
+
+def _report(preview: Mapping[str, Any]) -> None:
+    counts = (f"{preview[name]:,} {name}" for name in ("new", "updated", "known", "unreadable"))
+    say(f"{preview['name']}: {', '.join(counts)}")
+    for message in preview["warnings"]:
+        warn(message)
+    warn_of_unread(preview["cells"])
 
 
 def _show(address: str, browser: bool) -> None:

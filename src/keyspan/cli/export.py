@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from keyspan.cli.annotate import warn_of_unread
 from keyspan.cli.outputs import guarded
 from keyspan.errors import OptionError
 
@@ -14,6 +15,8 @@ from keyspan.errors import OptionError
 class What(StrEnum):
     vocabulary = "vocabulary"
     table = "table"
+    triples = "triples"
+    pivot = "pivot"
     labels = "labels"
     iob = "iob"
     model = "model"
@@ -36,13 +39,40 @@ def export(
         bool,
         typer.Option("--with-tags", help="Label unreviewed documents with their accepted terms."),
     ] = False,
+    rows: Annotated[
+        str, typer.Option(help="Of the pivot: a type, tags, triples, a column or 'COLUMN (month)'.")
+    ] = "tags",
+    columns: Annotated[str, typer.Option(help="Of the pivot: likewise.")] = "",
+    amount: Annotated[
+        str, typer.Option("--sum", metavar="COLUMN", help="Sum this, and do not count documents.")
+    ] = "",
+    where: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=VALUE", help="Only documents with it, as Item=pump; repeatable."
+        ),
+    ] = None,
 ) -> None:
-    """Write out a project's vocabulary, tagged table, labels or model."""
+    """Write out a project's vocabulary, tables, labels or model."""
     from keyspan.annotation import exports
+    from keyspan.annotation.pivot import Question
     from keyspan.annotation.project import Project
     from keyspan.annotation.store import Store
 
     if output.suffix.lower() in (".xlsx", ".xls", ".ods"):
         raise OptionError(f"Cannot write a workbook. End {output} in .csv, which Excel opens.")
-    with guarded(output, [path]), closing(Store(path)) as store:
-        exports.export(Project(store), what.value, output, part.value, with_tags)
+    question = Question(rows, columns, amount, [one.split("=", 1) for one in where or ()])
+    if what != What.pivot and question != Question("tags", where=[]):
+        raise OptionError("--rows, --columns, --sum and --where shape a pivot. Export `pivot`.")
+    with guarded(output, [path]), closing(Store(path, read_only=True)) as store:
+        project = Project(store)
+        with store.reading():
+            for name, *value in question.where:
+                if not value or not project.dimension(name).having(value).any():
+                    raise OptionError(
+                        f"No document has {'='.join([name, *value])}. Give --where NAME=VALUE, "
+                        f"with a value that `--rows {name!r}` lists."
+                    )
+            if what == What.pivot:
+                warn_of_unread(project.columns.faults(project.present))
+        exports.export(project, what.value, output, part.value, with_tags, question)

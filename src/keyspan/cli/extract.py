@@ -50,6 +50,9 @@ def extract(
         list[Path] | None,
         typer.Option(help="File of terms: give every match, and nothing else; may be repeated."),
     ] = None,
+    longest: Annotated[
+        bool, typer.Option("--longest", help="Of a vocabulary's matches that overlap, the longest.")
+    ] = False,
     explain: Annotated[
         bool, typer.Option("--explain", help="Add the features that moved each score most.")
     ] = False,
@@ -79,7 +82,7 @@ def extract(
         layout = writers.Layout(
             include_text, keep_fields, output is not None, loaded.language, explain
         )
-        find = extractor(loaded, *limits, exclude or (), vocabulary or None, explain)
+        find = extractor(loaded, *limits, exclude or (), vocabulary or None, explain, longest)
         try:
             with counter() as count, heeding_ctrl_c(count) as progress:
                 tally = extract_files(

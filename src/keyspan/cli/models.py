@@ -17,7 +17,7 @@ def make(
     report: Callable[[Mapping[str, Any]], Iterator[str]],
 ) -> None:
     """Under torchrun or accelerate launch, every process learns and only the first one speaks."""
-    from keyspan.methods.generator.checkpoints import discard
+    from keyspan.methods.checkpoints import discard
     from keyspan.modelstore import check_destination
 
     is_first = os.environ.get("RANK", "0") == "0"

@@ -74,10 +74,14 @@ def with_options(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
+def given(context: typer.Context) -> dict[str, Any]:
+    return {one.name: context.params[one.name] for one in _OPTIONS}
+
+
 def configured(context: typer.Context, **changes: Any) -> "Reader":
     from keyspan.readers.reader import Reader
 
-    return Reader.of(**{one.name: context.params[one.name] for one in _OPTIONS} | changes)
+    return Reader.of(**given(context) | changes)
 
 
 def reader(context: typer.Context) -> Callable[..., Iterator[Document]]:

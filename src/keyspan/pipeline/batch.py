@@ -32,6 +32,7 @@ class Batch:
     first_pass: "Batch | None" = None  # as its selector met it
     selected: Sequence[Sequence[Keyphrase]] = ()  # by the pass before this one
     types: Callable[[], Sequence[str]] | None = None  # of the candidates, if the model gives any
+    meanings: Callable[[], Floats] | None = None  # an encoder's vector for each document
 
     @property
     def tokens(self) -> Tokens:
@@ -86,7 +87,8 @@ class Batch:
         if self.types and row < len(self.candidates):
             keyphrase = replace(keyphrase, type=self.types()[row])
         if self.pool.has_names and (named := self.pool.named(row)):
-            keyphrase, why = replace(keyphrase, label=named.label, type=named.type), named.why
+            said = {name: getattr(named, name) for name in ("label", "type", "negated", "uri")}
+            keyphrase, why = replace(keyphrase, **said), named.why
         if self.effects is None:
             return keyphrase
         return replace(keyphrase, why=strongest(self.effects, row, why))

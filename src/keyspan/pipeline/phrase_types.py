@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from keyspan.arrays import Array, Arrays, Hashes, Strings
+from keyspan.arrays import Array, Arrays, Floats, Hashes, Strings
 from keyspan.corpus.table import Table, short_keys
 from keyspan.modelstore import Attached
 from keyspan.pipeline.batch import Batch
@@ -19,14 +19,17 @@ from keyspan.text.tagger import tag_probabilities
 @dataclass(frozen=True)
 class PhraseTypes(Part):
     names: Strings
-    weights: Table  # for each cue, a whole number for each type
+    weights: Table  # for each cue, thousandths of log odds for each type
 
     def apply(self, batch: Batch) -> Batch:
         return replace(batch, types=cache(lambda: self.of(batch.candidates)))
 
     def of(self, candidates: Candidates) -> list[str]:
-        scores = np.sum([self.weights[keys] for keys in cues(candidates)], axis=0)
-        return list(map(str, self.names[scores.argmax(axis=0)]))
+        return list(map(str, self.names[self.log_odds(candidates).argmax(axis=0)]))
+
+    def log_odds(self, candidates: Candidates) -> Floats:
+        """Shape (types, candidates)."""
+        return np.sum([self.weights[keys] for keys in cues(candidates)], axis=0) / 1000
 
     def to_arrays(self) -> dict[str, Array]:
         return {"names": self.names, "cues": self.weights.keys, "weights": self.weights.counts}

@@ -1,31 +1,45 @@
 """The routes behind the annotation page. They serve that page alone, and may change."""
 
 from collections import Counter
-from typing import Annotated, Any, Literal
+from hashlib import sha256
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, FastAPI, Query
+from fastapi import APIRouter, FastAPI
 from pydantic import Field
 
-from keyspan.annotation import glossary, reviewing
-from keyspan.annotation.overview import Overview
+from keyspan.annotation import glossary, history, reviewing
+from keyspan.annotation.dimensions import TAGS
+from keyspan.annotation.paging import Place
+from keyspan.annotation.pivot import Pivot, Question
 from keyspan.annotation.project import Project
-from keyspan.annotation.records import ConflictError, NotFoundError, Review, TermRecord
+from keyspan.annotation.ranking import rank_terms
+from keyspan.annotation.records import Change, ConflictError, NotFoundError
 from keyspan.annotation.store import StoreError
+from keyspan.annotation.suggestion import role_shares
 from keyspan.annotation.trainer import Trainer
 from keyspan.readers.phrase_lists import State
 from keyspan.server import transfer
+from keyspan.server.changes import Action, Answer, Token, commit
 from keyspan.server.guard import Access
-from keyspan.server.hosting import Body, new_app
+from keyspan.server.hosting import Body, Json, new_app
+from keyspan.server.transfer import Conditions
 
-_PAGE = 100
 _STATUSES = {ConflictError: 409, NotFoundError: 404, StoreError: 503}
-Answer = dict[str, Any]
-Offset = Annotated[int, Query(ge=0, lt=10**9)]
+_HISTORY = 30
 Phrase = Annotated[str, Field(max_length=500)]
 Phrases = Annotated[list[Phrase], Field(default_factory=list, max_length=2000)]
+Most = Annotated[int, Field(ge=1, le=2000)]
 
 
-class Decision(Body):
+class Listing(Body):
+    search: Phrase = ""
+    only: Phrase = ""
+    where: Conditions
+    row: Annotated[int, Field(ge=0, lt=10**9)] | None = None
+    side: Literal["around", "before", "after"] = "around"
+
+
+class Decision(Action):
     version: int
     state: State
     name: Phrase
@@ -34,28 +48,47 @@ class Decision(Body):
     without: Phrases
 
 
-class OnePhrase(Body):
+class OnePhrase(Action):
     phrase: Phrase
 
 
-class Renaming(Body):
-    was: Phrase | None = None
+class TypeRow(Body):
     name: Phrase
+    was: Phrase | None = None
+    role: Literal["item", "problem", "action"] | None = None
+    column: Phrase | None = None
 
 
-class Types(Body):
+class Types(Action):
     version: int
-    types: Annotated[list[Renaming], Field(max_length=200)]
+    types: Annotated[list[TypeRow], Field(max_length=200)]
+    longest: bool = True
 
 
-class Verdict(Body):
+class Verdict(Action):
     version: int
     keyphrases: Annotated[list[Phrase], Field(max_length=2000)]
     rejected: Phrases
+    corrected: bool = True
 
 
-class Undoing(Body):
-    change: int
+class Removing(Action):
+    removed: bool
+
+
+class Reversal(Action):
+    of: Token
+
+
+class Table(Body):
+    rows: Phrase = TAGS
+    columns: Phrase = ""
+    amount: Phrase = ""
+    where: Conditions
+    most_rows: Most = 50
+    most_columns: Most = 24
+    row_search: Phrase = ""
+    column_search: Phrase = ""
 
 
 def workbench(project: Project, trainer: Trainer, access: Access) -> FastAPI:
@@ -69,43 +102,46 @@ def workbench(project: Project, trainer: Trainer, access: Access) -> FastAPI:
     @app.get("/api/status")
     def status() -> Answer:
         with store.reading():
-            last = store.last_change()
+            index, present, columns = project.index, project.present, project.columns
+            states = Counter(term.state for term in index.terms.values())
+            states["open"] -= len(index.unmentioned)
             return {
                 "name": store.path.name,
-                "documents": len(store.documents),
-                "reviewed": len(store.reviews),
-                "terms": Counter(term.state for term in store.terms.values()),
-                "coverage": project.tagging.coverage,
-                "types": store.settings.types,
-                "types_version": store.settings.version,
-                "undo": last and {"change": last[0], "summary": last[1]},
+                "project": sha256(bytes(store.path.resolve())).hexdigest()[:16],
+                "documents": int(present.sum()),
+                "reviewed": len(project.reviews),
+                "terms": states,
+                "coverage": project.coverage,
+                "settings": vars(store.settings),
+                "imports": [{"id": id, **vars(one)} for id, one in sorted(store.imports.items())],
+                "dimensions": list(project.dimensions),
+                "amounts": list(columns.amounts),
+                "text_columns": list(project.concordance.in_column),
+                "unread": columns.faults(present),
+                "history": store.history(_HISTORY),
                 "training": trainer.status(),
             }
 
-    @app.post("/api/undo")
-    def undo(given: Undoing) -> Answer:
-        """Says which term or document to show."""
-        with store.writing():
-            kind, id = next(iter(store.undo(given.change)))
-        return {"term": id} if kind is TermRecord else {"document": id} if kind is Review else {}
+    @app.post("/api/reverse")
+    def reverse(given: Reversal) -> Answer:
+        answer = commit(project, given.action, lambda: history.reversal(project, given.of), True)
+        if answer["changed"][0]["kind"] == "import":
+            rank_terms(project)
+        return answer
 
     @app.post("/api/retrain")
     def retrain() -> None:
         trainer.retrain(now=True)
 
-    @app.get("/api/overview")
-    def overview(
-        amount: str = "", down: str = "", across: str = "", column: str = "", of: str = ""
-    ) -> Answer:
+    @app.post("/api/pivot")
+    def pivot(given: Table) -> Json:
         with store.reading():
-            figures, columns = Overview(project, amount), project.columns
-            return {
-                "columns": list(columns.groups),
-                "amounts": list(columns.amounts),
-                "frequent": figures.frequent(),
-                "together": figures.together(down or None, across or None),
-                "grouped": figures.grouped(column, of or None) if column else None,
-            }
+            table = Pivot(project, Question(given.rows, given.columns, given.amount, given.where))
+            return Json(
+                table.page(
+                    given.most_rows, given.most_columns, given.row_search, given.column_search
+                )
+            )
 
     for routes in (
         _terms(project),
@@ -113,39 +149,46 @@ def workbench(project: Project, trainer: Trainer, access: Access) -> FastAPI:
         transfer.routes(project, trainer),
     ):
         app.include_router(routes, prefix="/api")
-    with store.reading():  # so that no request waits for these
-        _ = project.tagging, project.columns, project.searchable, project.shuffled
+    with store.reading():
+        project.prepare()
+        role_shares([("", "pump", "")], project.analyser)  # opens its model
     return app
 
 
 def _terms(project: Project) -> APIRouter:
     routes, store = APIRouter(), project.store
 
-    @routes.get("/terms")
-    def terms(search: str = "", only: str = "", offset: Offset = 0) -> Answer:
+    @routes.post("/terms/list")
+    def terms(given: Listing) -> Json:
         with store.reading():
-            return glossary.listing(project, search, only, offset, _PAGE)
+            return Json(
+                glossary.listing(project, given.search, given.only, Place(given.row, given.side))
+            )
 
     @routes.get("/terms/{id}")
-    def term(id: int) -> Answer:
+    def term(id: int) -> Json:
         with store.reading():
-            return glossary.summary(project, id) | {"contexts": glossary.contexts(project, id)}
+            return Json(glossary.details(project, id))
 
     @routes.put("/terms/{id}")
     def decide(id: int, given: Decision) -> Answer:
-        with store.writing():
-            glossary.decide(project, id, glossary.Decision(**given.model_dump()))
-            return glossary.summary(project, id)
+        decision = glossary.Decision(**given.model_dump(exclude={"action"}))
+        return commit(project, given.action, lambda: glossary.decide(project, id, decision))
 
     @routes.post("/terms")
     def add_term(given: OnePhrase) -> Answer:
-        with store.writing():
-            return glossary.summary(project, glossary.add_term(project, given.phrase))
+        answer = commit(project, given.action, lambda: glossary.add_term(project, given.phrase)[1])
+        with store.reading():
+            return answer | {"id": glossary.add_term(project, given.phrase)[0]}
 
     @routes.put("/types")
-    def set_types(given: Types) -> None:
-        with store.writing():
-            glossary.set_types(project, given.version, [(one.was, one.name) for one in given.types])
+    def set_types(given: Types) -> Answer:
+        rows = [glossary.TypeRow(**one.model_dump()) for one in given.types]
+        return commit(
+            project,
+            given.action,
+            lambda: glossary.set_types(project, given.version, rows, given.longest),
+        )
 
     return routes
 
@@ -153,21 +196,17 @@ def _terms(project: Project) -> APIRouter:
 def _documents(project: Project, trainer: Trainer) -> APIRouter:
     routes, store = APIRouter(), project.store
 
-    @routes.get("/documents")
-    def documents(
-        tag: Annotated[list[str], Query(default_factory=list, max_length=5)],
-        search: Annotated[str, Query(max_length=500)] = "",
-        only: Literal["", "open", "reviewed"] = "",
-        offset: Offset = 0,
-    ) -> Answer:
+    @routes.post("/documents/list")
+    def documents(given: Listing) -> Json:
+        place = Place(given.row, given.side)
         with store.reading():
-            return reviewing.listing(project, search, only, tag, offset, _PAGE)
+            return Json(reviewing.listing(project, given.search, given.only, given.where, place))
 
     @routes.get("/documents/{number}")
-    def document(number: int) -> Answer:
+    def document(number: int) -> Json:
         with store.reading():
-            suggested = trainer.model.extract(project.document(number), 10, 5)
-            return reviewing.view(project, number, suggested)
+            suggested = trainer.model.extract(project.document(number), 10)
+            return Json(reviewing.view(project, number, suggested))
 
     @routes.post("/documents/{number}/place")
     def place(number: int, given: OnePhrase) -> Answer:
@@ -175,9 +214,18 @@ def _documents(project: Project, trainer: Trainer) -> APIRouter:
             return reviewing.place(project, project.document(number), [given.phrase])[0]
 
     @routes.put("/documents/{number}")
-    def review(number: int, given: Verdict) -> None:
-        with store.writing():
-            reviewing.save(project, number, given.version, given.keyphrases, given.rejected)
+    def review(number: int, given: Verdict) -> Answer:
+        def change() -> Change:
+            return reviewing.save(project, number, **given.model_dump(exclude={"action"}))
+
+        answer = commit(project, given.action, change)
         trainer.retrain()
+        return answer
+
+    @routes.put("/documents/{number}/removed")
+    def remove(number: int, given: Removing) -> Answer:
+        return commit(
+            project, given.action, lambda: reviewing.remove(project, number, given.removed)
+        )
 
     return routes

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from unicodedata import normalize
 
 import numpy as np
 
@@ -51,10 +52,17 @@ def count_spellings(
         for spelling, term, count, altered, index, in_title, start, end in sightings:
             if spelling not in seen:
                 field = documents[index].title if in_title else documents[index].text
-                seen[spelling] = Spelling(fold(analyser.spelling(field[start:end])), altered)
+                seen[spelling] = Spelling(_lower_case(analyser.spelling(field[start:end])), altered)
                 by_term[term].append(seen[spelling])
             seen[spelling].count += count
     return by_term
+
+
+def _lower_case(text: str) -> str:
+    """Folding would turn "ß" into "ss", and "½" into three characters."""
+    if text.isascii():
+        return text.lower()
+    return "".join(one if one in "ßς½¼¾" else fold(one) for one in normalize("NFC", text))
 
 
 def name_and_variants(spellings: Sequence[Spelling]) -> tuple[str, tuple[str, ...]]:

@@ -12,10 +12,12 @@ from keyspan.arrays import Bools, Hashes, Ints, Keys, first_places, is_among
 from keyspan.document import Document, Span, batches
 from keyspan.text.analyser import Analyser
 from keyspan.text.language import Kind
+from keyspan.text.mentions import Mentions
 from keyspan.text.tokens import Tokens, after
 from keyspan.text.words import BASE, Role, fold
 
 _ONLY_WORDS = re.compile(r"[\w\s'’/+#‐‑–-]*")
+_WORD = re.compile(r"\w+(?:'(?:t\b)?)?")
 _FILTER_BITS = 22
 
 
@@ -36,7 +38,9 @@ class Text(NamedTuple):
         is_stop_word = tokens.is_word & (tokens.kind > Kind.NUMBER) & is_free
         return cls(tokens.key, tokens.scale, tokens.form, tokens.in_title, is_edge, is_stop_word)
 
-    def runs_with(self, keys: Keys, longest: int) -> tuple[Ints, Ints, Keys]:
+    def runs_with(
+        self, keys: Keys, longest: int, starts: Ints | None = None
+    ) -> tuple[Ints, Ints, Keys]:
         """The start, stop and key of the runs of tokens that have one of the keys.
 
         They come in order of place, the longer first. Punctuation adds nothing to a key.
@@ -44,7 +48,7 @@ class Text(NamedTuple):
         shift = np.uint64(64 - _FILTER_BITS)
         may_be_wanted = np.zeros(1 << _FILTER_BITS, bool)
         may_be_wanted[keys >> shift] = True
-        start = np.flatnonzero(self.is_edge)
+        start = np.flatnonzero(self.is_edge) if starts is None else starts[self.is_edge[starts]]
         key = np.zeros(len(start), np.uint64)
         found = [(start[:0], start[:0], key[:0])]
         for extra in range(longest):
@@ -96,20 +100,27 @@ class PhraseIndex:
         keys = self._analyser.keys(phrases)
         return is_among(keys, self._keys) & (keys != 0)
 
-    def find(self, text: Text) -> tuple[Ints, Ints, Ints]:
-        """Each mention's number in the list, and its start and stop, in order of place."""
-        start, stop, key = text.runs_with(self._keys[self._keys != 0], self._longest)
+    def find(self, text: Text, starts: Ints | None = None) -> Mentions:
+        """With their numbers in the list, in order of place. `starts` are the tokens to try."""
+        start, stop, key = text.runs_with(self._keys[self._keys != 0], self._longest, starts)
         row = np.searchsorted(self._keys, key)
-
-        def holding(flags: Bools) -> Bools:
-            total = np.append(0, np.cumsum(flags))
-            return total[stop] > total[start]
-
-        # "a typical" is not "atypical".
-        barred = holding(text.key == 0) | self._is_respaced[row] & holding(text.is_stop_word)
+        marks, stop_words = np.zeros((2, len(start)), int)
+        for extra in range((stop - start).max(initial=0)):
+            longer = np.flatnonzero(start + extra < stop)
+            marks[longer] += text.key[start[longer] + extra] == 0
+            stop_words[longer] += text.is_stop_word[start[longer] + extra]
+        # "a typical" is not "atypical", and "in" is not "ins", though it has that stem.
+        allowed = self._stop_words[self._owner[row]] * ~self._is_respaced[row]
+        barred = (marks > 0) | (stop_words > allowed)
         as_spelled = first_places(text.spellings(start, stop), self._spellings)
         number = np.where((as_spelled >= 0) | barred, as_spelled, self._owner[row])
-        return number[number >= 0], start[number >= 0], stop[number >= 0]
+        return Mentions(number, start, stop).where(number >= 0)
+
+    @cached_property
+    def _stop_words(self) -> Ints:
+        listed = self._analyser.runs.language.stop_words.keys() | {"w"}  # as in "w/ new"
+        words = (_WORD.findall(fold(phrase)) for phrase in self._phrases)
+        return np.array([sum(map(listed.__contains__, own)) for own in words], int)
 
     @cached_property
     def _spellings(self) -> Keys:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from keyspan.arrays import Bools, Ints, Keys
-from keyspan.text.candidates import Candidates
+from keyspan.arrays import Bools, Ints, Keys, is_among
+from keyspan.text.candidates import Candidates, pair_with_document
 from keyspan.text.language import Kind
 from keyspan.text.tokens import Tokens, after, before
 from keyspan.text.words import Role
@@ -32,6 +32,13 @@ def ngram_keys(tokens: Tokens, longest: int = LONGEST) -> Keys:
         np.multiply(keys[n - 1], scale[n : n + len(tokens)], out=keys[n])
         keys[n] += key[n : n + len(tokens)]
     return keys
+
+
+def is_in_text(tokens: Tokens, documents: Ints, keys: Keys) -> Bools:
+    """Whether each phrase stands in its document, even where it is no candidate."""
+    unbroken = np.logical_and.accumulate([np.roll(tokens.is_word, -n) for n in range(LONGEST)])
+    in_text = pair_with_document(tokens.document, ngram_keys(tokens))[unbroken]
+    return is_among(pair_with_document(documents, keys), in_text)
 
 
 def phrase_like(tokens: Tokens) -> Bools:

@@ -69,6 +69,10 @@ def _keyphrase(one: Keyphrase) -> str:
     named = "" if one.label is None else f', "label": {quoted(one.label)}'
     if named or one.type:
         named += f', "type": {_encode(one.type)}'
+    if one.uri:
+        named += f', "uri": {quoted(one.uri)}'
+    if one.negated:
+        named += ', "negated": true'
     if one.variants:
         named += f', "variants": {_encode(one.variants)}'
     spans = ", ".join(map(_span, one.spans))

@@ -96,6 +96,7 @@ def _article(document: Document, numbered: list[tuple[int, Keyphrase]], layout: 
 def _chip(number: int, keyphrase: Keyphrase) -> str:
     kind = "absent" if not keyphrase.present else "selected" if keyphrase.selected else "weak"
     note = keyphrase.type or ("" if keyphrase.label else f"{keyphrase.score:.2f}")
+    note += " (negated)" * keyphrase.negated
     why = f' title="{escape(reasons(keyphrase))}"' if keyphrase.why else ""
     return (
         f'<button class="{kind}" data-phrase="{number}"{why}>'

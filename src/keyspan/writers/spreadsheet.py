@@ -18,7 +18,7 @@ _NUMBER = re.compile(r"-\d+(?:[.,]\d+)?")
 
 
 def as_line(document: Document, keyphrases: list[Keyphrase], layout: Layout) -> str:
-    row = cells(layout.columns(document)) | {"keyphrases": "; ".join(map(_name, keyphrases))}
+    row = cells(layout.columns(document)) | {"keyphrases": _cell(list(map(_name, keyphrases)))}
     if layout.explain:
         row["why"] = "\n".join(f"{_name(one)}: {reasons(one)}" for one in keyphrases)
     return json.dumps(row) + "\n"
@@ -43,11 +43,14 @@ def write(lines: Iterable[str], stream: TextIO, layout: Layout) -> None:
 
 
 def write_rows(rows: Iterator[Row], names: list[str], stream: TextIO, layout: Layout) -> None:
-    if layout.to_file:
+    listed = ([row.get(name, "") for name in names] for row in rows)
+    write_cells(chain([names], listed), stream, layout.to_file)
+
+
+def write_cells(rows: Iterable[list[str]], stream: TextIO, to_file: bool = True) -> None:
+    if to_file:
         stream.write("\ufeff")  # without it Excel does not take the file for UTF-8
-    writer = csv.writer(stream)
-    writer.writerow(_inert(names))
-    writer.writerows(_inert(row.get(name, "") for name in names) for row in rows)
+    csv.writer(stream).writerows(map(_inert, rows))
 
 
 def cells(values: Mapping[str, object]) -> Row:
@@ -60,11 +63,12 @@ def _inert(row: Iterable[str]) -> list[str]:
 
 
 def _cell(value: object) -> str:
-    if isinstance(value, list | tuple):
-        return "; ".join(map(_cell, value))
+    if isinstance(value, list | tuple):  # a semicolon inside an item would make two of it
+        return "; ".join(_cell(one).replace(";", ",") for one in value)
     return "" if value is None else str(value)
 
 
 def _name(keyphrase: Keyphrase) -> str:
     name = keyphrase.label or keyphrase.phrase
-    return f"{name} [{keyphrase.type}]" if keyphrase.type else name
+    name += f" [{keyphrase.type}]" if keyphrase.type else ""
+    return name + " (negated)" * keyphrase.negated

@@ -13,7 +13,7 @@ def as_line(document: Document, keyphrases: list[Keyphrase], layout: Layout) -> 
         [
             [one.phrase, one.score, one.present, one.selected],
             [[span.field, span.start, span.end] for span in one.spans],
-            [one.label, one.type, one.variants],
+            [one.label, one.type, one.variants, one.negated, one.uri],
             [[reason.feature, reason.effect] for reason in one.why],
         ]
         for one in keyphrases
@@ -37,7 +37,13 @@ def results_of(lines: Iterable[str]) -> Results:
                 kind,
                 tuple(starmap(Reason, why)),
                 tuple(variants),
+                *more,
             )
-            for (phrase, score, present, selected), spans, (label, kind, variants), why in found
+            for (phrase, score, present, selected), spans, (
+                label,
+                kind,
+                variants,
+                *more,
+            ), why in found
         ]
         yield Document(text, name, title, fields=fields), keyphrases

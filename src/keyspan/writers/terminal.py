@@ -58,7 +58,10 @@ def _phrases(keyphrases: list[Keyphrase], layout: Layout) -> Text:
         Text.assemble(
             (printable(one.label or one.phrase), "bold" if one.selected else ""),
             (f" [{printable(one.type)}]" if one.type else "", "dim"),
-            ("*" * one.selected + " (absent)" * (not one.present), "dim"),
+            (
+                "*" * one.selected + " (absent)" * (not one.present) + " (negated)" * one.negated,
+                "dim",
+            ),
             ("".join(f"\n  {why.effect:+.2f} {why.feature}" for why in one.why), "dim"),
         )
         for one in keyphrases

@@ -12,7 +12,7 @@ from accelerate import Accelerator
 from torch.nn.utils.rnn import pad_sequence
 
 from keyspan.errors import KeyspanError
-from keyspan.methods.generator.checkpoints import Curve, Run
+from keyspan.methods.checkpoints import Curve, Run
 from keyspan.methods.generator.network import WEIGHTS
 from keyspan.methods.generator.plan import Pair, Plan, passes
 

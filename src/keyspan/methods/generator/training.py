@@ -16,7 +16,7 @@ from keyspan.document import Document
 from keyspan.errors import InputError, OptionError, require
 from keyspan.methods import hub
 from keyspan.methods.base import Report, Training
-from keyspan.methods.generator.checkpoints import Run
+from keyspan.methods.checkpoints import Run
 from keyspan.methods.generator.codec import Codec, Shape
 from keyspan.methods.generator.conversion import convert
 from keyspan.methods.generator.examples import ExampleMaker, usable

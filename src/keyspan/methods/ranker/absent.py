@@ -21,13 +21,12 @@ from keyspan.pipeline.sources.phrase_bank import (
     PhraseBank,
     as_matrix,
     is_corpus_phrase,
-    is_in_text,
     weighted_terms,
 )
 from keyspan.text.analyser import Analyser
 from keyspan.text.candidates import Candidates, pair_with_document
 from keyspan.text.language import Kind
-from keyspan.text.ngrams import LONGEST, ngram_candidates
+from keyspan.text.ngrams import LONGEST, is_in_text, ngram_candidates
 
 _ENOUGH_DOCUMENTS = 8000
 _NEGATIVES = 500_000
@@ -112,7 +111,7 @@ def _build_bank(
         vectors.append(as_matrix(count, terms, *own_terms))
         owner, gold = shard.gold
         once = np.unique(pair_with_document(owner, gold), return_index=True)[1]
-        marks = 2 - is_in_text(shard.candidates, owner[once], gold[once])
+        marks = 2 - is_in_text(shard.batch.tokens, owner[once], gold[once])
         chosen.append(as_matrix(count, keys, owner[once], gold[once], marks))
     return PhraseBank(
         [spellings[key] for key in keys.tolist()],

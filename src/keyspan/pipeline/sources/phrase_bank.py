@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from keyspan.arrays import Array, Arrays, Bools, Floats, Ints, Keys, is_among, probability
+from keyspan.arrays import Array, Arrays, Bools, Floats, Ints, Keys, probability
 from keyspan.corpus.counts import CorpusCounts
 from keyspan.corpus.table import short_keys
 from keyspan.document import Keyphrase
@@ -17,9 +17,9 @@ from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.features.competition import word_probabilities
 from keyspan.pipeline.parts import Source
 from keyspan.pipeline.pool import Offer
-from keyspan.text.candidates import Candidates, pair_with_document
+from keyspan.text.candidates import Candidates
 from keyspan.text.language import Kind
-from keyspan.text.ngrams import LONGEST, ngram_keys
+from keyspan.text.ngrams import LONGEST, is_in_text
 
 _TERMS_A_DOCUMENT = 60
 _NEIGHBOURS = 150
@@ -110,7 +110,7 @@ class PhraseBank(Source):
         # In a restricted bank, a phrase that only the left-out documents had does not exist.
         wanted &= (self._frequencies[0, phrase] > 0) | is_corpus_phrase(self.keys[phrase], corpus)
         wanted |= _at(near, document, phrase) > 0
-        wanted &= ~is_in_text(candidates, document, self.keys[phrase])
+        wanted &= ~is_in_text(tokens, document, self.keys[phrase])
         order = np.flatnonzero(wanted)[np.lexsort((phrase[wanted], document[wanted]))]
         document, phrase, held = document[order], phrase[order], held[order]
 
@@ -241,14 +241,6 @@ def is_corpus_phrase(keys: Keys, corpus: CorpusCounts) -> Bools:
     """Whether each phrase often stands whole, and documents dwell on it."""
     _, whole, repeated, leading = corpus.phrases[short_keys(keys)]
     return (whole >= 3) & (repeated + leading >= 3)
-
-
-def is_in_text(candidates: Candidates, documents: Ints, keys: Keys) -> Bools:
-    """Whether each phrase stands in its document, even where it is no candidate."""
-    tokens = candidates.tokens
-    unbroken = np.logical_and.accumulate([np.roll(tokens.is_word, -n) for n in range(LONGEST)])
-    in_text = pair_with_document(tokens.document, ngram_keys(tokens))[unbroken]
-    return is_among(pair_with_document(documents, keys), in_text)
 
 
 def _at(matrix: csr_array, rows: Ints, columns: Ints) -> Floats:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from keyspan.arrays import Array, Arrays, Keys
+from keyspan.arrays import Array, Arrays, Keys, is_among
 from keyspan.document import Keyphrase, Reason
 from keyspan.errors import InputError, warn
 from keyspan.modelstore import Attached
@@ -16,7 +16,9 @@ from keyspan.pipeline.parts import Source
 from keyspan.pipeline.pool import Offer
 from keyspan.readers.phrase_lists import Entry
 from keyspan.text.analyser import Analyser
+from keyspan.text.candidates import pair_with_document
 from keyspan.text.matching import PhraseIndex, Text
+from keyspan.text.negation import denials
 from keyspan.text.words import BASE, MODULUS
 
 _LISTED = "being in the vocabulary"
@@ -27,8 +29,8 @@ class Vocabulary(Source):
 
     COLUMNS: ClassVar[Mapping[str, str]] = {"in_vocabulary": _LISTED}
 
-    def __init__(self, entries: Sequence[Entry]) -> None:
-        self._entries = entries
+    def __init__(self, entries: Sequence[Entry], longest: bool = False) -> None:
+        self._entries, self._longest = entries, longest
         # Open and rejected entries are kept, so that their spellings match no other entry.
         accepted_first = sorted(entries, key=lambda entry: entry.state != "accepted")
         self._forms = [(form, entry) for entry in accepted_first for form in entry.forms]
@@ -45,12 +47,22 @@ class Vocabulary(Source):
         tokens = batch.tokens
         index, keys = self._index(tokens.analyser)
         mentions = index.find(Text.of(tokens))
-        form, start, stop = (one[self._is_accepted[mentions[0]]] for one in mentions)
+        mentions = mentions.where(self._is_accepted[mentions.number])
+        form, start, stop = mentions = mentions.longest() if self._longest else mentions
+        pairs = pair_with_document(tokens.document[start], keys[form])
+        negated = ~is_among(pairs, pairs[~mentions.denied(denials(tokens))])
         why = () if batch.effects is None else (Reason(_LISTED, 1.0),)
 
         def keyphrase(item: int) -> Keyphrase:
             entry, spelling = self._forms[form[item]][1], tokens.spelling(start[item], stop[item])
-            return Keyphrase(spelling, 1.0, label=entry.label, type=entry.type, why=why)
+            return Keyphrase(
+                spelling,
+                1.0,
+                label=entry.label,
+                type=entry.type,
+                why=why,
+                negated=bool(negated[item]),
+            )
 
         columns = {"in_vocabulary": np.ones(len(form))}
         return Offer(tokens.document[start], keys[form], start, stop, keyphrase, columns)

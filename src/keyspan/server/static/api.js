@@ -20,7 +20,7 @@ async function request(method, path, parameters = {}, body = undefined, type = u
   try {
     response = await fetch(`${path}?${new URLSearchParams(pairs)}`, { method, headers, body });
   } catch {
-    throw new Refusal("keyspan does not answer. Start it again, then repeat this.", 0);
+    throw new Refusal("keyspan does not answer. Start it again.", 0);
   }
   if (response.ok) return response;
   const { detail } = await response.json().catch(() => ({ detail: response.statusText }));
@@ -38,12 +38,13 @@ export async function upload(path, file, parameters) {
   return (await request("POST", path, { name: file.name, ...parameters }, file)).json();
 }
 
-export async function download(path, parameters) {
-  const response = await request("GET", path, parameters);
+/** Saves the answer as a file, and gives its name and the server's warnings. */
+export async function download(path, body) {
+  const response = await request("POST", path, {}, JSON.stringify(body), "application/json");
   const link = document.createElement("a");
   link.download = response.headers.get("Content-Disposition").split('"')[1];
   link.href = URL.createObjectURL(await response.blob());
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-  return link.download;
+  return [link.download, JSON.parse(response.headers.get("X-Warnings"))];
 }

@@ -1,9 +1,7 @@
 // Highlighting phrases in a text, and reading back what the user selects in it.
 
-import { element } from "./dom.js";
-
-/** Fill `holder` with a field's text. `decorate` gets each mark and its phrases, longest first. */
-export function highlight(holder, text, field, phrases, decorate) {
+/** A field's text in pieces, each with the phrases that cover it, longest first. */
+export function pieces(text, field, phrases) {
   const characters = Array.from(text); // spans count code points
   const places = phrases
     .flatMap((phrase) => phrase.spans.map((span) => ({ ...span, phrase })))
@@ -16,11 +14,7 @@ export function highlight(holder, text, field, phrases, decorate) {
   for (const { start, end, phrase } of places) {
     for (let piece = numbers.get(start); bounds[piece] < end; piece++) covering[piece].push(phrase);
   }
-  holder.replaceChildren();
-  covering.forEach((own, piece) => {
-    const part = characters.slice(bounds[piece], bounds[piece + 1]).join("");
-    holder.append(own.length ? decorate(element("mark", {}, part), own) : part);
-  });
+  return covering.map((own, at) => [characters.slice(bounds[at], bounds[at + 1]).join(""), own]);
 }
 
 /** What is selected inside `holder`, widened to whole words. */
@@ -38,5 +32,9 @@ export function selectedWords(holder) {
   let end = Math.min(start + range.toString().length, text.length);
   while (inWord(start) && inWord(start - 1)) start--;
   while (inWord(end - 1) && inWord(end)) end++;
-  return text.slice(start, end).replace(/\s+/g, " ").replace(/^[\s.,;:]+|[\s.,;:]+$/g, "");
+  // A full stop at the start belongs to ".NET", but not to the sentence before.
+  const loose = inWord(start - 1)
+    ? /^[\s.,;:]+|[\s.,;:]+$/g
+    : /^(?:[\s,;:]|\.(?!\p{L}))+|[\s.,;:]+$/gu;
+  return text.slice(start, end).replace(/\s+/g, " ").replace(loose, "");
 }

@@ -2,7 +2,7 @@
 
 import { send } from "./api.js";
 import { byId, element, span } from "./dom.js";
-import { highlight } from "./marks.js";
+import { pieces } from "./marks.js";
 
 let latest = 0;
 let typing;
@@ -10,9 +10,10 @@ let typing;
 function draw(given, phrases) {
   const strength = (own) => (own.some((one) => one.selected) ? "selected" : "weak");
   for (const field of ["title", "text"]) {
-    highlight(byId(`marked-${field}`), given[field], field, phrases, (mark, own) =>
-      Object.assign(mark, { className: strength(own) }),
+    const marked = pieces(given[field], field, phrases).map(([text, own]) =>
+      own.length ? element("mark", { className: strength(own) }, text) : text,
     );
+    byId(`marked-${field}`).replaceChildren(...marked);
   }
   const item = (one) => {
     const about = `${one.present ? "" : "not in the text · "}${one.score.toFixed(2)}`;

@@ -1,0 +1,130 @@
+"""Files on their way into a project, read as its earlier files were."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from keyspan.document import Document
+from keyspan.errors import InputError, collected_warnings
+from keyspan.readers.files import Listing, are_paired, listed, read_files
+from keyspan.readers.reader import Reader
+from keyspan.readers.source import File
+from keyspan.readers.tally import Tally
+
+Options = Mapping[str, Any]  # as `keyspan.read` takes them
+
+_COLUMNS = ("text_field", "title_field", "id_field", "keyphrase_field", "embedded_keywords")
+_LAYOUT = ("sheet", "header_row")
+_UNSET: dict[str, Any] = {
+    **dict.fromkeys((*_COLUMNS, *_LAYOUT, "on_error", "input_format", "encoding")),
+    "embedded_keywords": "keep",
+}
+_SAMPLE = 200
+
+
+@dataclass(frozen=True)
+class Incoming:
+    """A table, or several files of one document each."""
+
+    name: str
+    documents: list[Document]
+    options: Options
+    unreadable: list[str]  # why, for each record
+    warnings: list[str]
+    tally: Tally
+
+
+def read_incoming(
+    path: str | Path, given: Options, earlier: Sequence[Options], ignored: Collection[Path] = ()
+) -> list[Incoming]:
+    """Options that are not `given` are those of the latest `earlier` import that fits the file."""
+    given = {name: value for name, value in given.items() if value not in (_UNSET[name], (), [])}
+    with listed([path], Reader.of(**_UNSET | given).options, ignored) as files:
+        groups = [files] if are_paired(files) else [[one] for one in files]
+        read = [_read(group, given, earlier) for group in groups]
+    found = []
+    for is_table, run in groupby(read, lambda one: len(one.documents) > 1):
+        own = list(run)
+        found += own if is_table or len(own) == 1 else [_together(str(path), own)]
+    if not any(one.title.strip() or one.text.strip() for each in found for one in each.documents):
+        causes = [cause for one in found for cause in (*one.tally.skipped, *one.unreadable)]
+        raise InputError(causes[0] if causes else f"{path} holds no text. Give a file that does.")
+    return found
+
+
+def text_columns(documents: Sequence[Document]) -> list[str]:
+    """The columns that the text was joined from, in its order."""
+    found: dict[str, int] = {}
+    for one in documents[:_SAMPLE]:
+        places = {name: place_of(one, name) for name in one.fields}
+        for name, place in places.items():
+            if place and [*places.values()].count(place) == 1:
+                found[name] = max(found.get(name, 0), place[0])
+    return sorted(found, key=found.__getitem__)
+
+
+def place_of(document: Document, column: str) -> tuple[int, int] | None:
+    """Where a cell stands in the text."""
+    cell = document.fields.get(column)
+    if not isinstance(cell, str) or not cell.strip():
+        return None
+    start = f"\n\n{document.text}\n\n".find(f"\n\n{cell}\n\n")
+    return (start, start + len(cell)) if start >= 0 else None
+
+
+def _read(files: Listing, given: Options, earlier: Sequence[Options]) -> Incoming:
+    for options in _attempts(given, earlier):
+        with suppress(InputError):
+            if (found := _read_with(files, options)).documents:
+                return found
+    return _read_with(files, given)
+
+
+def _attempts(given: Options, earlier: Sequence[Options]) -> Iterator[Options]:
+    """Each names its text's columns, so a file that it does not fit is refused and not misread."""
+    tried: list[Options] = []
+    for options in reversed(earlier):
+        for names in ((*_COLUMNS, *_LAYOUT), _COLUMNS):
+            attempt = {name: options[name] for name in names if options.get(name)} | dict(given)
+            if attempt.get("text_field") and attempt not in (given, *tried):
+                tried.append(attempt)
+                yield attempt
+
+
+def _read_with(files: Listing, options: Options) -> Incoming:
+    reader, tally = Reader.of(**_UNSET | dict(options)), Tally()
+    own = [replace(one, options=reader.options) if isinstance(one, File) else one for one in files]
+    with collected_warnings() as warnings:
+        documents = list(reader.documents(read_files(own, reader.on_error, tally)))
+    said = list(map(str, warnings))
+    names = {name for one in documents[:_SAMPLE] for name in one.fields}
+    chosen: dict[str, Any] = {"text_field": text_columns(documents)}
+    for part in ("id", "title"):
+        noted = (name for name in names if repr(name) in tally.notes.get(part, ()))
+        chosen[f"{part}_field"] = next(noted, None)
+    return Incoming(
+        next((one.name for one in files if isinstance(one, File)), ""),
+        documents,
+        chosen | {name: value for name, value in options.items() if name != "on_error"},
+        [one.removeprefix("Skipped ") for one in said if one.startswith("Skipped ")]
+        + tally.skipped,
+        [one for one in said if not one.startswith("Skipped ")],
+        tally,
+    )
+
+
+def _together(name: str, files: Sequence[Incoming]) -> Incoming:
+    tally = Tally()
+    for one in files:
+        tally.add(one.tally)
+    return Incoming(
+        name,
+        [document for one in files for document in one.documents],
+        next((one for one in files if one.documents), files[0]).options,
+        [cause for one in files for cause in one.unreadable],
+        [warning for one in files for warning in one.warnings],
+        tally,
+    )

@@ -1,0 +1,116 @@
+"""What is looked up about the terms. A decision changes only what it touches."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+
+import numpy as np
+
+from keyspan.annotation.concordance import Concordance
+from keyspan.annotation.records import TermRecord
+from keyspan.annotation.search import searchable
+from keyspan.arrays import Ints, stable_order
+from keyspan.text.mentions import Mentions
+from keyspan.text.words import fold
+
+_NONE = np.zeros(0, np.int32)
+
+
+class TermIndex:
+    def __init__(self, text: Concordance) -> None:
+        self._text = text
+        self.terms: dict[int, TermRecord] = {}
+        self.owners: dict[str, int] = {}  # by the folded form
+        self.searchable: dict[int, str] = {}
+        self.ranking: list[int] = []
+        self.unmentioned: set[int] = set()  # undecided terms of an import that was taken back
+        self.covering = np.zeros(len(text.document), np.int16)  # accepted mentions on each token
+        self._mentions: dict[int, Mentions] = {}  # of each term, numbered by its forms
+        # Forms with the same stems, or the same letters, compete for a mention.
+        self._groups: dict[str, tuple[Hashable, ...]] = {}
+        self._rivals: dict[Hashable, set[int]] = defaultdict(set)
+
+    def mentions(self, id: int) -> Mentions:
+        return self._mentions.get(id) or Mentions(_NONE, _NONE, _NONE)
+
+    def owner(self, form: str) -> TermRecord | None:
+        return self.terms.get(self.owners.get(fold(form), 0))
+
+    def share(self, id: int, forms: Sequence[str]) -> float:
+        """Of the term's mentions."""
+        own = np.array([form in forms for form in self.terms[id].forms])[self.mentions(id).number]
+        return float(own.mean()) if len(own) else 0.0
+
+    def update(self, terms: Mapping[int, TermRecord]) -> None:
+        known = self.terms
+        changed = {id for id, one in terms.items() if known.get(id) is not one}
+        changed = {id for id in changed if known.get(id) != terms[id]} | (
+            known.keys() - terms.keys()
+        )
+        before = [(id, known[id]) for id in changed if id in known]
+        now = [(id, terms[id]) for id in changed if id in terms]
+        self._group(form for _, term in now for form in term.forms)
+        for id, term in before:
+            for form in term.forms:
+                self.owners.pop(fold(form), None)
+                for group in self._groups[form]:
+                    self._rivals[group].discard(id)
+        for id, term in now:
+            self.searchable[id] = searchable(term.name, *term.forms)
+            for form in term.forms:
+                self.owners[fold(form)] = id
+                for group in self._groups[form]:
+                    self._rivals[group].add(id)
+        touched = self._with_rivals([term for _, term in (*before, *now)], terms) | changed
+        self._cover(touched, -1)
+        self.terms = dict(terms)
+        if {(id, one.score) for id, one in before} != {(id, one.score) for id, one in now}:
+            self.ranking = sorted(terms, key=lambda id: (-terms[id].score, id))
+        is_same = (
+            len(touched) == len(before) == len(now) == 1 and before[0][1].forms == now[0][1].forms
+        )
+        if touched and not is_same:
+            self._find([id for id in touched if id in terms])
+        self._cover(touched, 1)
+        self.unmentioned -= touched
+        for id in touched & terms.keys():
+            if terms[id].state == "open" and terms[id].score and not len(self.mentions(id).start):
+                self.unmentioned.add(id)
+
+    def _group(self, forms: Iterable[str]) -> None:
+        new, analyser = [form for form in forms if form not in self._groups], self._text.analyser
+        for form, key in zip(new, analyser.keys(new).tolist(), strict=True):
+            self._groups[form] = (key, analyser.closed_form(form))
+
+    def _with_rivals(
+        self, changed: Sequence[TermRecord], terms: Mapping[int, TermRecord]
+    ) -> set[int]:
+        found: set[int] = set()
+        while changed:
+            groups = {
+                group for term in changed for form in term.forms for group in self._groups[form]
+            }
+            more = set().union(*map(self._rivals.__getitem__, groups)) - found
+            found, changed = found | more, [terms[id] for id in more]
+        return found
+
+    def _find(self, ids: list[int]) -> None:
+        """In the order of the exported vocabulary, so that it tags the same."""
+        terms = self.terms
+        ids.sort(key=lambda id: (terms[id].state != "accepted", -terms[id].score, id))
+        firsts = np.cumsum([0, *(len(terms[id].forms) for id in ids)])
+        found = self._text.mentions([form for id in ids for form in terms[id].forms])
+        found = found.where(stable_order(found.number.astype(np.int64)))
+        bounds = np.searchsorted(found.number, firsts).tolist()
+        for at, id in enumerate(ids):
+            number, start, stop = (one[bounds[at] : bounds[at + 1]] for one in found)
+            self._mentions[id] = Mentions(number - int(firsts[at]), start, stop)
+
+    def _cover(self, ids: Iterable[int], step: int) -> None:
+        for id in ids:
+            if id in self.terms and self.terms[id].state == "accepted":
+                np.add.at(self.covering, _tokens(self.mentions(id)), np.int16(step))
+
+
+def _tokens(mentions: Mentions) -> Ints:
+    sizes = mentions.stop - mentions.start
+    return np.repeat(mentions.stop - np.cumsum(sizes), sizes) + np.arange(sizes.sum())

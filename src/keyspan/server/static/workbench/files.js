@@ -1,0 +1,241 @@
+// The view that imports and exports, and that lists the imports and the latest changes.
+
+import { download, upload } from "../api.js";
+import { newAction, remember, save } from "./actions.js";
+import { refresh } from "./loading.js";
+import { counted, Field, html, number, once, Select, setField } from "./parts.js";
+import { say, state, update, working } from "./store.js";
+
+const DECIMALS = [
+  [".", "1,234.50"],
+  [",", "1.234,50"],
+];
+const DATES = [
+  ["", "order of dates unknown"],
+  ["dmy", "day first"],
+  ["mdy", "month first"],
+];
+const READING = {
+  text_field: "Text columns",
+  title_field: "Title column",
+  id_field: "Id column",
+  keyphrase_field: "Keyphrase column",
+  sheet: "Sheet",
+  header_row: "Header row",
+  encoding: "Encoding",
+  input_format: "Format",
+};
+
+export function exportFile(what, body = {}) {
+  working(`Exporting the ${what}`, async () => {
+    const [name, warnings] = await download(`api/export/${what}`, body);
+    say([`Saved ${name}.`, ...warnings].join(" "), warnings.length > 0);
+  });
+}
+
+const counts = (one) =>
+  ["new", "updated", "known", "unreadable"]
+    .map((name) => `${number(one[name])} ${name}`)
+    .join(", ");
+
+export const Unread = ({ columns = state.status.unread }) =>
+  columns.map(
+    ({ column, cells, examples }) => html`<p class="notice unread">
+    ${counted(cells, "cell")} of ${column} could not be read, such as “${examples.join("”, “")}”. No sum or month has them.
+  </p>`,
+  );
+
+async function imported(answer) {
+  if (answer.changed.length)
+    remember({ action: answer.action, summary: answer.summary, reloads: true });
+  await refresh();
+  update({ lists: {}, items: {} });
+}
+
+function parameters({ options }) {
+  const given = Object.entries(options).filter(([, value]) => value !== "");
+  const columns =
+    options.text_field
+      ?.split("+")
+      .map((one) => one.trim())
+      .filter(Boolean) ?? [];
+  return { ...Object.fromEntries(given), text_field: columns };
+}
+
+/** Each file has a card of its own, so one that fails hides nothing about the others. */
+function attempt(one, name, work) {
+  one.isBusy = true;
+  return working(`${name} ${one.file.name}`, async () => {
+    one.error = await work().then(
+      () => "",
+      (error) => error.message,
+    );
+    one.isBusy = false;
+  });
+}
+
+const preview = (one) =>
+  attempt(one, "Reading", async () => {
+    let sent;
+    do {
+      [sent, one.preview] = [one.options, null];
+      one.preview = await upload("api/import/documents", one.file, {
+        ...parameters(one),
+        preview: true,
+      });
+    } while (sent !== one.options);
+  });
+
+async function takeIn(one) {
+  await attempt(one, "Importing", async () => {
+    await imported(
+      await upload("api/import/documents", one.file, { ...parameters(one), action: newAction() }),
+    );
+    update({ uploads: state.uploads.filter((other) => other !== one) });
+    say(`Imported ${one.file.name}.`);
+  });
+  for (const other of state.uploads) if (other !== one) await preview(other); // it may be known now
+}
+
+function onFiles(work) {
+  return async ({ target }) => {
+    const files = [...target.files];
+    target.value = "";
+    for (const file of files) await work(file);
+  };
+}
+
+function offer(file) {
+  const one = { file, options: {} };
+  state.uploads = [...state.uploads, one];
+  return preview(one);
+}
+
+const importVocabulary = (file) =>
+  working(`Importing ${file.name}`, async () => {
+    const answer = await upload("api/import/vocabulary", file, { action: newAction() });
+    await imported(answer);
+    say(`${answer.summary.replace("Import", "Imported")}.`);
+  });
+
+function Upload({ one }) {
+  const { file, options, preview: seen, error, isBusy } = one;
+  const set = (name, reads) => (value) => {
+    one.options = { ...one.options, [name]: value };
+    one.isEdited = !reads;
+    reads && !isBusy ? preview(one) : update();
+  };
+  const again = () => one.isEdited && set("by_id", true)(options.by_id ?? true);
+  const chosen = (name) => [seen?.options[name] ?? []].flat().join(" + ");
+  const close = () => update({ uploads: state.uploads.filter((other) => other !== one) });
+  return html`<div class="card upload">
+    <h3 class="name">${file.name}</h3>
+    ${error && html`<p class="error">${error}</p>`}
+    ${
+      seen &&
+      html`
+      <p><b class="counts">${counts(seen)}</b></p>
+      <${Unread} columns=${seen.cells} />
+      ${seen.warnings.map((text) => html`<p class="notice">${text}</p>`)}
+      <ul class="faint">${seen.samples.map((text) => html`<li class="name">${text}</li>`)}</ul>
+      ${seen.updates.map(([was, now]) => html`<p class="hint"><del>${was}</del><br />${now}</p>`)}`
+    }
+    <div class="wrap">
+      <${Select} label="Amounts" value=${options.decimal ?? seen?.decimal ?? "."} choices=${DECIMALS} onChoice=${set("decimal", true)} />
+      <${Select} label="Dates" value=${options.dates || (seen?.dates ?? "")} choices=${DATES} onChoice=${set("dates", true)} />
+      <label><input type="checkbox" checked=${options.by_id ?? true} onChange=${(event) => set("by_id", true)(event.target.checked)} /> A known id is an update</label>
+    </div>
+    <details open=${Boolean(error) || Object.keys(READING).some((name) => options[name])}>
+      <summary>How it is read${seen && `: ${chosen("text_field") || "as text"}`}</summary>
+      ${seen?.columns.length > 0 && html`<p class="faint">Columns: ${seen.columns.join(", ")}. Join several text columns with +.</p>`}
+      <div class="options">
+        ${Object.entries(READING).map(
+          ([name, label]) => html`<label>${label}
+          <${Field} label=${label} placeholder=${chosen(name)} value=${options[name]} onText=${set(name, false)} onBlur=${again} />
+        </label>`,
+        )}
+      </div>
+    </details>
+    <p class="wrap">
+      <button class="primary" disabled=${!seen || isBusy || one.isEdited} onClick=${once(() => takeIn(one))}>Import</button>
+      <button onClick=${close}>Cancel</button>
+    </p>
+  </div>`;
+}
+
+function Imported({ one }) {
+  const { id, name, version, decimal, dates, taken_back: isBack } = one;
+  const amend = (verb, changes) => {
+    const body = { version, decimal, dates, taken_back: isBack, ...changes };
+    save({ summary: `${verb} ${name}`, path: `api/imports/${id}`, body, reloads: true });
+  };
+  const disabled = state.queue.length > 0;
+  return html`<div class="wrap import">
+    <b class="name ${isBack ? "rejected" : ""}" title=${name}>${name}</b><span class="faint">${counts(one)}</span>
+    <${Select} label="Amounts" disabled=${disabled} value=${decimal} choices=${DECIMALS} onChoice=${(value) => amend("Reread", { decimal: value })} />
+    <${Select} label="Dates" disabled=${disabled} value=${dates} choices=${DATES} onChoice=${(value) => amend("Reread", { dates: value })} />
+    <button disabled=${disabled} onClick=${once(() => amend(isBack ? "Restore" : "Take back", { taken_back: !isBack }))}>${isBack ? "Restore" : "Take back"}</button>
+  </div>`;
+}
+
+export function View() {
+  const { imports, history } = state.status;
+  const withTags = Boolean(state.fields.withTags);
+  const file = (name, what, body = {}) =>
+    html`<button onClick=${once(() => exportFile(what, { with_tags: withTags, ...body }))}>${name}</button>`;
+  const reverse = (of, summary) =>
+    save({
+      summary: `Take back: ${summary}`,
+      method: "POST",
+      path: "api/reverse",
+      body: { of },
+      reloads: true,
+    });
+  return html`<main id="files">
+    <h2>Import</h2>
+    <div class="cards">
+      <div class="card">
+        <h3><label for="import-documents">More documents</label></h3>
+        <p>Any file that keyspan reads. You see what it would change before anything does.</p>
+        <input id="import-documents" type="file" multiple onChange=${onFiles(offer)} />
+      </div>
+      <div class="card">
+        <h3><label for="import-vocabulary">A vocabulary</label></h3>
+        <p>Nestor's files or keyspan's. Their decisions replace yours for the spellings they list; Undo takes that back.</p>
+        <input id="import-vocabulary" type="file" multiple onChange=${onFiles(importVocabulary)} />
+      </div>
+    </div>
+    ${state.uploads.map((one) => html`<${Upload} key=${one} one=${one} />`)}
+    <div id="imports" class="stack">${imports.map((one) => html`<${Imported} key=${one.id} one=${one} />`)}</div>
+    <${Unread} />
+    <h2>Export</h2>
+    <div class="cards">
+      <div class="card">
+        <h3>Tables</h3>
+        <p>Your table with a column of tags for each type, or with a row for each item, problem and action.</p>
+        <div class="wrap">${file("table.csv", "table")}${file("triples.csv", "triples")}</div>
+      </div>
+      <div class="card">
+        <h3>Vocabulary</h3>
+        <p>Tags new records with <code>keyspan extract</code>. Nestor takes words and phrases apart.</p>
+        <div class="wrap">
+          ${file("vocabulary.csv", "vocabulary")}${file("words.csv", "vocabulary", { part: "words" })}${file("phrases.csv", "vocabulary", { part: "phrases" })}
+        </div>
+      </div>
+      <div class="card">
+        <h3>Labels and model</h3>
+        <p>The reviews for <code>keyspan train</code>, every token's tag, or a model to unzip.</p>
+        <div class="wrap">${file("labels.jsonl", "labels")}${file("tokens.iob", "iob")}${file("model.zip", "model")}</div>
+        <p><label><input type="checkbox" checked=${withTags} onChange=${() => setField("withTags")(!withTags)} /> Label unreviewed documents with their tags</label></p>
+      </div>
+    </div>
+    <h2>The latest changes <small>of all tabs</small></h2>
+    <div id="history" class="stack">
+      ${history.map(
+        ([action, summary]) => html`<div key=${action} class="line">
+        <button class="link" onClick=${once(() => reverse(action, summary))}>Take back</button><span class="name">${summary}</span>
+      </div>`,
+      )}
+    </div>
+  </main>`;
+}

@@ -1,0 +1,162 @@
+// Fetching what the route needs: a list, the open item and the next ones, or tables.
+
+import { get, send } from "../api.js";
+import { move } from "./route.js";
+import { say, state, update } from "./store.js";
+
+const AHEAD = 2;
+const asked = new Set();
+let clock = 0; // orders answers and this tab's own changes
+
+export const keyOf = (id, view = state.route.view) => `${view}/${id}`;
+export const isPending = (key) => state.queue.some((one) => one.key === key);
+export const touch = (item) => Object.assign(item, { touched: ++clock });
+export const filterOf = ({ only, search, where }) => only ?? (search || where.length ? "" : "open");
+
+const queryOf = (route) => ({
+  search: route.search ?? "",
+  only: filterOf(route),
+  where: route.where,
+});
+// It changes with every change to the project, whoever made it.
+const revision = () => `${state.status.history[0]?.[0]} ${state.status.training.learned_from}`;
+
+/** The route's list, once it has come. */
+export function list() {
+  const own = state.lists[state.route.view];
+  return own?.query === JSON.stringify(queryOf(state.route)) ? own : undefined;
+}
+
+/** The item that is both highlighted and open. */
+export const current = () =>
+  list()?.ids.includes(state.route.at) ? state.items[keyOf(state.route.at)] : undefined;
+
+export async function refresh() {
+  const status = await get("api/status");
+  update({ status, offline: "" });
+}
+
+/** Once at a time. A failure is tried again at the next poll, unless it is a refusal. */
+async function load(name, work, refused = () => {}) {
+  if (asked.has(name) || state.offline) return;
+  asked.add(name);
+  state.loading++;
+  try {
+    await work();
+  } catch (error) {
+    if ([0, 503].includes(error.status)) state.offline = error.message;
+    else refused(error);
+  }
+  asked.delete(name);
+  update({ loading: state.loading - 1 });
+}
+
+/** `seen` is the version that a change will name: the listed one, and never one that came later. */
+function receive(key, data, since, isSeen) {
+  const item = (state.items[key] ??= { key });
+  if (isPending(key) || item.touched > since) return false;
+  if (isSeen || item.seen === undefined) item.seen = state.drafts[key]?.version ?? data.version;
+  if (item.version !== data.version && !data.revision) item.revision = undefined;
+  Object.assign(item, data);
+  return true;
+}
+
+export function extend(side) {
+  const { view } = state.route;
+  const own = list();
+  if (!own?.[side]) return;
+  const row = side === "after" ? own.ids.at(-1) : own.ids[0];
+  const stop = () => (own[side] = false);
+  load(
+    `${view} ${own.query} ${side}`,
+    async () => {
+      const since = ++clock;
+      const page = await send("POST", `api/${view}/list`, { ...JSON.parse(own.query), row, side });
+      const added = page.rows.filter(({ id }) => !own.ids.includes(id));
+      for (const one of added) receive(keyOf(one.id, view), one, since, true);
+      const ids = added.map(({ id }) => id);
+      own.ids = side === "after" ? [...own.ids, ...ids] : [...ids, ...own.ids];
+      own[side] = page[side] && ids.length > 0;
+    },
+    stop,
+  );
+}
+
+function loadList({ view, at }, query) {
+  const isWanted = () =>
+    view === state.route.view && query === JSON.stringify(queryOf(state.route));
+  const refused = (error) => {
+    if (isWanted()) state.lists[view] = { query, ids: [], total: 0, missing: at };
+    say(error.message, true);
+  };
+  load(
+    `${view} list`,
+    async () => {
+      const since = ++clock;
+      const { rows, ...page } = await send("POST", `api/${view}/list`, {
+        ...JSON.parse(query),
+        row: at,
+      });
+      if (!isWanted()) return;
+      for (const one of rows) receive(keyOf(one.id, view), one, since, true);
+      state.lists[view] = { ...page, query, ids: rows.map(({ id }) => id), missing: at };
+    },
+    refused,
+  );
+}
+
+function loadItem(key) {
+  const [item, wanted] = [state.items[key], revision()];
+  if (item.revision === wanted || isPending(key)) return;
+  const refused = (error) => Object.assign(item, { revision: wanted, gone: error.message });
+  load(
+    key,
+    async () => {
+      const since = ++clock;
+      const data = await get(`api/${key}`);
+      // What is on offer must not change under the user's finger.
+      const stays = item === current() && item.revision && item.version === data.version;
+      const kept = stays && !item.gone ? { suggested: item.suggested, phrases: item.phrases } : {};
+      receive(key, { ...data, ...kept, revision: wanted, gone: undefined }, since, false);
+    },
+    refused,
+  );
+}
+
+/** A table of the overview. While a newer one is on its way, this is the last, marked `stale`. */
+export function table(name, question) {
+  const wanted = `${revision()} ${JSON.stringify(question)}`;
+  const own = state.tables[name];
+  if (own?.wanted === wanted) return own;
+  const refused = (error) => (state.tables[name] = { wanted, error: error.message });
+  load(
+    `table ${name}`,
+    async () => {
+      state.tables[name] = { wanted, question, ...(await send("POST", "api/pivot", question)) };
+    },
+    refused,
+  );
+  return own && { ...own, stale: true };
+}
+
+/** After each update. */
+export function loadWhatIsMissing() {
+  const { route } = state;
+  if (!state.status || !["terms", "documents"].includes(route.view)) return;
+  const own = list();
+  const place = own?.ids.indexOf(route.at);
+  if (!own || (place < 0 && route.at !== undefined && own.missing !== route.at)) {
+    return loadList(route, JSON.stringify(queryOf(route)));
+  }
+  if (place < 0) return own.ids.length && move({ at: own.ids[0] });
+  for (const id of own.ids.slice(place, place + 1 + AHEAD)) loadItem(keyOf(id));
+  if (place > own.ids.length - 20) extend("after");
+  if (place < 10) extend("before");
+}
+
+export function step(rows) {
+  const ids = list()?.ids ?? [];
+  const at = ids[ids.indexOf(state.route.at) + rows];
+  if (at !== undefined) move({ at });
+  return at !== undefined;
+}

@@ -1,0 +1,107 @@
+"""Imports: known and updated records, each file's own conventions, and taking them back."""
+
+import io
+
+import pandas
+import pytest
+from conftest import run
+from servers import started
+
+JULY = """\
+WO,Date,Asset,Problem,Action,Cost
+101,2024-07-01,A,PUMP LEAKING,REPLACED PUMP,"1,000.50"
+102,2024-07-20,B,BAFFLE CRACKED,STOP DRILLED,(500.00)
+103,2024-07-21,B,HOSE WORN,REPLACED HOSE,AUD 700
+104,2024-07-22,A,BELT WORN,NONE,"12,50"
+"""
+AUGUST = """\
+WO;Date;Asset;Problem;Action;Cost
+101;01.07.2024;A;PUMP LEAKING;REPLACED PUMP;1.000,50 €
+103;21.07.2024;B;HOSE WORN;REPLACED HOSE;800
+105;02.08.2024;A;WINCH NOISY;GREASED WINCH;2,25
+"""
+OPTIONS = ("--text-field", "Problem", "--text-field", "Action")
+
+
+def counts(preview):
+    return [preview[name] for name in ("new", "updated", "known", "unreadable")]
+
+
+@pytest.fixture
+def july(tmp_path, save):
+    options = (*OPTIONS, "--id-field", "WO")
+    with started("annotate", tmp_path / "p", save("july.csv", JULY), *options) as server:
+        yield server
+
+
+def test_a_later_file_is_previewed_read_its_own_way_and_taken_back(july, tmp_path):
+    status = july.look("status")
+    assert status["amounts"] == ["Cost"]
+    assert "WO" not in status["dimensions"]
+    assert status["unread"] == [{"column": "Cost", "cells": 1, "examples": ["12,50"]}]
+    before = july.totals("Date (month)", amount="Cost")
+    assert before == {"2024-07": 1200.5}
+
+    assert counts(july.upload("august.csv", AUGUST, preview=True)) == [1, 1, 1, 0]
+    assert july.look("status") == status
+    added = july.upload("august.csv", AUGUST)
+    after = {"2024-07": 1300.5, "2024-08": 2.25}
+    assert july.totals("Date (month)", amount="Cost") == after
+    assert july.upload("august.csv", AUGUST) == {"changed": []}
+
+    july.review(4, ["winch"])
+    undone = july.undo(added)
+    assert july.totals("Date (month)", amount="Cost") == before
+    assert (july.count(), july.look("status")["reviewed"]) == (4, 0)
+    assert july.rows("terms", search="winch") == []
+    july.undo(undone)
+    assert (july.count(), july.look("status")["reviewed"]) == (5, 1)
+
+    july.accept(Item="pump, hose")
+    options = ("--rows", "Asset", "--columns", "Date (month)", "--sum", "Cost")
+    result = run("export", tmp_path / "p", "pivot", *options, "-o", tmp_path / "all.csv")
+    assert "'12,50'" in result.stderr
+    table = pandas.read_csv(tmp_path / "all.csv", index_col=0)
+    assert table.loc["A"].to_dict() == {"Cost": 1002.75, "2024-07": 1000.5, "2024-08": 2.25}
+    run("export", tmp_path / "p", "pivot", *options, "--where", "Item=hose", "-o", tmp_path / "b")
+    assert pandas.read_csv(tmp_path / "b")["Cost"].tolist() == [800]
+    run("export", tmp_path / "p", "pivot", "--where", "Item=hos", "-o", tmp_path / "b", status=2)
+
+
+def test_a_removed_document_counts_nowhere(july):
+    july.accept(Problem="worn")
+    july.ask("PUT", "/api/documents/2/removed", {"removed": True})
+    assert july.totals("Problem") == {"worn": july.term("worn")["documents"]} == {"worn": 1}
+    assert len(pandas.read_csv(io.BytesIO(july.exported("table")))) == 3
+    assert [one["id"] for one in july.rows("documents", only="removed")] == [2]
+
+
+def test_a_file_that_cannot_be_used_says_why_in_the_words_of_the_page(july):
+    assert "empty.csv" in july.upload("empty.csv", "", 422)["detail"]
+    unclear = "a,b\nsome more words,other words here\n"
+    assert "“Text columns”" in july.upload("two.csv", unclear, 422)["detail"]
+    lines = '{"text": "pump"}\n{broken\n{"text": "hose"}\n'
+    preview = july.upload("lines.jsonl", lines, preview=True)
+    assert counts(preview) == [2, 0, 0, 1]
+    assert preview["warnings"][0].startswith("lines.jsonl, line 2")
+
+
+def test_records_without_ids_are_known_by_what_their_cells_mean(tmp_path, save):
+    first = "date,text,cost\n2024-08-03,pump noisy,407.4\n2024-08-03,pump noisy,407.4\n"
+    later = "cost,text,date,site\n" + "$407.40,pump noisy,8/3/2024,N\n" * 3 + "1,fan,8/30/2024,N\n"
+    files = save("first.csv", first), save("later.csv", later)
+    with started("annotate", tmp_path / "p", *files) as server:
+        assert counts(server.look("status")["imports"][1]) == [2, 0, 2, 0]
+        assert server.totals("date (month)", amount="cost") == {"2024-08": 1223.2}
+
+
+def test_dates_in_another_order_are_counted_and_change_no_others(tmp_path, save):
+    days = ["13/01/2024", "14/01/2024", "01/02/2024", "03/25/2024", "5-Feb-24", "soon", ""]
+    table = "date,text\n" + "".join(f"{day},pump noisy\n" for day in days)
+    with started("annotate", tmp_path / "p", save("a.csv", table)) as server:
+        months = {"(empty)": 1, "(not read)": 2, "2024-01": 2, "2024-02": 2}
+        assert server.totals("date (month)") == months
+        [source] = server.look("status")["imports"]
+        amended = {"version": source["version"], "decimal": ".", "taken_back": False}
+        server.ask("PUT", "/api/imports/1", amended | {"dates": "mdy"})
+        assert server.totals("date (month)")["2024-03"] == 1
