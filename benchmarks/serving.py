@@ -11,12 +11,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from commands import print_header, print_row
 from common import DATA, corpus
 
 import keyspan
@@ -67,19 +69,38 @@ def write_work_orders(path: Path) -> None:
             writer.writerow([date, asset, f"{text}, {draw.choice(texts)}", *rest])
 
 
-def session(turn: int, client: Client) -> Iterator[tuple[str, str, str, Any]]:
-    term = client.ask("GET", "/api/terms?only=open")["terms"][0]
-    decision = {"version": term["version"], "name": term["name"], "state": "accepted"}
-    grouped = "down=Item&across=Problem&of=Item&amount=Cost&column=BscStartDate+(month)"
-    yield "search the terms", "GET", "/api/terms?search=e", None
-    yield "a term in context", "GET", f"/api/terms/{term['id']}", None
-    yield "decide a term", "PUT", f"/api/terms/{term['id']}", decision
+def actions(turn: int, client: Client) -> Iterator[tuple[str, str, str, Any]]:
+    """The first table follows a decision, and so must tag all records anew."""
+
+    def deciding(kind: str) -> tuple[str, str, str, Any]:
+        term = client.ask("POST", "/api/terms/list", {"only": "open"})["rows"][0]
+        decision = {"version": term["version"], "name": term["name"], "state": "accepted"}
+        decision |= {"type": kind, "action": f"{kind}-{turn}"}
+        return "decide a term", "PUT", f"/api/terms/{term['id']}", decision
+
+    by_month = {"rows": "Asset", "columns": "BscStartDate (month)", "amount": "Cost"}
+    by_month |= {"where": [["Item", "pump"]]}
+    yield "search the terms", "POST", "/api/terms/list", {"search": "hyd"}
+    yield "list the terms", "POST", "/api/terms/list", {}
+    yield deciding("Item")
     yield "the tagged share, after a decision", "GET", "/api/status", None
-    yield "add a term", "POST", "/api/terms", {"phrase": f"new part {turn}"}
-    yield "the documents to review", "GET", "/api/documents?only=open&search=pump&tag=oil", None
+    top = client.ask("POST", "/api/terms/list", {})["rows"][turn]["id"]
+    yield "a term in context, with its suggested type", "GET", f"/api/terms/{top}", None
+    yield "undo", "POST", "/api/reverse", {"of": f"Item-{turn}"}
+    yield "add a term", "POST", "/api/terms", {"phrase": f"spare part {turn}"}
+    yield "search the documents", "POST", "/api/documents/list", {"only": "open", "search": "pump"}
     yield "a document with suggestions", "GET", f"/api/documents/{turn}", None
     yield "save a review", "PUT", f"/api/documents/{turn}", {"version": 0, "keyphrases": []}
-    yield "the overview", "GET", f"/api/overview?{grouped}", None
+    yield "count a type's tags, after a decision", "POST", "/api/pivot", {"rows": "Item"}
+    yield "then items by problems", "POST", "/api/pivot", {"rows": "Item", "columns": "Problem"}
+    yield "then the triples", "POST", "/api/pivot", {"rows": "triples"}
+    yield (
+        "then a tag's cost by asset and month",
+        "POST",
+        "/api/pivot",
+        by_month,
+    )
+    yield deciding("Problem")
 
 
 def workbench() -> None:
@@ -89,15 +110,17 @@ def workbench() -> None:
         options = ("--no-browser", "--vocabulary", DATA / "maintenance/nestor-vocab-1g.csv")
         started = time.perf_counter()
         with running("annotate", Path(folder, "project"), source, *options) as port:
-            client, slowest = Client(port), {"import, once": time.perf_counter() - started}
+            client, seconds = Client(port), defaultdict(list)
+            seconds["import, once"].append(time.perf_counter() - started)
             for turn in range(10):
-                for name, *request in session(turn, client):
+                for name, *request in actions(turn, client):
                     client.ask(*request)
-                    slowest[name] = max(slowest.get(name, 0), client.seconds[-1])
-            client.ask("GET", "/api/export/table")
-            slowest["export the table"] = client.seconds[-1]
-    print(f"| with {WORK_ORDERS:,} work orders | seconds, slowest of ten |\n| --- | --- |")
-    print("\n".join(f"| {name} | {seconds:.2f} |" for name, seconds in slowest.items()))
+                    seconds[name].append(client.seconds[-1])
+            client.ask("POST", "/api/export/table", {})
+            seconds["export the table"].append(client.seconds[-1])
+    print_header(f"with {WORK_ORDERS:,} work orders", "median ms", "slowest of ten")
+    for name, own in seconds.items():
+        print_row(name, f"{1000 * statistics.median(own):,.0f}", f"{1000 * max(own):,.0f}")
 
 
 def service() -> None:

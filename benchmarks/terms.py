@@ -1,14 +1,24 @@
-"""Term ranking on MaintIE, and variants on MaintNorm: python benchmarks/terms.py"""
+"""Terms and their types on MaintIE, and variants on MaintNorm: python benchmarks/terms.py"""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+import numpy as np
 from common import corpus
 
 import keyspan
 from keyspan import Document
+from keyspan.annotation.records import ROLES
+from keyspan.annotation.suggestion import role_shares
 from keyspan.evaluation.stems import stems
+from keyspan.pipeline.storage import default_pipeline
+
+TYPES = {
+    **dict.fromkeys(("PhysicalObject", "Property"), "item"),
+    **dict.fromkeys(("State", "Process"), "problem"),
+    "Activity": "action",
+}
 
 
 def stem(phrase: str) -> str:
@@ -22,6 +32,22 @@ def top_terms(documents: Sequence[Document], most: int = 200) -> tuple[float, in
     best = list(dict.fromkeys(stem(term.term) for term in found))[:most]
     phrases = {term for term in best if " " in term}
     return 100 * len(gold.intersection(best)) / most, len(phrases), len(phrases & gold)
+
+
+def suggested_types(documents: Sequence[Document]) -> tuple[float, float]:
+    """The percent of distinct terms, and of their mentions, whose first suggestion is right."""
+    contexts, roles = defaultdict(list), defaultdict(Counter)
+    for document in documents:
+        for phrase, kind in zip(document.keyphrases, document.fields["types"], strict=True):
+            contexts[stem(phrase)].append(document.text.partition(phrase))
+            roles[stem(phrase)][TYPES[kind]] += 1
+    analyser = default_pipeline("en").analyser
+    given = {
+        term: ROLES[np.argmax(role_shares(own[:14], analyser))] for term, own in contexts.items()
+    }
+    by_term = np.mean([given[term] == own.most_common(1)[0][0] for term, own in roles.items()])
+    right = sum(own[given[term]] for term, own in roles.items())
+    return 100 * by_term, 100 * right / sum(own.total() for own in roles.values())
 
 
 def variants(documents: Sequence[Document]) -> tuple[float, float, float]:
@@ -58,3 +84,5 @@ if __name__ == "__main__":
     for name, lines in {"all": slice(None), "odd": slice(1, None, 2)}.items():
         scores = (*top_terms(entities[lines]), *variants(raw[lines]))
         print(f"| {name} | {' | '.join(f'{round(score, 1):g}' for score in scores)} |")
+    by_term, by_mention = suggested_types(entities[1::2])
+    print(f"\nSuggested types, odd lines: {by_term:.1f}% of terms, {by_mention:.1f}% of mentions")

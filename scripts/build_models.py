@@ -1,4 +1,4 @@
-"""Train the bundled models: python scripts/build_models.py [author] [indexer] [notes]
+"""Train the bundled models: python scripts/build_models.py [NAME]...
 
 The corpora are read from the folder in KEYSPAN_DATA (see docs/results.md).
 """
@@ -21,9 +21,24 @@ from sklearn.linear_model import LogisticRegression
 import keyspan
 from keyspan import Document, modelstore
 from keyspan.corpus.table import Table
-from keyspan.methods.ranker.examples import FOLDS
+from keyspan.methods.base import Training
+from keyspan.methods.ranker.calibration import fit_selector
+from keyspan.methods.ranker.examples import FOLDS, VALID, Shard, cut_into_folds, described
+from keyspan.methods.ranker.method import Ranker
+from keyspan.methods.ranker.scorers import train_scorers
+from keyspan.methods.ranker.training import FEATURE_GROUPS
+from keyspan.options import check_options
+from keyspan.parallel import Workers
+from keyspan.pipeline.corpus import Corpus
+from keyspan.pipeline.features.label_rates import LabelRates
+from keyspan.pipeline.features.salience import Salience
 from keyspan.pipeline.phrase_types import PhraseTypes, cues
 from keyspan.pipeline.pipeline import Pipeline
+from keyspan.pipeline.registry import newest
+from keyspan.pipeline.scorers.length_prior import LengthPrior
+from keyspan.pipeline.selectors.threshold import Threshold
+from keyspan.pipeline.sources.ngrams import NGrams
+from keyspan.pipeline.storage import Provenance
 from keyspan.text import english
 from keyspan.text.candidates import pair_with_document
 from keyspan.text.labels import gold_pairs
@@ -217,6 +232,59 @@ def notes() -> keyspan.Model:
     return keyspan.Model(replace(model._pipeline, parts=parts), model._provenance)
 
 
+def multilingual(left_out: str = "", share: slice = slice(None)) -> keyspan.Model:
+    """Each document is seen with its language's counts, and again as if that language were new."""
+    labelled = {
+        code: corpus(f"languages/{code}-train")[share]
+        for code in ("fr", "de", "zh")
+        if code != left_out
+    }
+    options = check_options(
+        Ranker.OPTIONS, OPTIONS | {"trees": 300, "learning_rate": 0.05, "min_count": 2}
+    )
+    training = Training(
+        [], [], [], TechnicalAnalyser("en"), options, Workers(os.cpu_count()), print
+    )
+
+    def shards(code: str, documents: list[Document]) -> list[Shard]:
+        start = Pipeline(TechnicalAnalyser(code), (NGrams(), Threshold())).offered
+        return cut_into_folds(replace(training, labelled=documents), start)
+
+    by_language = {code: shards(code, documents) for code, documents in labelled.items()}
+    groups = [
+        newest("features", name)() for name in (*FEATURE_GROUPS, "word_classes", "language_fit")
+    ]
+    columns = [name for group in (*groups, LabelRates) for name in group.COLUMNS]
+    known = sorted((one for own in by_language.values() for one in own), key=lambda one: one.fold)
+    examples, counts, rates = described(known, [], groups, columns, options["min_count"])
+    papers = corpus("fields/train")[:1200]
+    # Only English has labelled titles and notes.
+    short = [*map(title_alone, papers[:400]), *(group[0] for group in authored_orders()[:200])]
+    by_language["en"] = shards("en", papers + short)
+    for code, own in by_language.items():
+        others = [
+            one for name, some in by_language.items() if name not in (code, "en") for one in some
+        ]
+        blind = [replace(one, fold=VALID) for one in own]
+        done = described([*blind, *others], [], groups, columns, options["min_count"])[0]
+        examples += [replace(new, fold=old.fold) for new, old in zip(done, own, strict=False)]
+    lengths = np.concatenate([one.batch.tokens.lengths for one in known])
+    priors = [Salience(), LengthPrior.of(lengths)]
+    held_out = [
+        one for one in examples if one.fold < 2 and one.batch.tokens.analyser.language != "en"
+    ]
+    check = train_scorers([one for one in examples if one.fold >= 2], columns, priors, training)
+    selector = fit_selector([one.through(check) for one in held_out])
+    scorers = train_scorers(examples, columns, priors, training)
+    parts = (Corpus(counts), NGrams(), *groups, rates, *scorers, selector)
+    report = {
+        "labelled_documents": sum(map(len, labelled.values())) + len(papers + short),
+        "unlabelled_documents": 0,
+        "base": None,
+    }
+    return keyspan.Model(Pipeline(training.analyser, parts), Provenance("ranker", options, report))
+
+
 def phrase_types(pipeline: Pipeline, orders: list[Document]) -> PhraseTypes:
     candidates = pipeline.candidates(orders)
     types = [TYPES[name.split("/")[0]] for one in orders for name in one.fields["types"]]
@@ -239,7 +307,8 @@ def phrase_types(pipeline: Pipeline, orders: list[Document]) -> PhraseTypes:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or modelstore.BUNDLED:
-        model = {"author": author, "indexer": indexer, "notes": notes}[name]()
+    recipes = {"author": author, "indexer": indexer, "notes": notes, "multilingual": multilingual}
+    for name in sys.argv[1:] or recipes:
+        model = recipes[name]()
         model.save(modelstore.bundled(name))
         print(name, dict(model.training))

@@ -54,12 +54,6 @@ def test_semicolon_in_the_text_never_enters_a_phrase(save):
     assert sorted(cell.split("; ")) == ["fan belt", "oil pump"]
 
 
-@pytest.mark.parametrize("text", ["液压泵的密封件已经更换。", "油圧ポンプのシールを交換しました。"])
-def test_chinese_and_japanese_give_a_warning_and_no_sentences(text):
-    with pytest.warns(keyspan.KeyspanWarning, match="not supported yet"):
-        assert phrases(text) == []
-
-
 @pytest.mark.parametrize(
     ("text", "language", "term", "stop_word"),
     [(GERMAN, "de", "Kreiselpumpe", "der"), (FRENCH, "fr", "pompe centrifuge", "la")],
@@ -69,8 +63,7 @@ def test_german_and_french_with_and_without_the_language(text, language, term, s
     assert term in found
     assert stop_word not in " ".join(found).lower().split()
     assert not recwarn
-    with pytest.warns(keyspan.KeyspanWarning, match=f"--language {language}"):
-        assert phrases(text)
+    assert phrases(text) == found
 
 
 @pytest.fixture

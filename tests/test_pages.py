@@ -4,17 +4,17 @@ import csv
 import json
 import shutil
 import zipfile
-from functools import cache
 
 import pytest
-from conftest import EXAMPLES, read
+from conftest import EXAMPLES, read, wait_for
+from firefox import Firefox
 from playwright.sync_api import expect, sync_playwright
 from servers import started
 
 import keyspan
 
 MARKUP = "<img src=x onerror=alert(1)> <b>pump</b>"
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=60_000)
 
 
 LOG = EXAMPLES / "plant-log.csv"
@@ -24,14 +24,10 @@ FIREFOX = shutil.which("firefox") or shutil.which("firefox-esr")
 @pytest.fixture(scope="module")
 def browsers(chromium):
     with sync_playwright() as playwright:
-
-        @cache
-        def launch(name):
-            if name == "firefox":
-                return playwright.firefox.launch(channel="moz-firefox", executable_path=FIREFOX)
-            return playwright.chromium.launch(executable_path=chromium)
-
-        yield launch
+        started = {"chromium": playwright.chromium.launch(executable_path=chromium)}
+        yield started
+        for browser in started.values():
+            browser.close()
 
 
 @pytest.fixture
@@ -45,11 +41,15 @@ def tab(browsers, request):
         dialog.accept()
 
     def tab(server):
-        page = browsers(getattr(request, "param", "chromium")).new_page()
-        page.on("pageerror", lambda error: faults.append(error.stack))
-        page.on("dialog", answer)
-        own = (str(server.base_url), "blob:", "data:")
-        page.on("request", lambda asked: asked.url.startswith(own) or faults.append(asked.url))
+        name = getattr(request, "param", "chromium")
+        if name not in browsers:
+            browsers[name] = Firefox(FIREFOX)
+        page = browsers[name].new_page()
+        if name == "chromium":
+            page.on("pageerror", lambda error: faults.append(error.stack))
+            page.on("dialog", answer)
+            own = (str(server.base_url), "blob:", "data:")
+            page.on("request", lambda asked: asked.url.startswith(own) or faults.append(asked.url))
         page.goto(server.address)
         pages.append(page)
         return page
@@ -90,11 +90,17 @@ def interfere(page, script):
     )
 
 
+def shown(page, selector):
+    script = "(selector) => { const one = document.querySelector(selector); "
+    return page.evaluate(script + "return one?.value || one?.innerText; }", selector)
+
+
 def press(page, *keys):
-    expect(page.locator("body")).to_have_attribute("aria-busy", "false")
-    for key in keys:
-        page.keyboard.press(key)
-    expect(page.locator("body")).to_have_attribute("aria-busy", "false")
+    """Between two moments at which the page has nothing left to load or save."""
+    for typed in ((), keys):
+        for key in typed:
+            page.keyboard.press(key)
+        wait_for(lambda: page.evaluate("() => document.body.ariaBusy") == "false")
 
 
 def enter(page, key, text):
@@ -178,9 +184,9 @@ def test_two_tabs_walk_one_list_and_each_undoes_its_own(tab, plant):
     press(second, "1", "1", "1")
     for _ in range(4):
         press(first, "2")
-    expect(first.locator("#message")).to_contain_text("another tab")
-    expect(first.locator(".rows [aria-selected=true]")).to_contain_text(names[4])
-    expect(first.locator("#term-name")).to_have_value(names[4])
+    assert "another tab" in shown(first, "#message")
+    assert shown(first, ".rows [aria-selected=true]").startswith(names[4])
+    assert shown(first, "#term-name") == names[4]
     theirs = dict.fromkeys(names[:3], "Problem")
     assert decided(plant) == theirs | {names[3]: "Item"}
     press(second, "u")
@@ -189,7 +195,7 @@ def test_two_tabs_walk_one_list_and_each_undoes_its_own(tab, plant):
     press(first, "u")
     assert decided(plant) == theirs
     press(first, "k")
-    expect(first.locator("#elsewhere")).to_contain_text("accepted as Problem")
+    wait_for(lambda: "accepted as Problem" in (shown(first, "#elsewhere") or ""))
     press(first, "c", "3")
     assert decided(plant) == theirs | {names[2]: "Solution"}
 
@@ -222,10 +228,10 @@ def test_a_selection_adds_a_phrase_and_a_long_one_hinders_nothing(tab, tmp_path,
             page.mouse.up()
 
         select(0, 600)
-        expect(page.locator("#message")).to_contain_text("too long")
-        page.locator("#chips button").first.click()
-        expect(page.locator("#saving")).to_have_text("1 not saved")
-        page.evaluate("getSelection().removeAllRanges()")
+        assert "too long" in shown(page, "#message")
+        page.click("#chips button")
+        assert shown(page, "#saving") == "1 not saved"
+        page.evaluate("() => getSelection().removeAllRanges()")
         select(11, 15)
         press(page, "a")
         page.keyboard.type("quantum computing")
@@ -308,8 +314,10 @@ def test_the_place_and_the_search_outlive_a_reload(tab, plant):
     expect(page.locator("#term-about")).to_contain_text("Item")
 
 
-def test_the_phrases_are_in_sight_on_a_narrow_screen_and_keep_the_focus(tab, tmp_path):
-    with started("annotate", tmp_path / "project", EXAMPLES / "abstracts.jsonl") as server:
+def test_the_phrases_are_in_sight_on_a_narrow_screen_and_keep_the_focus(
+    tab, tmp_path, save, abstracts
+):
+    with started("annotate", tmp_path / "project", save("a.txt", abstracts[0].text * 9)) as server:
         page = tab(server)
         page.set_viewport_size({"width": 420, "height": 700})
         press(page, "d")

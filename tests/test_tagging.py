@@ -109,3 +109,12 @@ def test_a_name_with_a_semicolon_stays_one_tag(log):
     log.decide("baffle", "Item", name="rail; hand")
     assert table(log, "table")["Item"][0] == "rail, hand"
     log.undo()
+
+
+def test_triples_follow_each_decision(log):
+    before = log.totals("triples")
+    log.decide("hose", "Item", name="line")
+    renamed = {name.replace("hose", "line"): one for name, one in before.items()}
+    assert log.totals("triples") == renamed
+    log.decide("hose", state="rejected")
+    assert log.totals("triples")["pump, leaking, replaced"] == 1

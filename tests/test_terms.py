@@ -66,3 +66,9 @@ def test_the_order_of_documents_changes_nothing():
 @pytest.mark.filterwarnings("ignore")
 def test_any_corpus_gives_counts_within_its_size(texts):
     assert all(0 < term.documents <= len(texts) for term in keyspan.find_terms(texts))
+
+
+def test_the_suggested_type_is_mostly_right(corpus):
+    from terms import suggested_types
+
+    assert suggested_types(corpus("maintenance/maintie")[1::2])[0] > 90

@@ -26,6 +26,8 @@ class Document:
     pages: tuple[tuple[int, int], ...] = ()
     # The columns of the record that the document came from.
     fields: Mapping[str, object] = field(default_factory=dict, compare=False, repr=False)
+    subjects: tuple[str, ...] | None = None  # its labels as the URIs of a thesaurus
+    file_language: str = field(default="", compare=False, repr=False)  # which a short note takes
 
     def __reduce__(self) -> tuple[type["Document"], tuple[object, ...]]:
         """Workers get documents by pickle, whose own way with slots is several times slower."""
@@ -65,6 +67,7 @@ class Keyphrase:
     variants: tuple[str, ...] = ()  # its abbreviation or long form, where the text defines one
     negated: bool = False  # from a vocabulary: the text only denies it, as in "no leaks"
     uri: str | None = None  # from a thesaurus
+    lemma: str | None = None  # its dictionary form, in other languages than English
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from keyspan import modelstore
 from keyspan.corpus.spool import Spool
 from keyspan.document import Document
 from keyspan.errors import InputError, OptionError
-from keyspan.methods import find_method
+from keyspan.methods import find_method, hub
 from keyspan.methods.base import Report, Training
 from keyspan.methods.generator.options import pretraining_options
-from keyspan.model import Model, load
+from keyspan.model import Model, gives_subjects, load, reading_language
 from keyspan.options import check_options
 from keyspan.parallel import ALONE, Workers
 from keyspan.pipeline.pipeline import Pipeline
@@ -20,9 +20,12 @@ from keyspan.pipeline.registry import newest
 from keyspan.pipeline.storage import DEFAULT_MODEL, Provenance
 from keyspan.readers import Source, as_documents
 from keyspan.readers.embedded import Leaks
+from keyspan.readers.entry import merged
+from keyspan.readers.phrase_lists import PhraseList, read_entries
 from keyspan.text.analyser import Analyser
-from keyspan.text.checks import warning_of_language
-from keyspan.text.language import language_code
+from keyspan.text.checks import warn_if_unsupported, warning_of_language
+from keyspan.text.detection import AUTO, corpus_language
+from keyspan.text.language import SEGMENTED, language_code, name_of
 
 Base = Model | str | Path | None
 
@@ -41,22 +44,26 @@ def train(
     announce: Callable[[str], None] = lambda step: None,
     checkpoints: str | Path | None = None,
     generator: Model | str | Path | None = None,
+    vocabulary: PhraseList | None = None,
 ) -> Model:
     """Learn a model from documents.
 
     Args:
         documents: As for `Model.pipe`. Those without keyphrases count as unlabelled.
-        method: One of `keyspan models`. By default that of `base`, or "ranker".
-        base: The model to continue from, or None to start from nothing. For a generator, also a
-            Hugging Face name or folder.
+        method: Such as "ranker", "encoder" or "generator". By default that of `base`, or "ranker".
+        base: The model to continue from, or None to start from nothing. Also a Hugging Face
+            name or folder: of an encoder, unless the method is "generator".
         unlabelled: More text to count phrases in.
         valid: Labelled documents to check on. By default some of `documents` are held out.
-        language: The language of the documents. By default that of `base`, or English.
+        language: The language of the documents. By default that of a trained `base`, or else
+            that of most of the first documents.
         options: Values for the method's options.
         jobs, cluster: As for `Model.pipe`.
         announce: Called with the name of each step as it begins.
-        checkpoints: A folder in which a generator keeps its progress, and from which it resumes.
+        checkpoints: A folder in which a network keeps its progress, and from which it resumes.
         generator: A trained generator, whose phrases a ranker weighs with its own on `valid`.
+        vocabulary: A thesaurus or a list of terms, as for `Model.extract`. The model then ranks
+            its concepts, and learns from names in `keyphrases` or URIs in `subjects`, if any.
 
     Returns:
         The model, not yet saved. Its `training` tells how it scored on held-out documents.
@@ -73,17 +80,36 @@ def train(
         >>> model.training["labelled_documents"], model.extract("replace fan belt")[0].phrase
         (3, 'fan belt')
     """
+    # Without labelled input, the unlabelled documents tell the language.
+    others = as_documents(unlabelled)
+    first = list(islice(given := as_documents(documents), 1))
+    language, given = _in_a_language(chain(first, given) if first else others, language, base)
+    if vocabulary is not None:
+        if method or generator or cluster or base not in (DEFAULT_MODEL, "none", None):
+            raise OptionError(
+                "--vocabulary has its own method. Leave out --method, --from, --generator and "
+                "--cluster."
+            )
+        analyser, given = _documents(
+            chain(given, others),
+            language,
+            None,
+            newest("analyser", "words"),
+        )
+        return _subject_model(
+            list(given), vocabulary, valid, analyser, options or {}, jobs, announce
+        )
     start, origin = _starting_point(base, method)
-    method = method or (start.method if start else "ranker")
+    method = method or (start.method if start else "encoder" if origin else "ranker")
     recipe = find_method(method)
     settings = check_options(recipe.OPTIONS, options or {})
     validation = _labelled(as_documents(valid))
     writer = None if generator is None else _generator(generator, method, validation)
     kind = newest("analyser", "words") if recipe.NEWEST_ANALYSER else Analyser
-    analyser, given = _documents(documents, language, start, kind)
+    analyser, given = _documents(given, language, start, kind)
     labelled: list[Document] = []
-    rest = Spool(_without_labels(given, labelled))
-    rest.extend(as_documents(unlabelled))
+    rest = Spool(_without_labels(given, labelled) if first else given)
+    rest.extend(others)
     training = Training(
         labelled=labelled,
         unlabelled=rest,
@@ -103,7 +129,17 @@ def train(
     for document in (*training.labelled, *training.valid):
         leaks.check(document)
     leaks.report()
-    return _model(method, *recipe.train(training, _pipeline_of(start, analyser)), training, start)
+    if method == "encoder" and start and start._in_language and analyser.language != "en":
+        raise OptionError(
+            f"The bundled encoder knows no {name_of(analyser.language)}. Give a multilingual one "
+            "with --from, such as sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2."
+        )
+    return _model(
+        method,
+        *recipe.train(training, start and _pipeline_of(start, analyser.language)),
+        training,
+        start,
+    )
 
 
 def pretrain(
@@ -154,7 +190,9 @@ def pretrain(
         checkpoints=Path(checkpoints) if checkpoints else None,
     )
     counted = Spool(as_documents(unlabelled))
-    fitted, findings = method.pretrain(training, _pipeline_of(start, training.analyser), counted)
+    fitted, findings = method.pretrain(
+        training, start and _pipeline_of(start, training.analyser.language), counted
+    )
     return _model("generator", fitted, findings, training, start)
 
 
@@ -172,8 +210,36 @@ def preview_pretraining(
     from keyspan.methods.generator.training import preview, starting
 
     training, start = _pretraining(documents, objective, base, language, options)
-    training = starting(training, _pipeline_of(start, training.analyser))
+    training = starting(training, start and _pipeline_of(start, training.analyser.language))
     return preview(training, Spool(as_documents(unlabelled)), count)
+
+
+def _subject_model(
+    documents: list[Document],
+    vocabulary: PhraseList,
+    valid: Source,
+    analyser: Analyser,
+    options: Mapping[str, object],
+    jobs: int,
+    announce: Callable[[str], None],
+) -> Model:
+    from keyspan.methods.subjects.training import OPTIONS, train_subjects
+
+    settings = check_options(OPTIONS, options)
+    announce("Reading the vocabulary")
+    entries = [
+        one for one in read_entries(vocabulary, analyser.language) if one.state == "accepted"
+    ]
+    if not analyser.keys([one.label for one in entries[:1000]]).any():
+        raise InputError("The vocabulary has no terms. Give SKOS, Annif's TSV, or one term a line.")
+    labelled, others = (
+        [one for one in documents if bool(one.keyphrases or one.subjects) == flag]
+        for flag in (True, False)
+    )
+    training = Training(
+        labelled, others, list(as_documents(valid)), analyser, settings, Workers(jobs), announce
+    )
+    return _model("thesaurus", *train_subjects(training, merged(entries)), training, None)
 
 
 def _pretraining(
@@ -185,7 +251,8 @@ def _pretraining(
 ) -> tuple[Training, Model | None]:
     settings = pretraining_options(objective, options)
     start, origin = _starting_point(base, "generator")
-    analyser, given = _documents(documents, language, start, Analyser)
+    language, given = _in_a_language(documents, language, base)
+    analyser, given = _documents(given, language, start, Analyser)
     unlabelled = list(given)
     _check_text(unlabelled)
     return Training([], unlabelled, [], analyser, settings, ALONE, lambda step: None, origin), start
@@ -203,8 +270,8 @@ def _model(
     return Model(fitted, Provenance(method, dict(training.options), report))
 
 
-def _pipeline_of(start: Model | None, analyser: Analyser) -> Pipeline | None:
-    return start._pipeline.in_language(analyser.language) if start else None
+def _pipeline_of(start: Model, language: str) -> Pipeline:
+    return (start._in_language or start._pipeline.in_language)(language)
 
 
 def _starting_point(base: Base, method: str | None) -> tuple[Model | None, str]:
@@ -214,10 +281,20 @@ def _starting_point(base: Base, method: str | None) -> tuple[Model | None, str]:
     if method not in (None, "ranker") and not isinstance(base, Model):
         origin = find_method(str(method)).ORIGIN
         if base == DEFAULT_MODEL:  # a ranker, which other methods cannot continue from
-            return None, origin
+            if origin not in modelstore.BUNDLED:
+                return None, origin
+            base = origin
         if origin and not modelstore.exists(base):
             return None, str(base)
+    is_foreign = not isinstance(base, Model) and not modelstore.exists(base) and hub.is_named(base)
+    if is_foreign and method is None:
+        return None, str(base)
     start = base if isinstance(base, Model) else load(base)
+    if gives_subjects(start):
+        raise OptionError(
+            "A thesaurus's model cannot be continued. Train again on all the labels, with "
+            "--vocabulary."
+        )
     if method not in (None, start.method):
         raise OptionError(
             f"A {method} model cannot start from a {start.method} model. Leave out --from."
@@ -243,13 +320,30 @@ def _generator(generator: Model | str | Path, method: str, valid: list[Document]
     return model._pipeline
 
 
+def _in_a_language(
+    source: Source, language: str | None, base: Base
+) -> tuple[str | None, Iterator[Document]]:
+    """The language to learn in, or None for that of `base`; and the documents, still unread."""
+    documents = as_documents(source)
+    if language not in (None, AUTO):
+        return language_code(str(language)), documents
+    if isinstance(base, Model):
+        has_its_own = reading_language(base) != AUTO
+    else:
+        has_its_own = base not in (None, *modelstore.BUNDLED) and modelstore.exists(base or "")
+    return (None, documents) if has_its_own and language is None else corpus_language(documents)
+
+
 def _documents(
-    source: Source, language: str | None, start: Model | None, kind: type[Analyser]
+    documents: Iterator[Document], language: str | None, start: Model | None, kind: type[Analyser]
 ) -> tuple[Analyser, Iterator[Document]]:
     """A model that continues another keeps its analyser, by whose hashes the counts are stored."""
-    code = language_code(language or (start.language if start else "en"))
-    analyser = start._pipeline.in_language(code).analyser if start else kind(code)
-    return analyser, warning_of_language(as_documents(source), code)
+    code = language or (start.language if start else "en")
+    analyser = _pipeline_of(start, code).analyser if start else kind(code)
+    if code in SEGMENTED and type(analyser) is Analyser:
+        raise OptionError(f"Only a ranker or an encoder of this keyspan reads {name_of(code)}.")
+    warn_if_unsupported(code)
+    return analyser, warning_of_language(documents, code)
 
 
 def _without_labels(documents: Iterable[Document], labelled: list[Document]) -> Iterator[Document]:

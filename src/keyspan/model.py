@@ -1,13 +1,14 @@
 """A model: a pipeline with the record of how it was made, ready to use or save."""
 
-from collections.abc import Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from keyspan import evaluation, modelstore
+from keyspan.arrays import Ints
 from keyspan.document import Document, Keyphrase
 from keyspan.errors import InputError, ModelError, OptionError
 from keyspan.evaluation import candidates
@@ -18,21 +19,29 @@ from keyspan.pipeline import storage
 from keyspan.pipeline.finishing import Finishing
 from keyspan.pipeline.limits import Count, Limits
 from keyspan.pipeline.pipeline import Pipeline
+from keyspan.pipeline.routing import ByLanguage, Extractor, by_language
 from keyspan.pipeline.selectors.every_match import EveryMatch
+from keyspan.pipeline.selectors.ranked import Ranked
 from keyspan.pipeline.sources.vocabulary import Vocabulary
 from keyspan.pipeline.storage import Provenance
 from keyspan.readers import Source, as_documents
 from keyspan.readers.phrase_lists import PhraseList, read_entries
-from keyspan.text.checks import warning_of_language
+from keyspan.text.checks import warn_if_unsupported, warning_of_language
+from keyspan.text.detection import AUTO
 from keyspan.text.language import language_code
 from keyspan.text.matching import PhraseIndex
+
+InLanguage = Callable[[str], Pipeline]
 
 
 class Model:
     """Finds keyphrases. Get one from `keyspan.load` or `keyspan.train`."""
 
-    def __init__(self, pipeline: Pipeline, provenance: Provenance) -> None:
+    def __init__(
+        self, pipeline: Pipeline, provenance: Provenance, in_language: InLanguage | None = None
+    ) -> None:
         self._pipeline = pipeline
+        self._in_language = in_language  # if each document's language is detected
         self._provenance = provenance
 
     def __repr__(self) -> str:
@@ -45,7 +54,7 @@ class Model:
 
     @property
     def language(self) -> str:
-        """The two-letter code of the language in which it reads documents."""
+        """The two-letter code of the language in which it reads documents, or falls back on."""
         return self._pipeline.analyser.language
 
     @property
@@ -69,7 +78,7 @@ class Model:
         Args:
             text: A string, or a `Document` if it has a title.
             k: The most present phrases to give, or "auto" for the selected ones. By default ten,
-                or every match of a `vocabulary`.
+                or every match of a `vocabulary`. A thesaurus's model counts absent ones too.
             absent: Likewise, for phrases that the text does not hold.
             exclude: Phrases never to give, the path of a file of them, or a list of `Path`s.
             vocabulary: Terms, given in the same ways. Only their matches are given.
@@ -141,18 +150,19 @@ class Model:
             [('1', 'hydraulic pump'), ('2', 'drive belt')]
         """
         work = extractor(self, k, absent, exclude, vocabulary, explain, longest)
-        checked = warning_of_language(as_documents(documents), self.language)
+        checked = warning_of_language(as_documents(documents), reading_language(self))
         results = Workers(jobs, cluster).map_batches(work, checked)
         return (pair for batch, found in results for pair in zip(batch, found, strict=True))
 
     def evaluate(
-        self, documents: Source, protocol: str = "generation", *, jobs: int = 1
+        self, documents: Source, protocol: str | None = None, *, jobs: int = 1
     ) -> Evaluation:
         """Score the model against the documents' own keyphrases.
 
         Args:
             documents: As for `pipe`. Those without keyphrases are left out, with a warning.
-            protocol: "generation", "extraction", "maui" or "candidates".
+            protocol: "generation", "extraction", "maui", "subjects" or "candidates". By default
+                the first, or "subjects" for a model that was trained with a vocabulary.
             jobs: Processes to use.
 
         Returns:
@@ -167,11 +177,12 @@ class Model:
             >>> keyspan.load().evaluate(labelled, "extraction").scores["recall@5"]
             100.0
         """
+        protocol = protocol or ("subjects" if gives_subjects(self) else "generation")
         if protocol != "candidates":
             results = predict_for_scoring(self, documents, protocol, jobs)
-            return evaluation.evaluate(results, protocol, language=self.language)
+            return evaluation.evaluate(results, protocol, language=reading_language(self))
         labelled = evaluation.with_gold(as_documents(documents), lambda document: document)
-        counts = Workers(jobs).results(self._pipeline.candidate_counts, labelled)
+        counts = Workers(jobs).results(partial(_candidate_counts, self), labelled)
         return candidates.evaluate(np.concatenate(list(counts)))
 
     def save(self, folder: str | Path) -> None:
@@ -191,6 +202,10 @@ class Model:
         storage.save(Path(folder), self._pipeline, self._provenance)
 
 
+def gives_subjects(model: Model) -> bool:
+    return isinstance(model._pipeline.parts[-1], Ranked)
+
+
 def extractor(
     model: Model,
     k: Count | None,
@@ -199,26 +214,53 @@ def extractor(
     vocabulary: PhraseList | None,
     explain: bool,
     longest: bool = False,
-) -> Finishing:
+) -> Extractor:
     """What `pipe` does to each batch."""
-    pipeline = model._pipeline
     if longest and vocabulary is None:
         raise OptionError("--longest chooses among the matches of a vocabulary. Give --vocabulary.")
+    in_language = model._in_language or model._pipeline.in_language
     if vocabulary is not None:
-        source = Vocabulary(read_entries(vocabulary), longest)
-        source.check(pipeline.analyser)
-        pipeline = Pipeline(pipeline.analyser, (source, EveryMatch()))
+        source = Vocabulary(read_entries(vocabulary, model.language), longest)
+        source.check(model._pipeline.analyser)
+        in_language = Pipeline(model._pipeline.analyser, (source, EveryMatch())).in_language
     if k is None:
         k = Limits.present if vocabulary is None else "auto"
-    unwanted = [form for entry in read_entries(exclude) for form in (entry.label, *entry.forms)]
+    entries = read_entries(exclude, model.language)
+    unwanted = [form for entry in entries for form in (entry.label, *entry.forms)]
+    make = partial(_finishing, in_language, Limits(k, absent), unwanted, explain)
+    return ByLanguage(make) if model._in_language else make(model.language)
+
+
+def reading_language(model: Model) -> str:
+    return AUTO if model._in_language else model.language
+
+
+def _finishing(
+    in_language: InLanguage, limits: Limits, unwanted: list[str], explain: bool, language: str
+) -> Finishing:
+    pipeline = in_language(language)
     excluded = PhraseIndex(unwanted, pipeline.analyser) if unwanted else None
-    return Finishing(pipeline, Limits(k, absent), excluded, explain)
+    return Finishing(pipeline, limits, excluded, explain)
+
+
+def _candidate_counts(model: Model, documents: Sequence[Document]) -> Ints:
+    if not model._in_language:
+        return model._pipeline.candidate_counts(documents)
+    groups = by_language(documents).items()
+    return np.concatenate(
+        [
+            model._in_language(code).candidate_counts([documents[at] for at in own])
+            for code, own in groups
+        ]
+    )
 
 
 def predict_for_scoring(
     model: Model, documents: Source, protocol: str, jobs: int = 1
 ) -> Iterator[tuple[Document, list[Keyphrase]]]:
     """Enough phrases for the deepest cut. Only `generation` ranks absent ones by themselves."""
+    if gives_subjects(model):
+        return model.pipe(documents, 50 if protocol != "subjects" else 10, jobs=jobs)
     return model.pipe(documents, 50, 20 if protocol == "generation" else "auto", jobs=jobs)
 
 
@@ -233,9 +275,10 @@ def load(
 
     Args:
         model: A folder written by `Model.save`, or a bundled model: "author" (the default),
-            "indexer" or "notes".
+            "accurate", "indexer" or "notes".
         method: In place of a model, a method that needs no training, such as "tfidf".
-        language: The language of the documents, if it is not the model's own.
+        language: The language of the documents, or "auto" to detect each one's. By default "auto"
+            for a bundled model, and a trained model's own.
         options: New values for the options that need no training, such as a generator's `beams`.
 
     Returns:
@@ -251,13 +294,20 @@ def load(
     """
     if model is not None and method is not None:
         raise OptionError("A model has its own method. Give a model or a method, not both.")
-    if model is None:
-        pipeline, provenance = _untrained(method) if method else storage.load_default()
-    else:
-        pipeline, provenance = storage.load(modelstore.locate(model))
-    if language is not None:
-        pipeline = pipeline.in_language(language_code(language))
-    return Model(pipeline.configured(options or {}), provenance)
+    folder = modelstore.locate(model) if model is not None else None
+    is_bundled = folder is None or folder == modelstore.bundled(str(model))
+    is_auto = language == AUTO or (language is None and is_bundled)
+    code = None if language in (None, AUTO) else language_code(str(language))
+    warn_if_unsupported(code or "en")
+    if folder is None or is_bundled:
+        named = (str(model or storage.DEFAULT_MODEL), method, dict(options or {}))
+        pipeline, provenance = _bundled(*named, code or "en")
+        return Model(pipeline, provenance, partial(_bundled_pipeline, *named) if is_auto else None)
+    pipeline, provenance = storage.load(folder)
+    pipeline = pipeline.in_language(code or pipeline.analyser.language).configured(options or {})
+    if is_auto and isinstance(pipeline.parts[-1], Ranked):
+        raise OptionError("A thesaurus's model has labels in one language. Leave out --language.")
+    return Model(pipeline, provenance, pipeline.in_language if is_auto else None)
 
 
 def extract(
@@ -290,13 +340,28 @@ def extract(
     return load(method=method, language=language).extract(text, k, explain=explain)
 
 
+def _bundled(
+    name: str, method: str | None, options: Mapping[str, object], language: str
+) -> tuple[Pipeline, Provenance]:
+    pipeline, provenance = (
+        _untrained(method, language) if method else storage.load_bundled(name, language)
+    )
+    return pipeline.configured(options), provenance
+
+
+def _bundled_pipeline(
+    name: str, method: str | None, options: Mapping[str, object], language: str
+) -> Pipeline:
+    return _bundled(name, method, options, language)[0]
+
+
 @cache
-def _untrained(name: str) -> tuple[Pipeline, Provenance]:
+def _untrained(name: str, language: str) -> tuple[Pipeline, Provenance]:
     method = find_method(name)
     if method.NEEDS_TRAINING:
         raise ModelError(
             f"The {name} method needs training. Run `keyspan train --method {name}` on "
             "labelled documents, and give the result with -m."
         )
-    default, provenance = storage.load_default()
+    default, provenance = storage.load_bundled(storage.DEFAULT_MODEL, language)
     return method.untrained(default), provenance if name == provenance.method else Provenance(name)

@@ -18,7 +18,7 @@ from keyspan.errors import ModelError
 
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
-BUNDLED = ("author", "indexer", "notes")
+BUNDLED = ("author", "accurate", "indexer", "notes")
 _ARRAY_FILES = "arrays-*.npz"
 _STAGED = ".keyspan-next"
 _UNREADABLE = (ValueError, KeyError, TypeError, AttributeError)

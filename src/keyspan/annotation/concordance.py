@@ -36,7 +36,7 @@ class Concordance:
         self.document, self.start, self.end, self._initial, self.kind, self.denials, *text = map(
             np.concatenate, zip(*parts, strict=True)
         )
-        self.text = Text(*text)
+        self.text, self._initial = Text(*text), np.minimum(self._initial, 128).astype(np.uint8)
         self.content: Bools = self.kind == Kind.WORD
         is_bracket = (self.kind == Kind.OPENING) | (self.kind == Kind.CLOSING)
         self.clause: Ints = np.cumsum((self.kind >= Kind.COMMA) & ~is_bracket, dtype=np.int32)
@@ -56,7 +56,8 @@ class Concordance:
                 tokens.initial[np.searchsorted(tokens.field, 2 * np.arange(len(forms)) + 1) + 1]
             )
             if initials.max(initial=0) < 128:  # but "α" is also written "alpha"
-                starts = np.flatnonzero(np.isin(self._initial, initials) | (self._initial >= 128))
+                is_wanted = np.isin(np.arange(129), [*initials, 128])
+                starts = np.flatnonzero(is_wanted.take(self._initial))
         found = PhraseIndex(forms, self.analyser).find(self.text, starts)
         return Mentions(*(one.astype(np.int32) for one in found))
 

@@ -13,6 +13,7 @@ from keyspan.annotation.dimensions import TAGS
 from keyspan.annotation.pivot import Pivot, Question
 from keyspan.annotation.project import Project
 from keyspan.annotation.records import ROLES
+from keyspan.annotation.skos import as_skos
 from keyspan.annotation.training_data import TrainingData
 from keyspan.document import Document, Span
 from keyspan.errors import InputError, warn
@@ -29,6 +30,7 @@ def export(
     part: str = "all",
     with_tags: bool = False,
     question: Question | None = None,
+    base_uri: str = "",
 ) -> None:
     """`with_tags` labels the unreviewed documents with the accepted terms in them."""
     if what == "model":
@@ -38,6 +40,8 @@ def export(
             spreadsheet.write_rows(
                 nestor.rows(project, part), nestor.COLUMNS, stream, Layout(to_file=True)
             )
+        elif what == "skos":
+            stream.write(as_skos(project, path, base_uri))
         elif what == "table":
             spreadsheet.write_rows(*_table(project), stream, Layout(to_file=True))
         elif what == "triples":

@@ -16,7 +16,7 @@ from keyspan.annotation.search import needles
 from keyspan.annotation.suggestion import suggested_type
 from keyspan.arrays import Bools
 from keyspan.errors import OptionError
-from keyspan.readers.phrase_lists import State
+from keyspan.readers.entry import State
 from keyspan.text.mentions import Mentions
 from keyspan.text.words import fold
 
@@ -58,9 +58,12 @@ def listing(project: Project, search: str, only: str, place: Place) -> dict[str,
         ids = [id for id in ids if needle in index.searchable[id]]
     order = np.array(index.ranking, int)
     fits = np.isin(order, ids) & ~np.isin(order, list(index.unmentioned))
+    named = index.owners.get(fold(_tidy(search)))  # the term to start at
+    if place.row is None and named in ids:
+        place = Place(named)
     shown, left_out = page(order, fits, place)
     present = project.present
-    return left_out | {"rows": [_summary(project, id, present) for id in shown]}
+    return left_out | {"start": named, "rows": [_summary(project, id, present) for id in shown]}
 
 
 def details(project: Project, id: int) -> dict[str, Any]:

@@ -106,7 +106,7 @@ def _read_with(files: Listing, options: Options) -> Incoming:
         noted = (name for name in names if repr(name) in tally.notes.get(part, ()))
         chosen[f"{part}_field"] = next(noted, None)
     return Incoming(
-        next((one.name for one in files if isinstance(one, File)), ""),
+        next((Path(one.name).name for one in files if isinstance(one, File)), ""),
         documents,
         chosen | {name: value for name, value in options.items() if name != "on_error"},
         [one.removeprefix("Skipped ") for one in said if one.startswith("Skipped ")]

@@ -8,11 +8,10 @@ from itertools import count
 from keyspan.annotation.project import Project
 from keyspan.annotation.records import SETTINGS, Change, Edits, TermRecord
 from keyspan.errors import InputError
+from keyspan.readers.entry import Entry, State
 from keyspan.readers.phrase_lists import (
     NESTOR_REJECTED,
     NESTOR_UNTYPED,
-    Entry,
-    State,
     respelled,
     spellings_of_words,
 )

@@ -11,16 +11,17 @@ from keyspan.annotation.records import SETTINGS, Settings
 from keyspan.annotation.store import Store
 from keyspan.annotation.training_data import starting_model
 from keyspan.errors import OptionError
-from keyspan.model import load
+from keyspan.model import load, reading_language
+from keyspan.text.detection import AUTO
 from keyspan.text.language import language_code
 
 
-def earlier_options(path: Path) -> list[Options]:
-    """How the project's files were read, if there is a project."""
+def earlier_reading(path: Path) -> tuple[list[Options], str | None]:
+    """How the project's files were read, if there is a project; and its language."""
     if not (path.is_file() and path.stat().st_size):
-        return []
+        return [], None
     with closing(Store(path)) as store, store.reading():
-        return [one.options for _, one in sorted(store.imports.items())]
+        return [one.options for _, one in sorted(store.imports.items())], store.settings.language
 
 
 def open_project(
@@ -29,13 +30,16 @@ def open_project(
     model: str | None,
     method: str | None,
     language: str | None,
+    detected: str = "en",
 ) -> Project:
     """A project remembers its model or method until it is given another. Its language is fixed."""
     if model and method:
         raise OptionError("A model has its own method. Give a model or a method, not both.")
     if model and modelstore.locate(model) not in map(modelstore.bundled, modelstore.BUNDLED):
         model = str(modelstore.locate(model).resolve())
-    code = language_code(language) if language else load(model).language
+    language = None if language == AUTO else language
+    own = reading_language(load(model))
+    code = language_code(language) if language else detected if own == AUTO else own
     starting_model(Settings(code, model, method))  # so that a wrong name leaves no file
     if create:
         path.parent.mkdir(parents=True, exist_ok=True)

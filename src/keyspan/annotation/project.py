@@ -14,7 +14,7 @@ from keyspan.annotation.search import WordIndex
 from keyspan.annotation.store import Store
 from keyspan.annotation.tagging import Tagging
 from keyspan.annotation.term_index import TermIndex
-from keyspan.annotation.triples import Triples, find_triples
+from keyspan.annotation.triples import Linker, Triples
 from keyspan.arrays import Bools, Ints
 from keyspan.document import Document
 from keyspan.errors import OptionError
@@ -35,7 +35,7 @@ class Project:
 
     def prepare(self) -> None:
         """Work out what takes seconds, so that no request waits for it."""
-        _ = self.index, self.words, self.shuffled
+        _ = self.triples, self.words, self.shuffled
 
     def term(self, id: int) -> TermRecord:
         if id not in self.store.terms:
@@ -162,9 +162,13 @@ class Project:
 
     @property
     def triples(self) -> Triples:
-        return self._of_tags(
-            "triples", lambda: find_triples(self.tagging, self.store.settings.roles)
+        store = self.store
+        linker = self._of_documents(
+            "linker",
+            lambda: Linker(self.concordance, store.settings, self.present),
+            *(store.edits[kind] for kind in (Settings, Removal)),
         )
+        return self._of_tags("triples", lambda: linker.triples(self.index))
 
     @property
     def dimensions(self) -> dict[str, Callable[[], Dimension]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from keyspan.errors import KeyspanError
-from keyspan.readers.phrase_lists import State
+from keyspan.readers.entry import State
 
 ROLES = ("item", "problem", "action")
 

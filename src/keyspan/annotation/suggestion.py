@@ -2,11 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
-from keyspan import modelstore
 from keyspan.annotation.project import Project
 from keyspan.annotation.records import ROLES
 from keyspan.document import Document
@@ -67,9 +66,8 @@ def role_shares(contexts: Sequence[Context], analyser: Analyser) -> list[float]:
     return [float(shares[role]) for role in ROLES]
 
 
-@cache
 def _model() -> PhraseTypes:
-    return storage.load(modelstore.bundled("notes"))[0].part(PhraseTypes)
+    return storage.load_bundled("notes")[0].part(PhraseTypes)
 
 
 @lru_cache(maxsize=50_000)

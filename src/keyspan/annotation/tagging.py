@@ -9,7 +9,7 @@ import numpy as np
 from keyspan.annotation.concordance import Concordance
 from keyspan.annotation.records import Settings
 from keyspan.annotation.term_index import TermIndex
-from keyspan.arrays import Bools, Ints, stable_order
+from keyspan.arrays import Bools, Ints
 from keyspan.document import Span
 from keyspan.text.mentions import Mentions
 
@@ -41,13 +41,15 @@ class Tagging:
     @cached_property
     def longest(self) -> Mentions:
         """Those that no longer one overlaps and that the text does not deny, in reading order."""
-        found = self._longest.where(~self._longest.denied(self.text.denials))
-        return found.where(stable_order(found.start.astype(np.int64)))
+        found = self._stated(self._longest)
+        at_token = np.zeros(len(self.text.document), np.int32)  # each starts at a token of its own
+        at_token[found.start] = np.arange(1, len(found.start) + 1, dtype=np.int32)
+        return found.where(at_token.take(np.flatnonzero(at_token > 0)) - 1)
 
     @cached_property
     def counted(self) -> tuple[Ints, Ints]:
         """Each document and tag that the figures count, in order of document."""
-        return self._pairs(self._chosen.where(~self._chosen.denied(self.text.denials)))
+        return self._pairs(self._stated(self._chosen))
 
     @cached_property
     def denied(self) -> tuple[Ints, Ints]:
@@ -63,8 +65,7 @@ class Tagging:
                 self.text.document, np.array([number, number + 1], np.int32)
             )
             found = self._every.where((self._every.start >= first) & (self._every.start < last))
-            found = found.longest()
-            found = found.where(np.flatnonzero(~found.denied(self.text.denials)))
+            found = self._stated(found.longest())
         for start, stop, tag in sorted(zip(*(found[at].tolist() for at in (1, 2, 0)), strict=True)):
             yield int(self.text.document[start]), self.text.span(start, stop), self.tags[tag]
 
@@ -75,6 +76,9 @@ class Tagging:
     @property
     def _chosen(self) -> Mentions:
         return self._longest if self._settings.longest else self._every
+
+    def _stated(self, mentions: Mentions) -> Mentions:
+        return mentions.where(~mentions.denied(self.text.denials))
 
     def _pairs(self, mentions: Mentions) -> tuple[Ints, Ints]:
         return distinct_pairs(self.text.document[mentions.start], mentions.number)

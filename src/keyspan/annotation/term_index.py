@@ -24,6 +24,8 @@ class TermIndex:
         self.ranking: list[int] = []
         self.unmentioned: set[int] = set()  # undecided terms of an import that was taken back
         self.covering = np.zeros(len(text.document), np.int16)  # accepted mentions on each token
+        self.updates = 0
+        self.retagged = np.zeros(len(text.documents), int)  # the last update to touch each document
         self._mentions: dict[int, Mentions] = {}  # of each term, numbered by its forms
         # Forms with the same stems, or the same letters, compete for a mention.
         self._groups: dict[str, tuple[Hashable, ...]] = {}
@@ -41,7 +43,7 @@ class TermIndex:
         return float(own.mean()) if len(own) else 0.0
 
     def update(self, terms: Mapping[int, TermRecord]) -> None:
-        known = self.terms
+        known, self.updates = self.terms, self.updates + 1
         changed = {id for id, one in terms.items() if known.get(id) is not one}
         changed = {id for id in changed if known.get(id) != terms[id]} | (
             known.keys() - terms.keys()
@@ -109,6 +111,7 @@ class TermIndex:
         for id in ids:
             if id in self.terms and self.terms[id].state == "accepted":
                 np.add.at(self.covering, _tokens(self.mentions(id)), np.int16(step))
+                self.retagged[self._text.document[self.mentions(id).start]] = self.updates
 
 
 def _tokens(mentions: Mentions) -> Ints:

@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from keyspan.annotation.concordance import Concordance
-from keyspan.annotation.tagging import Tagging, distinct_pairs
+from keyspan.annotation.records import Settings
+from keyspan.annotation.tagging import Tag, Tagging, distinct_pairs
+from keyspan.annotation.term_index import TermIndex
 from keyspan.arrays import Bools, Ints, dense_ranks, is_among, stable_order
 from keyspan.text.candidates import pair_with_document
 from keyspan.text.language import Kind
@@ -26,7 +28,29 @@ class Triples(NamedTuple):
     action: Ints
 
 
-def find_triples(tagging: Tagging, roles: Sequence[str | None]) -> Triples:
+class Linker:
+    """Keeps a project's triples, and links anew only the documents that a decision touches."""
+
+    def __init__(self, text: Concordance, settings: Settings, present: Bools) -> None:
+        self._text, self._settings, self._present = text, settings, present
+        self._triples, self._updates = Triples(*np.zeros((4, 0), int)), 0
+        self._tags: list[Tag] = []
+
+    def triples(self, index: TermIndex) -> Triples:
+        touched = index.retagged > self._updates
+        tagging = Tagging(self._text, index, self._settings, self._present & touched)
+        numbers = {tag: at for at, tag in enumerate(tagging.tags, 1)}
+        renumbered = np.array([0, *(numbers.get(tag, 0) for tag in self._tags)])
+        document, *tags = (one[~touched[self._triples.document]] for one in self._triples)
+        kept = (document, *(renumbered[one] for one in tags))
+        both = list(map(np.append, kept, _find_triples(tagging, self._settings.roles)))
+        order = np.argsort(both[0], kind="stable")
+        self._triples = Triples(*(one[order] for one in both))
+        self._tags, self._updates = tagging.tags, index.updates
+        return self._triples
+
+
+def _find_triples(tagging: Tagging, roles: Sequence[str | None]) -> Triples:
     """`roles` has the types of items, problems and actions."""
     text, width = tagging.text, len(tagging.tags) + 1
     of_type = {name: role for role, name in enumerate(roles) if name}

@@ -15,7 +15,7 @@ from keyspan import writers
 from keyspan.document import BATCH_CHARACTERS, Document, batches
 from keyspan.errors import InputError
 from keyspan.parallel import Workers
-from keyspan.pipeline.finishing import Finishing
+from keyspan.pipeline.routing import Extractor
 from keyspan.readers.files import Listing, are_paired, read_files
 from keyspan.readers.reader import Reader
 from keyspan.readers.source import File
@@ -58,7 +58,8 @@ class Task:
     """Turns a shard into lines of output."""
 
     reader: Reader
-    extract: Finishing
+    extract: Extractor
+    language: str
     format_name: str
     layout: writers.Layout
     parts: Path | None = None  # where a worker that reads files writes its lines
@@ -76,8 +77,7 @@ class Task:
 
     def read(self, files: Listing, tally: Tally) -> Iterator[Document]:
         reading = read_files(files, self.reader.on_error, tally)
-        language = self.extract.pipeline.analyser.language
-        return warning_of_language(self.reader.documents(reading), language)
+        return warning_of_language(self.reader.documents(reading), self.language)
 
     def _write(self, documents: Iterable[Document], stream: IO[bytes]) -> list[str]:
         ids = []

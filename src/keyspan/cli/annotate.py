@@ -1,5 +1,6 @@
 """keyspan annotate"""
 
+import gc
 from collections.abc import Iterable, Mapping
 from contextlib import closing
 from enum import StrEnum
@@ -62,17 +63,20 @@ def annotate(
     from keyspan.annotation.trainer import Trainer
     from keyspan.readers.phrase_lists import read_entries
     from keyspan.server import guard, hosting, workbench
+    from keyspan.text.detection import AUTO, corpus_language
+    from keyspan.text.language import language_code
 
     access = guard.Access(host, token, allow_host or ())
     with hosting.listen(access, port) as listener:
-        lists = {file: read_entries(file) for file in vocabulary or ()}
-        earlier, given = opening.earlier_options(path) if inputs else [], reading.given(context)
+        (earlier, code), given = opening.earlier_reading(path), reading.given(context)
+        ignored = [path, *(vocabulary or ())]
         files = [
-            one
-            for name in inputs or ()
-            for one in read_incoming(name, given, earlier, [path, *lists])
+            one for name in inputs or () for one in read_incoming(name, given, earlier, ignored)
         ]
-        project = opening.open_project(path, bool(files), model, method, language)
+        detected, _ = corpus_language(document for one in files for document in one.documents)
+        code = code or (language_code(language) if language and language != AUTO else detected)
+        lists = {file: read_entries(file, code) for file in vocabulary or ()}
+        project = opening.open_project(path, bool(files), model, method, language, detected)
         with project.store.writing():
             while files:
                 planned = intake.plan(
@@ -91,6 +95,7 @@ def annotate(
         with closing(project.store), closing(Trainer(project)) as trainer:
             app = workbench.workbench(project, trainer, access)
             trainer.retrain()
+            gc.freeze()  # or the collector would now and then stop a request to visit every record
             hosting.run(app, listener, access, lambda address: _show(address, browser))
 
 

@@ -17,6 +17,7 @@ class Protocol(StrEnum):
     generation = "generation"
     extraction = "extraction"
     maui = "maui"
+    subjects = "subjects"
     candidates = "candidates"
 
 
@@ -34,7 +35,10 @@ def evaluate(
     ] = None,
     model: options.ModelName = None,
     method: options.MethodName = None,
-    protocol: Annotated[Protocol, typer.Option(help="How to score.")] = Protocol.generation,
+    protocol: Annotated[
+        Protocol | None,
+        typer.Option(help="By default generation; for a thesaurus's model, subjects."),
+    ] = None,
     output_format: Annotated[Format, typer.Option("--format")] = Format.table,
     settings: options.Settings = None,
     language: options.Language = None,
@@ -48,12 +52,14 @@ def evaluate(
         extractor = keyspan.load(
             model, method=method, language=language, options=options.settings(settings)
         )
-        evaluation = extractor.evaluate(documents, protocol.value, jobs=jobs)
+        evaluation = extractor.evaluate(documents, protocol and protocol.value, jobs=jobs)
     elif model or method:
         raise OptionError("Give one of --predictions, --model and --method, not several.")
     else:
         results = pair_with_gold(documents, predictions)
-        evaluation = keyspan.evaluate(results, protocol.value, language=language or "en")
+        evaluation = keyspan.evaluate(
+            results, (protocol or Protocol.generation).value, language=language or "auto"
+        )
     print(json.dumps(asdict(evaluation)) if output_format == Format.json else _table(evaluation))
 
 
@@ -71,5 +77,10 @@ def _table(evaluation: "keyspan.Evaluation") -> str:
             lines.append(
                 f"{name:14}{precision:10.1f}{recall:8.1f}{f1:7.1f}   {low:.1f} to {high:.1f}"
             )
+    if evaluation.protocol == "subjects":
+        lines += [
+            f"{name:14}{evaluation.scores[name]:10.1f}"
+            for name in ("precision@1", "ndcg@5", "ndcg")
+        ]
     lines += [f"{name.replace('_', ' ')}: {count:,}" for name, count in evaluation.counts.items()]
     return "\n".join(lines)

@@ -10,10 +10,12 @@ import typer
 from keyspan.cli.annotate import warn_of_unread
 from keyspan.cli.outputs import guarded
 from keyspan.errors import OptionError
+from keyspan.writers import ending_of
 
 
 class What(StrEnum):
     vocabulary = "vocabulary"
+    skos = "skos"
     table = "table"
     triples = "triples"
     pivot = "pivot"
@@ -52,6 +54,7 @@ def export(
             metavar="NAME=VALUE", help="Only documents with it, as Item=pump; repeatable."
         ),
     ] = None,
+    base_uri: Annotated[str, typer.Option(help="Of SKOS: how each concept's URI begins.")] = "",
 ) -> None:
     """Write out a project's vocabulary, tables, labels or model."""
     from keyspan.annotation import exports
@@ -61,6 +64,8 @@ def export(
 
     if output.suffix.lower() in (".xlsx", ".xls", ".ods"):
         raise OptionError(f"Cannot write a workbook. End {output} in .csv, which Excel opens.")
+    if what == What.vocabulary and ending_of(output) in (".ttl", ".rdf", ".nt"):
+        what = What.skos
     question = Question(rows, columns, amount, [one.split("=", 1) for one in where or ()])
     if what != What.pivot and question != Question("tags", where=[]):
         raise OptionError("--rows, --columns, --sum and --where shape a pivot. Export `pivot`.")
@@ -75,4 +80,4 @@ def export(
                     )
             if what == What.pivot:
                 warn_of_unread(project.columns.faults(project.present))
-        exports.export(project, what.value, output, part.value, with_tags, question)
+        exports.export(project, what.value, output, part.value, with_tags, question, base_uri)

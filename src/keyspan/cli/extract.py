@@ -20,6 +20,8 @@ class Format(StrEnum):
     jsonl = "jsonl"
     csv = "csv"
     html = "html"
+    annif = "annif"
+    annif_json = "annif-json"
 
 
 @reading.with_options
@@ -48,7 +50,9 @@ def extract(
     ] = None,
     vocabulary: Annotated[
         list[Path] | None,
-        typer.Option(help="File of terms: give every match, and nothing else; may be repeated."),
+        typer.Option(
+            help="Terms or a thesaurus: give every match, and nothing else; may be repeated."
+        ),
     ] = None,
     longest: Annotated[
         bool, typer.Option("--longest", help="Of a vocabulary's matches that overlap, the longest.")
@@ -67,7 +71,7 @@ def extract(
     """Give the keyphrases of each document."""
     from keyspan.bulk import extract_files
     from keyspan.bulk.shards import Task
-    from keyspan.model import extractor
+    from keyspan.model import extractor, reading_language
     from keyspan.parallel import Workers
 
     limits = None if k is None else options.count("-k", k), options.count("--absent", absent)
@@ -86,7 +90,13 @@ def extract(
         try:
             with counter() as count, heeding_ctrl_c(count) as progress:
                 tally = extract_files(
-                    Task(reading.configured(context), find, format_name, layout),
+                    Task(
+                        reading.configured(context),
+                        find,
+                        reading_language(loaded),
+                        format_name,
+                        layout,
+                    ),
                     inputs,
                     output,
                     Workers(jobs, cluster),

@@ -35,13 +35,16 @@ def train(
         str | None,
         typer.Option(metavar="MODEL", help="A generator whose phrases the ranker also takes."),
     ] = None,
+    vocabulary: Annotated[
+        list[Path] | None, typer.Option(help="A thesaurus, whose concepts the model is to rank.")
+    ] = None,
     settings: options.Settings = None,
     language: options.Language = None,
     jobs: options.Jobs = 1,
     cluster: options.Cluster = None,
 ) -> None:
     """Learn from labelled documents, or adapt to unlabelled ones."""
-    if not inputs and not unlabelled:
+    if not (inputs or unlabelled or vocabulary):
         raise keyspan.OptionError("Give labelled documents as INPUT, or others with --unlabelled.")
     read = reading.reader(context)
     learn = partial(
@@ -56,6 +59,7 @@ def train(
         jobs=jobs,
         cluster=cluster,
         generator=generator,
+        vocabulary=vocabulary or None,
     )
     models.make(learn, output, partial(_report, validated=bool(valid)))
 
@@ -65,7 +69,15 @@ def _report(training: Mapping[str, Any], validated: bool) -> Iterator[str]:
         f"Learned from {training['labelled_documents']:,} labelled "
         f"and {training['unlabelled_documents']:,} unlabelled documents"
     )
-    if "steps" in training:
+    if "concepts" in training:
+        yield f"Concepts in the vocabulary: {training['concepts']:,}"
+        yield f"Subjects known: {training['subjects']:,}; unknown: {training['unknown_subjects']:,}"
+        if scores := training["held_out"]:
+            measures = f"F1@5 {scores['f1@5']:.1f}, nDCG@5 {scores['ndcg@5']:.1f}"
+            yield f"Validated on {scores['documents']:,} documents: {measures}"
+    elif "encoder_steps" in training:
+        yield f"Fine-tuned the encoder for {training['encoder_steps']:,} steps"
+    elif "steps" in training:
         yield from models.losses(training)
     elif "bank_phrases" in training:
         yield f"Phrases in the bank: {training['bank_phrases']:,}"
@@ -74,7 +86,9 @@ def _report(training: Mapping[str, Any], validated: bool) -> Iterator[str]:
     if gold := training.get("gold_phrases"):
         found = training["gold_among_candidates"]
         yield f"Gold phrases among the candidates: {found:,} of {gold:,} ({found / gold:.0%})"
-        yield from _checks(training, "Validated" if validated else "Cross-validated")
+        yield from _checks(
+            training, "Validated" if validated or "encoder_steps" in training else "Cross-validated"
+        )
     for name, scores in training.get("with_generator", {}).items():
         yield f"Phrases of {name if name == 'both' else f'the {name} alone'}: {_f1(scores)}"
 

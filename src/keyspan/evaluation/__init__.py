@@ -7,14 +7,15 @@ import numpy as np
 
 from keyspan.document import Document, Keyphrase
 from keyspan.errors import InputError, OptionError, warn
-from keyspan.evaluation import extraction, generation, maui
+from keyspan.evaluation import extraction, generation, maui, subjects
 from keyspan.evaluation.measures import Evaluation, summarise
 from keyspan.readers.embedded import Leaks
+from keyspan.text.detection import AUTO, language_of
 from keyspan.text.language import language_code
 
 Item = TypeVar("Item")
 
-_SCORERS = {"generation": generation, "extraction": extraction, "maui": maui}
+_SCORERS = {"generation": generation, "extraction": extraction, "maui": maui, "subjects": subjects}
 PROTOCOLS = (*_SCORERS, "candidates")
 
 
@@ -29,8 +30,8 @@ def evaluate(
     Args:
         results: Pairs of a labelled document and its phrases, best first, as `Model.pipe` gives
             them. A phrase may be a plain string.
-        protocol: "generation", "extraction" or "maui".
-        language: The language whose stemmer compares phrases.
+        protocol: "generation", "extraction", "maui" or "subjects".
+        language: The language whose stemmer compares phrases, or "auto" for each document's.
 
     Returns:
         The protocol's scores, in percent, and the number of documents.
@@ -50,11 +51,11 @@ def evaluate(
             "The candidates protocol needs one model, as predictions lack the rejected candidates. "
             "Give the model with -m, or call its evaluate."
         )
-    scorer, language = _SCORERS[protocol], language_code(language)
+    scorer, code = _SCORERS[protocol], None if language == AUTO else language_code(language)
     rows = []
-    for document, predicted in with_gold(results, lambda pair: pair[0]):
+    for document, predicted in with_gold(results, lambda pair: pair[0], protocol == "subjects"):
         guesses = [Keyphrase(one, 1.0) if isinstance(one, str) else one for one in predicted]
-        rows.append(scorer.count(document, guesses, language))
+        rows.append(scorer.count(document, guesses, code or language_of(document)))
     return summarise(protocol, np.array(rows, float), scorer.measure)
 
 
@@ -64,12 +65,14 @@ def measures_of(protocol: str) -> list[str]:
     return list(scorer.measure(np.array(scorer.count(Document(""), [], "en"))))
 
 
-def with_gold(items: Iterable[Item], document_of: Callable[[Item], Document]) -> Iterator[Item]:
+def with_gold(
+    items: Iterable[Item], document_of: Callable[[Item], Document], by_uri: bool = False
+) -> Iterator[Item]:
     """The items that can be scored, with a warning of any left out and of gold in the text."""
     found, unlabelled, leaks = False, [], Leaks()
     for item in items:
         document = document_of(item)
-        if document.keyphrases is None:
+        if document.keyphrases is None and not (by_uri and document.subjects):
             unlabelled.append(document.id)
         else:
             found = True

@@ -7,9 +7,12 @@ from functools import cache, lru_cache
 import regex
 
 from keyspan.text.language import get_language
+from keyspan.text.words import CJK
 
 Stems = tuple[str, ...]
 
+# Each Chinese or Japanese character counts as a word, as no segmenter is above doubt.
+_CHARACTER = regex.compile(rf"[{CJK}]")
 # Hyphens and slashes match nothing, and so count as spaces.
 _TOKEN = regex.compile(r"<\w+>|\w+(?:(?:'|(?<=\d)\.(?=\d))\w+)*[+#]*|[^\w\s/\p{Pd}]")
 _PUNCTUATION = regex.compile(r"\W")
@@ -25,7 +28,8 @@ def stemmer(language: str) -> Callable[[str], str]:
 
 
 def split(text: str) -> list[str]:
-    return _TOKEN.findall(unicodedata.normalize("NFKC", text).lower().replace("’", "'"))
+    plain = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
+    return _TOKEN.findall(plain if plain.isascii() else _CHARACTER.sub(r" \g<0> ", plain))
 
 
 def stems(text: str, language: str) -> Stems:

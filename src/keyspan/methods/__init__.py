@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 METHODS = {
     "ranker": "keyspan.methods.ranker.method:Ranker",
+    "encoder": "keyspan.methods.encoder.method:EncoderMethod",
     "toolkit": "keyspan.methods.toolkit.method:Toolkit",
     "maui": "keyspan.methods.maui:Maui",
     "tfidf": "keyspan.methods.tfidf:TfIdf",

@@ -38,7 +38,7 @@ class Method(ABC):
     # The papers' methods keep version 1, with which their tables were reproduced.
     NEWEST_ANALYSER: ClassVar[bool] = False
     CAN_CONTINUE: ClassVar[bool] = True  # whether training can start from an earlier model
-    ORIGIN: ClassVar[str] = ""  # the Hugging Face model that it builds on by default
+    ORIGIN: ClassVar[str] = ""  # the bundled or Hugging Face model that it builds on by default
 
     @abstractmethod
     def train(self, training: Training, base: Pipeline | None) -> tuple[Pipeline, Report]:

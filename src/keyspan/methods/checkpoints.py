@@ -1,18 +1,25 @@
 """The folder of one training run: its best network so far, and the state to resume from."""
 
 import csv
+import hashlib
 import json
 import os
 import re
 import shutil
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
+from keyspan import __version__
 from keyspan.atomic import replacing
+from keyspan.document import Document
 from keyspan.errors import ModelError
-from keyspan.methods.generator.network import WEIGHTS
+from keyspan.methods.base import Training
+from keyspan.modelstore import checksum_of
+
+WEIGHTS = "model.safetensors"
 
 # For each step: its number, learning rate, training loss, and validation loss or None.
 Curve = list[list[Any]]
@@ -23,6 +30,28 @@ _RUN = re.compile(r"run-[0-9a-f]{16}")
 @dataclass(frozen=True)
 class Run:
     folder: Path
+
+    @classmethod
+    def of(
+        cls,
+        training: Training,
+        corpora: Sequence[Sequence[Document]],
+        ignored: Collection[str] = (),
+    ) -> Self:
+        """Its name changes with anything that would change the weights, but `ignored` options."""
+        ignored = {*ignored, "checkpoint_seconds"}
+        options = {name: value for name, value in training.options.items() if name not in ignored}
+        kinds = ("*.safetensors", "*.bin", "*.onnx", "config.json")
+        files = sorted(file for kind in kinds for file in Path(training.origin).glob(kind))
+        origin = [checksum_of(file) for file in files] or training.origin
+        digest = hashlib.sha256(
+            json.dumps([__version__, options, origin, training.analyser.language]).encode()
+        )
+        for corpus in corpora:
+            digest.update(b"|")
+            for one in corpus:
+                digest.update(json.dumps([one.title, one.text, one.keyphrases]).encode())
+        return cls(Path(training.checkpoints or "").absolute() / f"run-{digest.hexdigest()[:16]}")
 
     @property
     def best(self) -> Path:

@@ -1,5 +1,6 @@
 """Opening Hugging Face models, and keeping the files that come of them."""
 
+import re
 import shutil
 import tempfile
 import weakref
@@ -11,11 +12,23 @@ from keyspan.errors import ModelError, require
 from keyspan.modelstore import Attached
 
 
+def is_named(name: str | Path) -> bool:
+    """Whether this is a Transformers folder, or a hub's `owner/model` and no mistyped path."""
+    path = Path(name)
+    if path.is_dir():
+        return (path / "config.json").is_file()
+    return (
+        isinstance(name, str)
+        and bool(re.fullmatch(r"\w[\w-]*/\w[\w.-]*", name))
+        and not path.parent.exists()
+    )
+
+
 @contextmanager
-def opening(name: str) -> Iterator[None]:
+def opening(name: str, extra: str = "generator") -> Iterator[None]:
     """Around calls that load the model `name`: they stay quiet, and fail with one message."""
     for module in ("torch", "transformers"):
-        require(module, "generator")
+        require(module, extra)
     from safetensors import SafetensorError
     from transformers.utils import logging
 

@@ -1,4 +1,4 @@
-"""What happens to every method's phrases: exclusions are dropped, and spans get their pages."""
+"""What happens to every method's phrases: exclusions go, and dictionary forms and pages come."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -9,6 +9,8 @@ from keyspan.document import Document, Keyphrase, Span
 from keyspan.phrase_columns import Found, PhraseColumns
 from keyspan.pipeline.limits import Count, Limits
 from keyspan.pipeline.pipeline import Pipeline
+from keyspan.pipeline.selectors.ranked import Ranked
+from keyspan.text.dictionary import dictionary_form, has_dictionary
 from keyspan.text.matching import PhraseIndex
 
 
@@ -26,6 +28,11 @@ class Finishing:
         found = self.pipeline.predict(list(distinct.values()), wider, self.explain)
         if self.excluded:
             found = [self._allowed(keyphrases, self.excluded) for keyphrases in found]
+        if has_dictionary(language := self.pipeline.analyser.language):
+            found = [
+                [replace(one, lemma=dictionary_form(one.phrase, language)) for one in own]
+                for own in found
+            ]
         number = {text: at for at, text in enumerate(distinct)}
         numbers = [number[one.title, one.text] for one in documents]
         if isinstance(found, PhraseColumns) and not any(one.pages for one in documents):
@@ -41,7 +48,10 @@ class Finishing:
             unwanted |= excluded.holds([one.label or "" for one in keyphrases])
         for at, one in enumerate(keyphrases):
             unwanted[at] |= bool(one.variants) and excluded.holds(one.variants).any()
-        return self.limits.applied(list(compress(keyphrases, ~unwanted)))
+        allowed = list(compress(keyphrases, ~unwanted))
+        if isinstance(self.pipeline.parts[-1], Ranked):
+            return self.limits.applied_to_all(allowed)
+        return self.limits.applied(allowed)
 
 
 def _with_pages(keyphrases: list[Keyphrase], document: Document) -> list[Keyphrase]:

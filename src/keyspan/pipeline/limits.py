@@ -29,3 +29,14 @@ class Limits:
             own = [one for one in keyphrases if one.present == present]
             kept += [one for one in own if one.selected] if most == "auto" else own[:most]
         return kept
+
+    def applied_to_all(self, keyphrases: Sequence[Keyphrase]) -> list[Keyphrase]:
+        """For one list by score, all of which `present` counts."""
+        absent = [one for one in keyphrases if not one.present]
+        extra = [] if self.absent == "auto" else absent[self.absent :]
+        kept = [one for one in keyphrases if one not in extra]
+        return (
+            [one for one in kept if one.selected]
+            if self.present == "auto"
+            else kept[: self.present]
+        )

@@ -1,8 +1,10 @@
 """What candidate sources offer, merged into the rows that scorers rank."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -41,7 +43,7 @@ class Pool:
 
     def __init__(self, tokens: Tokens, offers: Sequence[Offer] = ()) -> None:
         self.tokens, self.offers = tokens, tuple(offers)
-        self._bounds = np.cumsum([0, *(len(offer.key) for offer in offers)])
+        self._bounds = list(accumulate((len(offer.key) for offer in offers), initial=0))
         self._document, self._key, self._start, self._stop = (
             np.concatenate([getattr(offer, name) for offer in (_NOTHING, *offers)])
             for name in ("document", "key", "start", "stop")
@@ -88,9 +90,8 @@ class Pool:
     def offered(self, name: str) -> Floats:
         """A column that a source gives, with NaN for the rows that it did not offer."""
         column = np.full(len(self), np.nan)
-        for offer, first in reversed(list(zip(self.offers, self._bounds, strict=False))):
+        for offer, (rows, once) in reversed(list(zip(self.offers, self._offered, strict=True))):
             if name in offer.columns:
-                rows, once = np.unique(self._merged[1][first:][: len(offer.key)], True)
                 column[rows] = offer.columns[name][once]
         return column
 
@@ -99,9 +100,16 @@ class Pool:
         item = int(self._first_named[row])
         if item < 0:
             return None
-        source = int(np.searchsorted(self._bounds, item, "right")) - 1
+        source = bisect_right(self._bounds, item) - 1
         keyphrase = self.offers[source].keyphrase
-        return keyphrase(item - int(self._bounds[source])) if keyphrase else None
+        return keyphrase(item - self._bounds[source]) if keyphrase else None
+
+    @cached_property
+    def _offered(self) -> list[tuple[Ints, Ints]]:
+        """For each offer, its rows, and its first item for each."""
+        return [
+            np.unique(self._merged[1][first:last], True) for first, last in pairwise(self._bounds)
+        ]
 
     @cached_property
     def _first_named(self) -> Ints:

@@ -17,7 +17,7 @@ from keyspan.pipeline.pipeline import Pipeline
 from keyspan.pipeline.registry import PartName, find_part, name_of
 from keyspan.text.language import STEMMER_VERSION, language_code
 
-DEFAULT_MODEL = "author"
+DEFAULT_MODEL, MULTILINGUAL = "author", "multilingual"
 
 
 @dataclass(frozen=True)
@@ -70,12 +70,16 @@ def load(folder: Path) -> tuple[Pipeline, Provenance]:
 
 
 @cache
-def load_default() -> tuple[Pipeline, Provenance]:
-    return load(modelstore.bundled(DEFAULT_MODEL))
+def load_bundled(name: str = DEFAULT_MODEL, language: str = "en") -> tuple[Pipeline, Provenance]:
+    """The bundled models are English, and share one for all other languages."""
+    if language == "en":
+        return load(modelstore.bundled(name))
+    pipeline, provenance = load_bundled(MULTILINGUAL)
+    return pipeline.in_language(language), provenance
 
 
 def default_pipeline(language: str) -> Pipeline:
-    return load_default()[0].in_language(language)
+    return load_bundled(DEFAULT_MODEL, language)[0]
 
 
 def _class_of(declared: Mapping[str, Any], folder: Path) -> Any:

@@ -12,6 +12,7 @@ from keyspan.readers.options import ReadOptions
 from keyspan.readers.paths import list_files, named_errors
 from keyspan.readers.source import File, Reading, check_length
 from keyspan.readers.tally import Tally
+from keyspan.text.detection import with_file_language
 
 # Files to read, with an error in the place of each folder that cannot be listed.
 Listing = Sequence[File | InputError]
@@ -36,7 +37,7 @@ def read_files(files: Listing, on_error: str | None, tally: Tally) -> Reading:
             continue
         file, item = replace(listed_file), None  # a copy, so that the listing keeps no notes
         try:
-            for item in _read_file(file):
+            for item in with_file_language(_read_file(file)):
                 if isinstance(item, Document):
                     tally.count(item, file.name)
                 yield citations.label(item) if file.ending == ".pdf" else item

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import NamedTuple
 
+from keyspan.readers import annif
 from keyspan.readers.options import Fields
 from keyspan.readers.source import File, Reading
 
@@ -34,6 +35,7 @@ FORMATS = {
     "xlsx": Format("workbook", "workbook", ".xlsx .xlsm .xls .ods"),
     "parquet": Format("Parquet", "parquet", ".parquet"),
     "json": Format("JSON", "json_records", ".jsonl .ndjson .json"),
+    "annif": Format("Annif corpus", "annif"),
     "bibtex": Format(
         "BibTeX", "exports.bibtex", ".bib", _PREFACE + r"@[A-Za-z]+\s*\{[^\s,]*,\s*[\w-]+\s*="
     ),
@@ -90,6 +92,8 @@ def format_of(file: File) -> str:
             "this type of file is not read. "
             "Name its format with --input-format, or save it as .docx, .pdf or .csv."
         )
+    if file.ending == ".tsv" and re.match(annif.CORPUS_LINE, file.opening()):
+        return "annif"
     if not given and file.ending not in _OPEN_ENDINGS:
         return BY_ENDING[file.ending]
     if not file.ending and _is_pdf(file):

@@ -8,6 +8,8 @@ from contextlib import suppress
 
 from keyspan.errors import InputError
 
+URI = r"(?:https?://|urn:|info:)[^\s<>]++"
+_URI = re.compile(URI)
 _STRONG_SEPARATORS = (";", "|", "·", "•")
 # The comma of "1,2-dichloroethane" or "N,N-dimethyl" separates nothing.
 _COMMA = re.compile(r",(?!(?<=\d,)\d)(?!(?<=\b[NOS],)[NOS]-)")
@@ -29,6 +31,17 @@ def split_keyphrases(value: object, commas: bool = True) -> tuple[str, ...]:
         raise InputError("the keyphrases are not a list or a text. Give a list of phrases.")
     phrases = (item.get("phrase", item) if isinstance(item, dict) else item for item in value)
     return tuple(phrase for item in phrases if item is not None and (phrase := _phrase(item)))
+
+
+def subjects_of(value: object) -> tuple[str, ...] | None:
+    """The URIs in a cell or a list; None if it holds anything else, such as names of fields."""
+    if isinstance(value, str):
+        value = re.split(r"[\s;|]+", value.strip())
+    if not isinstance(value, list | tuple):
+        return None
+    items = (one.get("uri") if isinstance(one, dict) else one for one in value)
+    uris = tuple(str(one).strip().strip("<>") for one in items if one)
+    return uris if uris and all(map(_URI.fullmatch, uris)) else None
 
 
 def split_listed(items: Iterable[str], commas: bool = True) -> tuple[str, ...]:

@@ -11,11 +11,18 @@ from keyspan.errors import InputError
 from keyspan.readers import records
 from keyspan.readers.options import ReadOptions
 from keyspan.readers.source import File, Reading, check_length
+from keyspan.text.detection import with_file_language
 
 _GIVEN = File(Path(), "The given documents")
 
 
 def read(source: Any, options: ReadOptions) -> Reading:
+    """A frame counts as a file. The items of a list stay independent of each other."""
+    is_frame = hasattr(source, "iter_rows") or hasattr(source, "notna")
+    return with_file_language(_read(source, options)) if is_frame else _read(source, options)
+
+
+def _read(source: Any, options: ReadOptions) -> Reading:
     numbered = enumerate(_items(source), 1)
     for is_record, run in groupby(numbered, lambda pair: isinstance(pair[1], Mapping)):
         if is_record:

@@ -3,15 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice, product
 from os import PathLike
 from pathlib import Path
-from typing import Literal
 
 from keyspan.errors import InputError
-from keyspan.readers import delimited, grid
+from keyspan.readers import annif, delimited, grid, skos
 from keyspan.readers.columns import find, plain
+from keyspan.readers.entry import Entry, State
 from keyspan.readers.formats import BY_ENDING
 from keyspan.readers.header import cells as cells_of
 from keyspan.readers.keyphrases import split_keyphrases
@@ -21,7 +21,6 @@ from keyspan.readers.source import File
 
 # A file, or else phrases and the `Path`s of files.
 PhraseList = str | PathLike[str] | Iterable[str | PathLike[str]]
-State = Literal["open", "accepted", "rejected"]
 
 # In the column NE of Nestor's files.
 NESTOR_REJECTED, NESTOR_UNTYPED = "X", "U"
@@ -36,21 +35,12 @@ _LONG_LINE, _LEAST_PROSE = 8, 20  # in words
 _MOST_SPELLINGS = 1000  # of one phrase
 
 
-@dataclass(frozen=True)
-class Entry:
-    label: str
-    forms: tuple[str, ...]
-    type: str | None = None
-    state: State = "accepted"
-    notes: str = ""
-    from_nestor: bool = False
-
-
-def read_entries(source: PhraseList) -> list[Entry]:
+def read_entries(source: PhraseList, language: str = "en") -> list[Entry]:
+    """`language` chooses among a thesaurus's labels."""
     if isinstance(source, str | PathLike):
-        return _file_entries(source if isinstance(source, str) else Path(source))
+        return _file_entries(source if isinstance(source, str) else Path(source), language)
     items = list(source)
-    lists = [_file_entries(Path(one)) for one in items if isinstance(one, PathLike)]
+    lists = [_file_entries(Path(one), language) for one in items if isinstance(one, PathLike)]
     lists.append(_entries(one for one in items if not isinstance(one, PathLike)))
     listed = {form.lower() for own in lists for entry in own for form in entry.forms}
     entries = []
@@ -84,12 +74,18 @@ def _entries(phrases: Iterable[str]) -> list[Entry]:
     return [Entry(phrase, (phrase,)) for phrase in split_keyphrases(phrases)]
 
 
-def _file_entries(path: str | Path) -> list[Entry]:
+def _file_entries(path: str | Path, language: str) -> list[Entry]:
     with one_file(path) as file, named_errors(file):
         if BY_ENDING.get(file.ending) == "xlsx":
             from keyspan.readers import workbook
 
             return list(_table_entries(file, workbook.rows(file)))
+        if annif.is_vocabulary(file) and file.ending not in skos.ENDINGS:
+            return list(annif.vocabulary(file, language))
+        if skos.is_skos(file):
+            return skos.read(file, language)
+        if BY_ENDING.get(file.ending, "text") not in ("text", "csv", "markdown"):
+            raise file.error("this is no vocabulary. Give SKOS, a table, or one phrase a line.")
         if BY_ENDING.get(file.ending) == "csv":
             file = replace(file, options=ReadOptions(Fields(_LABEL_NAMES)))
             return list(_table_entries(file, delimited.rows(file)))

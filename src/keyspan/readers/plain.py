@@ -6,7 +6,7 @@ from pathlib import Path
 
 from keyspan.document import MOST_CHARACTERS, Document
 from keyspan.errors import warn
-from keyspan.readers import columns
+from keyspan.readers import annif, columns
 from keyspan.readers.keyphrases import split_keyphrases
 from keyspan.readers.source import File, Reading
 
@@ -18,6 +18,8 @@ def read(file: File) -> Reading:
     labels = None if companion is None else File(companion, str(companion), options=file.options)
     if file.ending == ".abstr":
         yield _hulth(file, labels)
+    elif labels and labels.ending in (".tsv", ".json"):
+        yield annif.with_subjects(Document(file.text(MOST_CHARACTERS), file.id), labels)
     elif labels and labels.ending != ".key":
         yield from _one2set(file, labels)
     else:
@@ -35,7 +37,11 @@ def companions(path: Path) -> list[Path]:
     if path.stem.endswith("src"):
         return [path.with_stem(path.stem.removesuffix("src") + "trg"), path.with_suffix(".key")]
     keys = path.absolute().parent.parent / "keys" / f"{path.stem}.key"
-    return [path.with_suffix(".key"), keys]
+    subjects = (path.with_suffix(ending) for ending in (".tsv", ".json"))
+    annifs = [
+        one for one in subjects if one.is_file() and annif.holds_subjects(File(one, str(one)))
+    ]
+    return [*annifs, path.with_suffix(".key"), keys]
 
 
 def _doubt_prose(file: File, text: str) -> None:

@@ -51,7 +51,9 @@ def _predictions(file: File) -> Iterator[tuple[str, list[Keyphrase]]]:
 def _phrases(value: object) -> list[Keyphrase]:
     items = value if isinstance(value, list) else split_keyphrases(value)
     return [
-        Keyphrase(phrase, 1.0, selected=not isinstance(item, dict) or bool(item.get("selected", 1)))
+        Keyphrase(phrase, 1.0, selected=bool(said.get("selected", 1)), label=label, uri=uri)
         for item in items
+        for said in [item if isinstance(item, dict) else {}]
+        for label, uri in [[as_text(said.get(name), name) or None for name in ("label", "uri")]]
         for phrase in split_keyphrases([item])
     ]

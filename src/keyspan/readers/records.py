@@ -10,7 +10,7 @@ from keyspan.document import Document
 from keyspan.errors import InputError
 from keyspan.readers import columns
 from keyspan.readers.columns import Record, UsualNames, find
-from keyspan.readers.keyphrases import commas_separate, split_keyphrases
+from keyspan.readers.keyphrases import commas_separate, split_keyphrases, subjects_of
 from keyspan.readers.options import Fields
 from keyspan.readers.source import File, Reading, check_length
 
@@ -100,6 +100,7 @@ class _Layout(NamedTuple):
     id: str | None
     keyphrases: str | None
     doi: str | None
+    subjects: str | None
 
 
 def _layout(
@@ -121,12 +122,16 @@ def _layout(
         column(fields.id, usual.id),
         column(fields.keyphrases, usual.keyphrases),
         find(names, ["doi"]),
+        find(names, ["subjects", "subject_uris"]),
     )
 
 
 def _document(record: Record, layout: _Layout, commas: bool, row_id: str) -> Document:
-    text, title, name, keyphrases, doi = layout
+    text, title, name, keyphrases, doi, subjects = layout
     labels = None if keyphrases is None else record[keyphrases]
+    given = None if subjects is None else record[subjects]
+    if labels is None and isinstance(given, list) and all(isinstance(one, dict) for one in given):
+        labels = [one["label"] for one in given if one.get("label")] or None  # as Annif lists them
     return Document(
         "\n\n".join([part for one in text if (part := as_text(record[one], one))]),
         (name is not None and as_text(record[name], name).strip()) or row_id,
@@ -135,6 +140,7 @@ def _document(record: Record, layout: _Layout, commas: bool, row_id: str) -> Doc
         _alternatives(record.get("stemmed_alternatives")),
         "" if doi is None else as_text(record[doi], doi).strip(),
         fields=record,
+        subjects=None if given is None else subjects_of(given),
     )
 
 

@@ -8,8 +8,9 @@ from pydantic import BaseModel, Field
 
 from keyspan import __version__
 from keyspan.document import Document, Keyphrase
-from keyspan.model import Model
+from keyspan.model import Model, gives_subjects
 from keyspan.pipeline.limits import Limits
+from keyspan.server import annif
 from keyspan.server.batching import Batcher
 from keyspan.server.guard import Access
 from keyspan.server.hosting import Body, Json, new_app
@@ -59,4 +60,6 @@ def service(model: Model, access: Access) -> FastAPI:
         pairs = zip(documents, found, strict=True)
         return Json({"results": [json.loads(as_line(*pair, Layout())) for pair in pairs]})
 
+    if gives_subjects(model):
+        app.include_router(annif.routes(model, batcher))
     return app

@@ -27,7 +27,12 @@ from keyspan.server.changes import Action, Answer, Token, commit
 from keyspan.server.hosting import Body
 
 UPLOADS = {"/api/import/documents": 200_000_000}
-_NAMES = {"labels": "labels.jsonl", "iob": "tokens.iob", "model": "model.zip"}
+_NAMES = {
+    "skos": "vocabulary.ttl",
+    "labels": "labels.jsonl",
+    "iob": "tokens.iob",
+    "model": "model.zip",
+}
 # What the page calls the command's options.
 _CONTROLS = {
     "--text-field": "“Text columns”",
@@ -93,7 +98,7 @@ def routes(project: Project, trainer: Trainer) -> APIRouter:
     @router.post("/import/vocabulary")
     def import_vocabulary(name: str, content: Content, action: Token = "") -> Answer:
         with _as_file(name, content) as path:
-            entries = read_entries(path)
+            entries = read_entries(path, store.settings.language)
         return commit(project, action, lambda: nestor.adopt(project, entries, path.name))
 
     @router.post("/import/documents")
@@ -122,7 +127,7 @@ def routes(project: Project, trainer: Trainer) -> APIRouter:
 
     @router.post("/export/{what}")
     def download(
-        what: Literal["vocabulary", "table", "triples", "pivot", "labels", "iob", "model"],
+        what: Literal["vocabulary", "skos", "table", "triples", "pivot", "labels", "iob", "model"],
         given: Export,
     ) -> Response:
         question = Question(given.rows, given.columns, given.amount, given.where)

@@ -17,7 +17,7 @@ from keyspan.annotation.records import Change, ConflictError, NotFoundError
 from keyspan.annotation.store import StoreError
 from keyspan.annotation.suggestion import role_shares
 from keyspan.annotation.trainer import Trainer
-from keyspan.readers.phrase_lists import State
+from keyspan.readers.entry import State
 from keyspan.server import transfer
 from keyspan.server.changes import Action, Answer, Token, commit
 from keyspan.server.guard import Access

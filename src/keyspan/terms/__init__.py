@@ -14,7 +14,8 @@ from keyspan.terms.lexicon import Lexicon
 from keyspan.terms.neighbours import Neighbours
 from keyspan.terms.ranking import Votes, best_keys, ranked
 from keyspan.terms.spellings import count_spellings, find_spellings
-from keyspan.text.checks import warning_of_language
+from keyspan.text.checks import warn_if_unsupported, warning_of_language
+from keyspan.text.detection import AUTO, corpus_language
 from keyspan.text.language import language_code
 
 
@@ -30,7 +31,7 @@ def find_terms(
 
     Args:
         documents, jobs, cluster: As for `Model.pipe`.
-        language: The language of the documents. By default English.
+        language: The language of the documents. By default that of most of the first ones.
         announce: Called with the name of each step as it begins.
 
     Returns:
@@ -45,9 +46,14 @@ def find_terms(
         >>> best.term, best.documents, best.variants
         ('fuel pump', 2, ('fuel pumps',))
     """
-    code, workers = language_code(language or "en"), Workers(jobs, cluster)
+    code, given = corpus_language(as_documents(documents))
+    code, workers = (
+        code if language in (None, AUTO) else language_code(str(language)),
+        Workers(jobs, cluster),
+    )
+    warn_if_unsupported(code)
     analyser = default_pipeline(code).analyser  # whose scores rank the terms
-    corpus = Spool(warning_of_language(as_documents(documents), code))
+    corpus = Spool(warning_of_language(given, code))
     announce("Grouping variants")
     count = partial(Neighbours.of, analyser=analyser)
     neighbours = add_up(workers.results(count, corpus), count([]))

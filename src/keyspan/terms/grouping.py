@@ -11,6 +11,7 @@ from keyspan.terms.lexicon import Lexicon
 from keyspan.terms.variants import find_variants, letters_of
 from keyspan.text.analyser import Analyser
 from keyspan.text.candidates import Candidates
+from keyspan.text.language import SEGMENTED
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,9 @@ class Grouping:
 
     @classmethod
     def of(cls, lexicon: Lexicon, analyser: Analyser) -> Self:
-        found, usual = sorted(find_variants(lexicon).items()), lexicon.usual()
+        # Words of one or two characters are too short to tell a slip from another word.
+        found = [] if analyser.language in SEGMENTED else sorted(find_variants(lexicon).items())
+        usual = lexicon.usual()
         meant = [" ".join(lexicon.words[row] for row in phrase) for _, phrase in found]
         written = [lexicon.words[usual[stem]] for stem, _ in found]
         altered = [

@@ -1,56 +1,60 @@
-"""Warnings about text that the chosen language does not suit."""
+"""Warnings about text that its language's treatment does not suit."""
 
 from collections.abc import Iterable, Iterator
 
-import regex
-
 from keyspan.document import Document
 from keyspan.errors import warn
-from keyspan.text.language import NAMES, get_language
+from keyspan.text.detection import AUTO, language_of
+from keyspan.text.language import NAMES, SEGMENTED, name_of
 from keyspan.text.words import UNSPACED
 
 _SAMPLE = 2000  # characters of a document
-_LEAST_WORDS = 12
-_WORD = regex.compile(r"[\p{L}\p{M}]+")
+_LONG = 60  # characters, from which a text's language is worth a warning
 _FIRST_DOCUMENTS = 200  # enough to notice a wrong language
 
 
 def warning_of_language(documents: Iterable[Document], language: str) -> Iterator[Document]:
-    """Pass documents on, with one warning of each kind at most."""
-    unspaced = foreign = False
+    """Pass documents on, with one warning of each kind at most. `language` may be AUTO."""
+    unspaced, foreign = False, language == AUTO
     for checked, document in enumerate(documents, 1):
-        sample = f"{document.title[:_SAMPLE]} {document.text[:_SAMPLE]}"
-        if not unspaced and not sample.isascii() and _is_unspaced(sample):
-            unspaced = True
-            warn(
-                f"Document {document.id!r} is in a script without spaces, such as Chinese or "
-                "Japanese, which is not supported yet. That text gives no phrases.",
-                topic="script",
-            )
-        if not foreign and checked <= _FIRST_DOCUMENTS and (other := _likelier(sample, language)):
-            foreign = True
-            warn(
-                f"Document {document.id!r} looks like {NAMES[other].title()}, but is read as "
-                f"{NAMES[language].title()}. If so, give --language {other}.",
-                topic="language",
-            )
+        if not (unspaced or (document.text.isascii() and document.title.isascii())):
+            unspaced = _warn_if_unspaced(document, language)
+        if not foreign and checked <= _FIRST_DOCUMENTS and len(document.text) > _LONG:
+            found = language_of(document)
+            if foreign := found != language and (found != "en" or len(document.text) > 5 * _LONG):
+                warn(
+                    f"Document {document.id!r} looks like {name_of(found)}, but is read as "
+                    f"{name_of(language)}. If so, give --language {found}.",
+                    topic="language",
+                )
         yield document
 
 
-def _is_unspaced(sample: str) -> bool:
-    return 5 * len(UNSPACED.findall(sample)) > sum(map(str.isalpha, sample))
+def warn_if_unsupported(language: str, subject: str = "The text") -> None:
+    if language not in NAMES:
+        warn(
+            f"{subject} is in {name_of(language)}, which is not supported. It is read by general "
+            "rules, and its phrases will be poorer.",
+            topic=language,
+        )
 
 
-def _likelier(sample: str, language: str) -> str | None:
-    """Another language whose stop words are far more common in the sample."""
-    words = [word for word in _WORD.findall(sample.casefold()) if len(word) > 1]
-
-    def known(code: str) -> list[str]:
-        return [word for word in words if word in get_language(code).stop_words]
-
-    own = len(known(language))
-    if len(words) < _LEAST_WORDS or own > len(words) / 8:
-        return None
-    best = max(NAMES, key=lambda code: len(known(code)))
-    found = known(best)
-    return best if len(found) > max(len(words) / 4, 2 * own) and len(set(found)) > 3 else None
+def _warn_if_unspaced(document: Document, language: str) -> bool:
+    sample = f"{document.title[:_SAMPLE]} {document.text[:_SAMPLE]}"
+    if not UNSPACED.search(sample) or 5 * len(UNSPACED.findall(sample)) <= sum(
+        map(str.isalpha, sample)
+    ):
+        return False
+    found = language_of(document)
+    if (found if language == AUTO else language) in SEGMENTED:
+        return False
+    remedy = (
+        f"Give --language {found}."
+        if found in SEGMENTED
+        else "Only Chinese and Japanese can be cut into words."
+    )
+    warn(
+        f"Document {document.id!r} has a script without spaces, which gives no phrases. {remedy}",
+        topic="script",
+    )
+    return True

@@ -11,29 +11,29 @@ from keyspan.text import english
 
 STEMMER_VERSION: str = Stemmer.version()
 
-NAMES = {
-    "ar": "arabic",
-    "ca": "catalan",
-    "da": "danish",
-    "de": "german",
-    "el": "greek",
-    "en": "english",
-    "es": "spanish",
-    "fi": "finnish",
-    "fr": "french",
-    "hi": "hindi",
-    "hu": "hungarian",
-    "id": "indonesian",
-    "it": "italian",
-    "nb": "norwegian",
-    "nl": "dutch",
-    "pt": "portuguese",
-    "ro": "romanian",
-    "ru": "russian",
-    "sv": "swedish",
-    "tr": "turkish",
-}
-_CODES = {name: code for code, name in NAMES.items()} | {"no": "nb"}
+
+def _named(text: str) -> dict[str, str]:
+    return dict(zip(text.split()[::2], text.split()[1::2], strict=True))
+
+
+NAMES = _named("""
+    ar arabic  bg bulgarian  ca catalan  cs czech  da danish  de german  el greek  en english
+    es spanish  fa persian  fi finnish  fr french  he hebrew  hi hindi  hu hungarian
+    id indonesian  it italian  ja japanese  nb norwegian  nl dutch  pl polish  pt portuguese
+    ro romanian  ru russian  sk slovak  sv swedish  tr turkish  uk ukrainian  zh chinese
+""")
+# The others are told apart and named, but get only a general treatment.
+ALL_NAMES = NAMES | _named("""
+    af afrikaans  am amharic  az azerbaijani  be belarusian  bn bengali  cy welsh  et estonian
+    eu basque  ga irish  gu gujarati  hr croatian  hy armenian  is icelandic  ka georgian
+    kk kazakh  km khmer  kn kannada  ko korean  lo lao  lt lithuanian  lv latvian  mk macedonian
+    ml malayalam  mn mongolian  mr marathi  mt maltese  my burmese  ne nepali  pa punjabi
+    si sinhala  sl slovenian  sq albanian  sr serbian  sw swahili  ta tamil  te telugu  th thai
+    tl tagalog  ur urdu  vi vietnamese
+""")
+ROMANCE = ("ca", "es", "fr", "it", "pt", "ro")
+SEGMENTED = {"zh": ("rjieba",), "ja": ("fugashi", "unidic_lite")}  # with the libraries for that
+_CODES = {name: code for code, name in ALL_NAMES.items()} | {"no": "nb"}
 
 _ROMANCE_LINKS = frozenset(["à", "d'", "da", "de", "del", "des", "di", "do", "du", "en"])
 # Mendings of the stop-words package: function words that it lacks, and terms that it holds.
@@ -85,7 +85,8 @@ class Language:
             if self.is_english
             else frozenset(word for word in self.stop_words if word in _ROMANCE_LINKS)
         )
-        self._stemmer = Stemmer.Stemmer(NAMES[code], 0)
+        name = ALL_NAMES[code]
+        self._stemmer = Stemmer.Stemmer(name, 0) if name in Stemmer.algorithms() else None
         self._lock = threading.Lock()  # a Snowball stemmer keeps state while it works
 
     def stem(self, word: str) -> str:
@@ -93,16 +94,20 @@ class Language:
         if self.is_english:
             word = english.IRREGULAR_PLURALS.get(word, word)
         with self._lock:
-            return self._stemmer.stemWord(word)
+            return self._stemmer.stemWord(word) if self._stemmer else word
 
 
 def language_code(name: str) -> str:
     """The two-letter code for `de`, `German` or `de-AT`."""
     plain = name.strip().lower().replace("_", "-").partition("-")[0]
     code = _CODES.get(plain, plain)
-    if code not in NAMES:
+    if code not in ALL_NAMES:
         raise OptionError(f"Unknown language {name!r}. Choose one of: {', '.join(NAMES)}.")
     return code
+
+
+def name_of(code: str) -> str:
+    return ALL_NAMES[code].title()
 
 
 @cache
@@ -124,8 +129,8 @@ def _english_stop_words() -> dict[str, Kind]:
 
 
 def _listed_stop_words(code: str) -> dict[str, Kind]:
-    from stop_words import get_stop_words
+    from stop_words import safe_get_stop_words
 
-    words = {*get_stop_words(NAMES[code]), *_UNLISTED.get(code, "").split()}
+    words = {*safe_get_stop_words(ALL_NAMES[code]), *_UNLISTED.get(code, "").split()}
     words -= set(_TECHNICAL.get(code, "").split())
     return dict.fromkeys((word.casefold() for word in words), Kind.PREPOSITION)

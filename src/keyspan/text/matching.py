@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple, Self
+from zlib import crc32
 
 import numpy as np
 
@@ -14,10 +15,12 @@ from keyspan.text.analyser import Analyser
 from keyspan.text.language import Kind
 from keyspan.text.mentions import Mentions
 from keyspan.text.tokens import Tokens, after
-from keyspan.text.words import BASE, Role, fold
+from keyspan.text.words import BASE, Case, Role, fold
 
 _ONLY_WORDS = re.compile(r"[\w\s'’/+#‐‑–-]*")
 _WORD = re.compile(r"\w+(?:'(?:t\b)?)?")
+_ACRONYM = re.compile(r"(?=.*[AEIOU])[A-Z]{2,5}")  # one without a vowel is like no word
+_TOKEN = re.compile(r"[^\W\u2e80-\U0003ffff]+|\w")  # in Chinese, each character may be one
 _FILTER_BITS = 22
 
 
@@ -30,13 +33,21 @@ class Text(NamedTuple):
     in_title: Bools
     is_edge: Bools  # a match may start or end here
     is_stop_word: Bools  # and no part of a compound
+    is_upper: Bools
+    in_idiom: Bools  # tied to the token before, in a compound such as "state-of-the-art"
 
     @classmethod
     def of(cls, tokens: Tokens) -> Self:
         is_edge = (tokens.key != 0) | np.isin(tokens.kind, (Kind.OPENING, Kind.CLOSING))
         is_free = ~tokens.joined & ~after(tokens.joined) & (tokens.role != Role.PARTICLE)
         is_stop_word = tokens.is_word & (tokens.kind > Kind.NUMBER) & is_free
-        return cls(tokens.key, tokens.scale, tokens.form, tokens.in_title, is_edge, is_stop_word)
+        is_tie = tokens.is_word & (tokens.kind > Kind.NUMBER) & tokens.joined & after(tokens.joined)
+        compound = np.cumsum(~tokens.joined)
+        in_idiom = tokens.joined & is_among(
+            compound, compound[is_tie & (tokens.role != Role.PARTICLE)]
+        )
+        flags = (tokens.in_title, is_edge, is_stop_word, tokens.case == Case.UPPER, in_idiom)
+        return cls(tokens.key, tokens.scale, tokens.form, *flags)
 
     def runs_with(
         self, keys: Keys, longest: int, starts: Ints | None = None
@@ -81,13 +92,24 @@ class PhraseIndex:
     their order.
     """
 
-    def __init__(self, phrases: Sequence[str], analyser: Analyser) -> None:
+    def __init__(
+        self,
+        phrases: Sequence[str],
+        analyser: Analyser,
+        respaced: bool = True,
+        acronyms: bool = True,
+    ) -> None:
+        """With `acronyms`, short words in capitals match only so: no AIDS in "hearing aids"."""
         self._phrases, self._analyser = phrases, analyser
-        respaced = [analyser.respaced_keys(phrase) for phrase in phrases]
-        others = np.array([key for own in respaced for key in own], np.uint64)
+        self.is_acronym = np.array(
+            [acronyms and bool(_ACRONYM.fullmatch(one)) for one in phrases], bool
+        )
+        spaced = [analyser.respaced_keys(phrase) if respaced else [] for phrase in phrases]
+        others = np.array([key for own in spaced for key in own], np.uint64)
         numbers = np.arange(len(phrases))
-        keys = np.append(analyser.keys(phrases), others)
-        owners = np.append(numbers, np.repeat(numbers, [len(own) for own in respaced]))
+        order = np.argsort(self.is_acronym, kind="stable")
+        keys = np.append(analyser.keys(phrases)[order], others)
+        owners = np.append(order, np.repeat(numbers, [len(own) for own in spaced]))
         self._keys, first = np.unique(keys, return_index=True)
         self._owner, self._is_respaced = owners[first], first >= len(phrases)
         self._longest = most_tokens(phrases)
@@ -112,9 +134,23 @@ class PhraseIndex:
         # "a typical" is not "atypical", and "in" is not "ins", though it has that stem.
         allowed = self._stop_words[self._owner[row]] * ~self._is_respaced[row]
         barred = (marks > 0) | (stop_words > allowed)
-        as_spelled = first_places(text.spellings(start, stop), self._spellings)
+        as_spelled = first_places(text.spellings(start, stop), self.spellings * ~self.is_acronym)
         number = np.where((as_spelled >= 0) | barred, as_spelled, self._owner[row])
-        return Mentions(number, start, stop).where(number >= 0)
+        number[np.append(self.is_acronym, False)[number]] = -1
+        if self.is_acronym.any():
+            rows = np.flatnonzero(text.is_upper[start] & (stop - start == 1))
+            forms, owners = self._acronyms
+            named = first_places(text.form[start[rows]] | 1, forms)
+            number[rows[named >= 0]] = owners[named[named >= 0]]
+        is_whole = ~text.in_idiom[start] & ~text.in_idiom[stop]
+        return Mentions(number, start, stop).where((number >= 0) & is_whole)
+
+    @cached_property
+    def _acronyms(self) -> tuple[Hashes, Ints]:
+        """Their forms and plurals. The lowest bit only tells that a stop word is a name."""
+        numbers = np.flatnonzero(self.is_acronym)
+        words = (fold(self._phrases[one]) + ending for ending in ("", "s") for one in numbers)
+        return np.array([crc32(one.encode()) | 1 for one in words], np.uint32), np.tile(numbers, 2)
 
     @cached_property
     def _stop_words(self) -> Ints:
@@ -123,7 +159,8 @@ class PhraseIndex:
         return np.array([sum(map(listed.__contains__, own)) for own in words], int)
 
     @cached_property
-    def _spellings(self) -> Keys:
+    def spellings(self) -> Keys:
+        """Each phrase's hash, as `Text.spellings` gives it."""
         hashes = [np.zeros(0, np.uint64)]
         for batch in batches(map(Document, self._phrases)):
             tokens = self._analyser.tokens(batch)
@@ -135,7 +172,7 @@ class PhraseIndex:
 
 def most_tokens(phrases: Iterable[str]) -> int:
     """A hyphenated phrase can stand in a text as several words, with marks between them."""
-    return max((1 + 2 * len(re.findall(r"\w+", phrase)) for phrase in phrases), default=0)
+    return max((1 + 2 * len(_TOKEN.findall(phrase)) for phrase in phrases), default=0)
 
 
 def locate(tokens: Tokens, phrases: Sequence[Sequence[str]]) -> list[dict[str, list[Span]]]:

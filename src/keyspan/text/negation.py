@@ -55,7 +55,7 @@ def denials(tokens: Tokens) -> Ints:
 
 def is_denied(flags: Ints, start: Ints, stop: Ints) -> Bools:
     """A mention that holds its own negation, such as "no power", is not denied."""
-    return (flags[start] & _FROM_BEFORE | flags[stop - 1] & _FROM_AFTER) > 0
+    return (flags.take(start) & _FROM_BEFORE | flags.take(stop - 1) & _FROM_AFTER) > 0
 
 
 def _places(tokens: Tokens, words: str) -> list[int]:
@@ -91,6 +91,8 @@ def _scope(tokens: Tokens, spell: Spell, at: int, most: int) -> Iterator[int]:
             yield at
             is_plural = word.endswith("s") and not word.endswith(("ss", "us", "gas"))
             room = 0 if is_plural or word in _FAULTS else room - 1
+        elif word == "/" and tokens.end[at] < tokens.start[at + 1]:  # it parts two clauses
+            return
         elif not is_first and (word in _OR or (word == "," and _goes_on_to_or(spell, at))):
             room = most
         elif not (word in _OR and spell(at - 1) == ","):

@@ -11,8 +11,9 @@ from importlib.resources import files
 import numpy as np
 
 from keyspan.arrays import Floats, Hashes, Ints
-from keyspan.text.language import Kind
-from keyspan.text.tokens import Tokens
+from keyspan.text.language import SEGMENTED, Kind
+from keyspan.text.tokens import Tokens, after, before
+from keyspan.text.words import Case, Role
 
 SUFFIXES = 4096
 SHAPES = 8 * len(Kind)
@@ -55,11 +56,9 @@ class _Weights:
 
 
 def tag_probabilities(tokens: Tokens) -> Floats:
-    """Shape (tags, tokens), 0 for punctuation. In other languages any content word is a noun."""
+    """Shape (tags, tokens), 0 for punctuation."""
     if tokens.analyser.language != "en":
-        content = tokens.kind <= Kind.NUMBER
-        noun = np.where(content & np.roll(content, -1), Tag.NOUN_MODIFIER, Tag.HEAD)
-        return np.eye(len(Tag), dtype=np.float32)[:, np.where(content, noun, Tag.OTHER)]
+        return _without_a_tagger(tokens)
     weights = _weights()
     rows = [np.concatenate([one[-2:], one, one[:2]]) for one in inputs(tokens, weights.vocabulary)]
     scores = np.empty((len(Tag), len(tokens)), np.float32)
@@ -75,6 +74,35 @@ def tag_probabilities(tokens: Tokens) -> Floats:
     odds: Floats = np.exp(np.divide(scores, SCALE, out=scores), out=scores)
     odds /= odds.sum(axis=0)
     odds *= tokens.is_word  # or the full stop that ends a document would tell of the next one
+    return odds
+
+
+def _without_a_tagger(tokens: Tokens) -> Floats:
+    """A content word is a noun, unless its dictionary, segmenter or lack of a capital says no."""
+    language, role = tokens.analyser.language, tokens.role
+    content = (tokens.kind <= Kind.NUMBER) | (role == Role.MAY_BE_CONTENT)
+    goes_on = after(content)
+    if language in SEGMENTED:  # a Chinese verb often names a thing, so it is only half one
+        verb = 0.4 * (role == Role.VERB)
+    elif language == "de":
+        verb = 0.9 * (
+            (tokens.case == Case.LOWER)
+            & tokens.cased[tokens.document]
+            & (tokens.kind != Kind.NUMBER)
+        )
+        goes_on &= after(tokens.joined)
+    else:
+        follows_its_article = (before(tokens.kind) == Kind.DETERMINER) | (
+            before(tokens.kind) == Kind.PREPOSITION
+        )
+        verb = 0.9 * ((role == Role.VERB) & ~follows_its_article)
+        goes_on &= after(verb) == 0
+    attributive = (language == "de") * verb * after(content & (tokens.case != Case.LOWER))
+    odds = np.zeros((len(Tag), len(tokens)), np.float32)
+    odds[Tag.HEAD], odds[Tag.NOUN_MODIFIER] = (1 - verb) * ~goes_on, (1 - verb) * goes_on
+    odds[Tag.MODIFIER], odds[Tag.VERB] = attributive, verb - attributive
+    odds *= content
+    odds[Tag.OTHER] = ~content
     return odds
 
 

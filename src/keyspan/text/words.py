@@ -7,10 +7,11 @@ documents becomes arrays through one dictionary look-up a run.
 import re
 import struct
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from enum import IntEnum
 from functools import cache, cached_property, lru_cache
 from hashlib import blake2b
+from typing import ClassVar
 from zlib import crc32
 
 import numpy as np
@@ -44,7 +45,7 @@ RECORD = np.dtype(
 )
 _pack_place = struct.Struct("<II?").pack
 _PLACE_BYTES = len(_pack_place(0, 0, False))
-_pack_word = struct.Struct("<QQIIIBBB?").pack
+pack_word = struct.Struct("<QQIIIBBB?").pack
 
 
 class Case(IntEnum):
@@ -68,6 +69,10 @@ class Role(IntEnum):
     CLOSES_TERM = 8
     LATIN = 9
     PARTICIPLE = 10
+    # These three are for other languages than English, which have no tagger.
+    VERB = 11
+    MODIFIER = 12
+    MAY_BE_CONTENT = 13
 
 
 HYPHENS = "-‐‑–"
@@ -103,6 +108,7 @@ _USUAL_RUN = re.compile(r'[("“]?([^\W_]++|[^\W\d_]++(?:-[^\W\d_]++)++|\d++\.\d
 _JOINT = re.compile(rf"([{HYPHENS}/])")
 _ELISION = regex.compile(r"(?i)(?:[cdjlmnst]|\w{0,5}qu|\w{0,3}ll|un)['’](?=\w)")
 _SHORT_NUMBER = regex.compile(r"\d{1,4}(?:\.\d{1,2})?")
+CJK = r"\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ\u3099\u309a"
 UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 _MARKS = {
     **dict.fromkeys(",;、，", Kind.COMMA),
@@ -111,6 +117,7 @@ _MARKS = {
     **dict.fromkeys(".!?。।؟", Kind.FULL_STOP),
     ":": Kind.COLON,
 }
+_PUNCTUATION = Kind.PUNCTUATION
 _PLAIN = str.maketrans({"’": "'", "\u00ad": None})
 
 
@@ -118,6 +125,7 @@ class Runs(dict[str, bytes]):
     """The packed records of each run of characters, worked out when first asked for."""
 
     TOKEN = _TOKEN
+    MARKS: ClassVar[Mapping[str, Kind]] = _MARKS
 
     def __init__(self, language: Language) -> None:
         self.language = language
@@ -146,13 +154,11 @@ class Runs(dict[str, bytes]):
         return regex.compile(self.TOKEN, regex.VERBOSE)
 
     @staticmethod
-    def place(start: int, text: str) -> bytes:
-        return _pack_place(start, len(text), False)
+    def place(start: int, text: str, joined: bool = False) -> bytes:
+        return _pack_place(start, len(text), joined)
 
-    @staticmethod
-    @lru_cache(maxsize=1024)
-    def mark(text: str) -> bytes:
-        return _mark(_MARKS.get(text, Kind.PUNCTUATION), text)
+    def mark(self, text: str) -> bytes:
+        return _mark(self.MARKS.get(text, _PUNCTUATION), text)
 
     def describe(self, word: str) -> bytes:
         if word.isalpha():
@@ -201,8 +207,8 @@ class Runs(dict[str, bytes]):
             "of": Role.OF,
         }
 
-    def _records(self, run: str) -> Iterator[bytes]:
-        for match in self._pattern.finditer(run):
+    def _records(self, run: str, begin: int = 0, end: int | None = None) -> Iterator[bytes]:
+        for match in self._pattern.finditer(run, begin, end):
             start, text = match.start(), match.group()
             if match.lastgroup == "word":
                 if self.language.elides and (article := _ELISION.match(text)):
@@ -222,7 +228,7 @@ class Runs(dict[str, bytes]):
         plain = fold(word)
         if plain[1:] == word[1:] and word.isascii() and word.isalpha():  # most words, and simple
             stem, spelled = self.language.stem(plain), plain.encode()
-            return _pack_word(
+            return pack_word(
                 *(hash_of(stem), BASE, crc32(spelled), crc32(b"-" + spelled[-3:]), spelled[0]),
                 *(self._kinds.get(plain, 0), plain != word, self.role(plain, stem), False),
             )
@@ -233,18 +239,14 @@ class Runs(dict[str, bytes]):
                 return _mark(Kind.DROPPED, key=hash_of(plain))  # a vocabulary may still name it
             kind = Kind.NUMBER
         elif self.language.elides and plain.endswith("'"):
-            kind = Kind.PREPOSITION
+            kind = self._kinds.get(plain, Kind.PREPOSITION)
         else:
             kind = self._kinds.get(plain, Kind.WORD)
         plural_acronym = len(word) > 2 and word[-1] == "s" and word[-3:-1].isupper()
         singular = plain[:-1].removesuffix("'") if plural_acronym else plain
         stems = list(map(self.language.stem, self.pieces(singular)))
-        key, scale = 0, 1
-        for stem in stems:
-            key, scale = (key * BASE + hash_of(stem)) % MODULUS, scale * BASE % MODULUS
-        return _pack_word(
-            key,
-            scale,
+        return pack_word(
+            *polynomial(stems),
             crc32(plain.encode()),
             crc32(b"-" + plain[-3:].encode()),
             ord(plain[0]),
@@ -271,7 +273,7 @@ def fold(text: str) -> str:
 def _mark(kind: Kind, text: str = "", key: int = 0) -> bytes:
     """The description of a token that is no word."""
     form = crc32(text.encode(errors="replace"))
-    return _pack_word(key, BASE if key else 1, form, form, 0, kind, Case.LOWER, Role.NONE, False)
+    return pack_word(key, BASE if key else 1, form, form, 0, kind, Case.LOWER, Role.NONE, False)
 
 
 def _is_bound(piece: str, language: Language) -> bool:
@@ -280,6 +282,14 @@ def _is_bound(piece: str, language: Language) -> bool:
     if len(plain) < 3:
         return len(plain) < 2 or plain not in language.stop_words
     return not plain.isalpha() and any(one.isdigit() or one in "()," for one in plain)
+
+
+def polynomial(stems: Iterable[str]) -> tuple[int, int]:
+    """A word's key and scale."""
+    key, scale = 0, 1
+    for stem in stems:
+        key, scale = (key * BASE + hash_of(stem)) % MODULUS, scale * BASE % MODULUS
+    return key, scale
 
 
 def hash_of(stem: str) -> int:

@@ -21,7 +21,14 @@ Results = Iterable[tuple[Document, list[Keyphrase]]]
 
 # A lone surrogate from the input comes out as its escape, which is also valid JSON.
 _SURROGATES = "backslashreplace"
-_WRITERS = {"table": "terminal", "jsonl": "json_lines", "csv": "spreadsheet", "html": "page"}
+_WRITERS = {
+    "table": "terminal",
+    "jsonl": "json_lines",
+    "csv": "spreadsheet",
+    "html": "page",
+    "annif": "annif",
+    "annif-json": "annif_json",
+}
 _ENDINGS = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",

@@ -69,6 +69,8 @@ def _keyphrase(one: Keyphrase) -> str:
     named = "" if one.label is None else f', "label": {quoted(one.label)}'
     if named or one.type:
         named += f', "type": {_encode(one.type)}'
+    if one.lemma:
+        named += f', "lemma": {quoted(one.lemma)}'
     if one.uri:
         named += f', "uri": {quoted(one.uri)}'
     if one.negated:

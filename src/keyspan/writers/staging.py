@@ -13,7 +13,7 @@ def as_line(document: Document, keyphrases: list[Keyphrase], layout: Layout) -> 
         [
             [one.phrase, one.score, one.present, one.selected],
             [[span.field, span.start, span.end] for span in one.spans],
-            [one.label, one.type, one.variants, one.negated, one.uri],
+            [one.label, one.type, one.variants, one.negated, one.uri, one.lemma],
             [[reason.feature, reason.effect] for reason in one.why],
         ]
         for one in keyphrases

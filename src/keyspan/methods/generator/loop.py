@@ -12,8 +12,7 @@ from accelerate import Accelerator
 from torch.nn.utils.rnn import pad_sequence
 
 from keyspan.errors import KeyspanError
-from keyspan.methods.checkpoints import Curve, Run
-from keyspan.methods.generator.network import WEIGHTS
+from keyspan.methods.checkpoints import WEIGHTS, Curve, Run
 from keyspan.methods.generator.plan import Pair, Plan, passes
 
 _IGNORED = -100  # the label that Transformers leaves out of the loss
@@ -141,6 +140,4 @@ def _progress(curve: Curve, plan: Plan, seconds_a_step: float) -> str:
     step, _, _, checked = curve[-1]
     recent = np.mean([loss for _, _, loss, _ in curve[-10:]])
     validation = "" if checked is None else f", validation loss {checked:.3f}"
-    minutes, seconds = divmod(round((plan.steps - step) * seconds_a_step), 60)
-    left = f"{minutes // 60}:{minutes % 60:02}:{seconds:02} left"
-    return f"Step {step:,} of {plan.steps:,}: loss {recent:.3f}{validation}, {left}"
+    return plan.progress(step, f"{recent:.3f}{validation}", seconds_a_step)

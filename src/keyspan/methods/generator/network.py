@@ -10,8 +10,6 @@ from keyspan.methods.generator.codec import Codec, Shape
 from keyspan.methods.generator.options import DECODING
 from keyspan.methods.hub import opening
 
-WEIGHTS = "model.safetensors"
-
 
 class Origin:
     """The model that training starts from, short of its weights."""

@@ -4,18 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from keyspan.errors import OptionError
-from keyspan.options import SEED, Option, check_options
+from keyspan.methods.schedule import SCHEDULE
+from keyspan.options import Option, check_options
 
 _AUTO = ("auto",)
 
 TRAINING = {
-    "epochs": Option("auto", 1, 10_000, _AUTO),
-    "steps": Option("auto", 1, 10**9, _AUTO),
-    "batch_size": Option(8, 1, 4096),
+    **SCHEDULE,
     "batch_tokens": Option("auto", 1, 10**7, _AUTO),
-    "learning_rate": Option(1e-4, 1e-8, 1e6),
-    "warmup_steps": Option("auto", 0, 10**7, _AUTO),
-    "decay_power": Option(1.0, 0.0, 10.0),
     "dropout": Option("auto", 0.0, 0.9, ("auto", "model")),
     "weights": Option("pretrained", words=("pretrained", "random")),
     "embeddings": Option("auto", words=("auto", "frozen", "trained")),
@@ -24,8 +20,6 @@ TRAINING = {
     "source_tokens": Option(1024, 16, 100_000),
     "lowercase": Option("auto", 0, 1, _AUTO),
     "validations": Option("auto", 1, 10_000, _AUTO),
-    "checkpoint_seconds": Option(300, 0, 10**6),
-    "seed": SEED,
 }
 DECODING = {
     "beams": Option(1, 1, 100),

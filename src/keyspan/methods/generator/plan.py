@@ -3,53 +3,32 @@
 Both follow from the seed and the step's number alone, so a run resumes exactly.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import count
 from math import ceil
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
 from keyspan.document import Document
 from keyspan.methods.generator.codec import Ids
 from keyspan.methods.generator.examples import ExampleMaker
+from keyspan.methods.schedule import Schedule
 
 Pair = tuple[Ids, Ids]
 
-_ENOUGH_STEPS = 100
-_MOST_EPOCHS = 10
 _BATCHES_SORTED_TOGETHER = 128
 
 
-@dataclass(frozen=True)
-class Plan:
-    steps: int
-    steps_an_epoch: int
-    warmup: int
-    validations: frozenset[int]  # the steps after which to validate
-    options: Mapping[str, Any]
-
-    @classmethod
-    def of(cls, documents: int, options: Mapping[str, Any]) -> Self:
-        def given(name: str, otherwise: int) -> int:
-            return otherwise if options[name] == "auto" else options[name]
-
-        an_epoch = ceil(documents / options["batch_size"])
-        epochs = given("epochs", min(_MOST_EPOCHS, ceil(_ENOUGH_STEPS / an_epoch)))
-        steps = given("steps", epochs * an_epoch)
-        times = given("validations", min(max(4, steps // an_epoch), 20))
-        validations = frozenset(ceil(steps * time / times) for time in range(1, times + 1))
-        return cls(
-            steps, an_epoch, given("warmup_steps", min(1000, steps // 10)), validations, options
-        )
-
-    def learning_rate(self, step: int) -> float:
-        """A linear rise, then polynomial decay to zero. Steps count from 1."""
-        if step <= self.warmup:
-            return self.options["learning_rate"] * step / self.warmup
-        left = (self.steps - step + 1) / (self.steps - self.warmup + 1)
-        return self.options["learning_rate"] * left ** self.options["decay_power"]
+class Plan(Schedule):
+    @cached_property
+    def validations(self) -> frozenset[int]:
+        """The steps after which to validate."""
+        times = self.options["validations"]
+        if times == "auto":
+            times = min(max(4, self.steps // self.steps_an_epoch), 20)
+        return frozenset(ceil(self.steps * time / times) for time in range(1, times + 1))
 
     def batches(
         self, documents: Sequence[Document], examples: ExampleMaker, done: int

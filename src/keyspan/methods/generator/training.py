@@ -1,17 +1,13 @@
 """One run of pre-training or fine-tuning, from documents to the files of a model."""
 
-import hashlib
-import json
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from keyspan import __version__
 from keyspan.document import Document
 from keyspan.errors import InputError, OptionError, require
 from keyspan.methods import hub
@@ -24,7 +20,7 @@ from keyspan.methods.generator.network import Origin
 from keyspan.methods.generator.objectives import MASK
 from keyspan.methods.generator.options import DECODING
 from keyspan.methods.generator.plan import Plan, encoded
-from keyspan.modelstore import Attached, checksum_of
+from keyspan.modelstore import Attached
 from keyspan.pipeline.pipeline import Pipeline
 
 if TYPE_CHECKING:
@@ -104,8 +100,7 @@ def _resumed_run(
     if training.workers.jobs > 1:
         torch.set_num_threads(training.workers.jobs)
     codec = _codec(origin, training, documents)
-    name = _fingerprint(training, [documents, valid, counted])
-    run = Run(Path(training.checkpoints or "").absolute() / f"run-{name}")
+    run = Run.of(training, [documents, valid, counted], ignored=DECODING)
     if run.report() is None:
         examples = ExampleMaker.of(codec, training, chain(documents, counted))
         _train(training, origin, examples, *_split(documents, valid), accelerator, run)
@@ -164,20 +159,3 @@ def _split(
     return [documents[one] for one in sorted(order[count:])], [
         documents[one] for one in order[:count]
     ]
-
-
-def _fingerprint(training: Training, corpora: Sequence[Sequence[Document]]) -> str:
-    """It changes with anything that would change the weights."""
-    ignored = {*DECODING, "checkpoint_seconds"}
-    options = {name: value for name, value in training.options.items() if name not in ignored}
-    folder = Path(training.origin)
-    files = [*folder.glob("*.safetensors"), *folder.glob("*.bin"), *folder.glob("config.json")]
-    origin = [checksum_of(file) for file in sorted(files)] or training.origin
-    digest = hashlib.sha256(
-        json.dumps([__version__, options, origin, training.analyser.language]).encode()
-    )
-    for corpus in corpora:
-        digest.update(b"|")
-        for one in corpus:
-            digest.update(json.dumps([one.title, one.text, one.keyphrases]).encode())
-    return digest.hexdigest()[:16]

@@ -1,15 +1,18 @@
 """What held-out scores decide: the blend with the base model, the threshold, and nesting."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
 from keyspan.arrays import Bools, Floats, Ints
+from keyspan.evaluation import evaluate
 from keyspan.evaluation.measures import ratio, with_f1
+from keyspan.methods.base import Report, Training
 from keyspan.methods.ranker.examples import Shard
-from keyspan.pipeline.batch import SCORE
-from keyspan.pipeline.features.base_score import BaseScore
+from keyspan.pipeline.limits import Limits
+from keyspan.pipeline.parts import Selector
 from keyspan.pipeline.scorers.linear import Linear
 from keyspan.pipeline.scorers.reranker import SHORTLIST
 from keyspan.pipeline.selectors.fragments import without_fragments
@@ -21,9 +24,9 @@ _PULL_TO_EVEN = 10  # worth about this many keyphrases of evidence
 _GAIN_FOR_NESTING = 0.01
 
 
-def fit_blend(held_out: Sequence[Shard]) -> Linear:
-    """Weights for the base model's score and the new one: neither counts more than it earns."""
-    columns, weights = (*BaseScore.COLUMNS, SCORE), _EVEN_BLEND
+def fit_blend(held_out: Sequence[Shard], columns: tuple[str, ...]) -> Linear:
+    """Weights for two scores: neither counts more than it earns."""
+    weights = _EVEN_BLEND
     if any(shard.is_gold.any() for shard in held_out):
         scores = [np.concatenate([shard.batch[name] for shard in held_out]) for name in columns]
         is_gold = np.concatenate([shard.is_gold for shard in held_out])
@@ -93,3 +96,13 @@ def fit_selector(shards: Sequence[Shard]) -> NounPhraseThreshold:
     if nested_f1 > flat_f1 + _GAIN_FOR_NESTING:
         return NounPhraseThreshold(nested_threshold, nested=1)
     return NounPhraseThreshold(flat_threshold)
+
+
+def held_out_scores(selector: Selector, held_out: Sequence[Shard], training: Training) -> Report:
+    batches = (replace(shard.batch, limits=Limits(30)) for shard in held_out)
+    results = (
+        pair for one in batches for pair in zip(one.documents, selector.select(one), strict=True)
+    )
+    evaluation = evaluate(results, language=training.analyser.language)
+    scores = {name: evaluation.scores[name] for name in ("present_f1@5", "present_f1@M")}
+    return {"documents": evaluation.documents, **scores}

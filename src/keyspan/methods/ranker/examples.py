@@ -31,6 +31,11 @@ class Shard:
     gold: tuple[Ints, Keys]  # the document and the key of each keyphrase
     is_gold: Bools  # shape (candidates,)
 
+    @classmethod
+    def of(cls, fold: int, batch: Batch) -> Self:
+        gold = gold_pairs(batch.candidates)
+        return cls(fold, batch, gold, batch.candidates.among(*gold))
+
     @property
     def candidates(self) -> Candidates:
         return self.batch.candidates
@@ -45,7 +50,7 @@ class Shard:
 
     def through(self, parts: Sequence[Part], columns: Sequence[str] = (SCORE,)) -> Self:
         """With these columns as the parts give them. The others would only take up memory."""
-        done = apply(parts, self.batch)
+        done = apply((part for part in parts if not isinstance(part, Source)), self.batch)
         return replace(self, batch=self.batch.with_values({name: done[name] for name in columns}))
 
 
@@ -56,12 +61,8 @@ def cut_into_folds(training: Training, start: Start) -> list[Shard]:
     for document in training.labelled:
         number = numbers.setdefault((document.title, document.text), len(numbers))
         folds[number % FOLDS].append(document)
-    made = []
-    for fold, members in enumerate([*folds, training.valid]):
-        for batch in map(start, batches(members)):
-            gold = gold_pairs(batch.candidates)
-            made.append(Shard(fold, batch, gold, batch.candidates.among(*gold)))
-    return made
+    numbered = enumerate([*folds, training.valid])
+    return [Shard.of(fold, start(one)) for fold, members in numbered for one in batches(members)]
 
 
 def described(
@@ -76,14 +77,13 @@ def described(
     counts = {fold: _counts(members) for fold, members in folds.items() if fold != VALID}
     corpus = CorpusCounts.merge([*background, *(own for own, _ in counts.values())]).pruned(least)
     labels = LabelRates.merge([own for _, own in counts.values()]).pruned(least)
-    describing = [part for part in parts if not isinstance(part, Source)]
     done = []
     for fold, members in folds.items():
         other_corpus, other_labels = corpus, labels
         if fold in counts:
             other_corpus = corpus.without(counts[fold][0]).pruned(least)
             other_labels = labels.without(counts[fold][1]).pruned(least)
-        blind = (Corpus(other_corpus), *describing, other_labels)
+        blind = (Corpus(other_corpus), *parts, other_labels)
         done += [shard.through(blind, columns) for shard in members]
     return done, corpus, labels
 

@@ -1,26 +1,24 @@
 """One round of training: counts, features out of fold, scorers, and a held-out check."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from keyspan.corpus.counts import CorpusCounts, count_corpus
 from keyspan.errors import InputError
-from keyspan.evaluation import evaluate
 from keyspan.methods.base import Report, Training, coverage
 from keyspan.methods.ranker import calibration, examples
 from keyspan.methods.ranker.absent import train_absent_pass
 from keyspan.methods.ranker.adaptation import with_own_labels
 from keyspan.methods.ranker.examples import VALID, Shard
 from keyspan.methods.ranker.scorers import train_scorers
+from keyspan.pipeline.batch import SCORE
 from keyspan.pipeline.corpus import Corpus
 from keyspan.pipeline.features.base_score import BaseScore
 from keyspan.pipeline.features.label_rates import LabelRates
 from keyspan.pipeline.features.salience import Salience
-from keyspan.pipeline.limits import Limits
-from keyspan.pipeline.parts import Part, Selector
+from keyspan.pipeline.parts import Part
 from keyspan.pipeline.pipeline import Pipeline
 from keyspan.pipeline.registry import newest
 from keyspan.pipeline.scorers.compound_prior import CompoundPrior
@@ -83,12 +81,12 @@ def train_ranker(training: Training, base: Pipeline | None) -> tuple[Pipeline, R
     train = partial(train_scorers, columns=columns, priors=priors, training=training)
     scorers, held_out = _train_and_hold_out(train, shards, valid, training)
     if base:
-        blend = calibration.fit_blend(held_out)
+        blend = calibration.fit_blend(held_out, (*BaseScore.COLUMNS, SCORE))
         scorers, held_out = (*scorers, blend), [shard.through([blend]) for shard in held_out]
     report["held_out"] = None
     if any(shard.is_gold.any() for shard in held_out):
         selector = calibration.fit_selector(held_out)
-        report["held_out"] = _held_out_scores(selector, held_out, training)
+        report["held_out"] = calibration.held_out_scores(selector, held_out, training)
 
     parts = [Corpus(corpus), *describing, labels, *scorers, selector]
     parts += [part for one in absent_passes for part in one.parts]
@@ -131,13 +129,3 @@ def _train_and_hold_out(
         others = train([shard for shard in shards if shard.fold % _SPLITS != split])
         held_out += [shard.through(others) for shard in shards if shard.fold % _SPLITS == split]
     return scorers, held_out
-
-
-def _held_out_scores(selector: Selector, held_out: Sequence[Shard], training: Training) -> Report:
-    batches = (replace(shard.batch, limits=Limits(30)) for shard in held_out)
-    results = (
-        pair for one in batches for pair in zip(one.documents, selector.select(one), strict=True)
-    )
-    evaluation = evaluate(results, language=training.analyser.language)
-    scores = {name: evaluation.scores[name] for name in ("present_f1@5", "present_f1@M")}
-    return {"documents": evaluation.documents, **scores}

@@ -12,10 +12,12 @@ def keyphrase_at(batch: Batch, row: int, score: float, selected: bool) -> Keyphr
     named, candidates = batch.pool.named(row), batch.candidates
     is_present = row < len(candidates)
     spans = (named and named.spans) or (candidates.spans(row) if is_present else ())
-    if named:
-        found = Keyphrase(named.phrase, round(score, 4), is_present, selected, tuple(spans))
-        found = replace(found, variants=named.variants)
-    else:
+    if not named:
         document = batch.documents[candidates.document[row]]
-        found = spelled(document, spans, score, selected, batch.tokens.analyser)
-    return batch.annotated(found, row)
+        return batch.annotated(
+            spelled(document, spans, score, selected, batch.tokens.analyser), row
+        )
+    found = replace(
+        named, score=round(score, 4), present=is_present, selected=selected, spans=tuple(spans)
+    )
+    return found if batch.effects is None and not batch.types else batch.annotated(found, row)

@@ -27,7 +27,8 @@ export function selectedWords(holder) {
   before.setStart(holder, 0);
   before.setEnd(range.startContainer, range.startOffset);
   const text = holder.textContent;
-  const inWord = (at) => /[\p{L}\p{N}\p{M}]/u.test(text[at] ?? "");
+  const letter = /(?![\p{scx=Han}\p{scx=Hira}\p{scx=Kana}])[\p{L}\p{N}\p{M}]/u; // of a spaced script
+  const inWord = (at) => letter.test(text[at] ?? "");
   let start = before.toString().length;
   let end = Math.min(start + range.toString().length, text.length);
   while (inWord(start) && inWord(start - 1)) start--;

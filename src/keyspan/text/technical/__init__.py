@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from keyspan.arrays import Bools
 from keyspan.document import Document
 from keyspan.text.analyser import Analyser, fields_of, read_fields, read_numbers
+from keyspan.text.language import SEGMENTED, get_language
 from keyspan.text.technical.abbreviations import find_abbreviations
 from keyspan.text.technical.context import initial_stops, read_terms
 from keyspan.text.technical.markup import as_given, plain_text, without_markup
 from keyspan.text.technical.phrases import term_like
-from keyspan.text.technical.words import technical_runs
+from keyspan.text.technical.words import TechnicalRuns
 from keyspan.text.tokens import Tokens, before
 from keyspan.text.words import Runs
 
@@ -23,7 +25,7 @@ class TechnicalAnalyser(Analyser):
 
     @property
     def runs(self) -> Runs:
-        return technical_runs(self.language)
+        return _runs_of(self.language)
 
     def tokens(self, documents: Sequence[Document]) -> Tokens:
         given = fields_of(documents)
@@ -47,3 +49,12 @@ class TechnicalAnalyser(Analyser):
 
     def spelling(self, text: str) -> str:
         return text if text.isalnum() else " ".join(plain_text(text).split())
+
+
+@cache
+def _runs_of(language: str) -> Runs:
+    if language in SEGMENTED:
+        from keyspan.text.technical.segmented import SegmentedRuns
+
+        return SegmentedRuns(get_language(language))
+    return TechnicalRuns(get_language(language))

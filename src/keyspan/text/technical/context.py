@@ -42,11 +42,26 @@ def read_terms(tokens: Tokens) -> None:
         name = acronym | _names(tokens)
         tokens.form[_adverbs_as_nouns(tokens)] ^= 1
         tokens.bound |= (tokens.role == Role.LATIN) & before(tokens.is_word)
+    elif tokens.analyser.language == "de":  # a capital inside a sentence makes a noun
+        is_inside = before(tokens.kind) < Kind.COLON
+        name = (
+            acronym
+            | (tokens.role == Role.MAY_BE_CONTENT) & (tokens.case == Case.CAPITAL) & is_inside
+        )
+    elif not tokens.analyser.runs.language.stop_words:  # function words are short in any language
+        tokens.kind[(tokens.kind == Kind.WORD) & (tokens.length <= 2) & _in_lower_case(tokens)] = (
+            Kind.STOP_WORD
+        )
     # What is known of "he" says nothing of "He", so the name becomes an unknown word.
     tokens.form[name & (tokens.kind != Kind.WORD)] ^= 1
     tokens.kind[name] = Kind.WORD
     tokens.bound |= _inseparable(tokens)
     tokens.sense = _senses(tokens, acronym)
+
+
+def _in_lower_case(tokens: Tokens) -> Bools:
+    """Lower-case words in Latin, Greek, Cyrillic or Armenian letters."""
+    return (tokens.case == Case.LOWER) & (tokens.initial < 0x590) & ~tokens.has_digit
 
 
 def _read_idioms(tokens: Tokens) -> None:

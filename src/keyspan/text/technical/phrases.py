@@ -4,7 +4,7 @@ import numpy as np
 
 from keyspan.arrays import Bools, dense_ranks, is_among
 from keyspan.text.candidates import pair_with_document
-from keyspan.text.language import Kind
+from keyspan.text.language import ROMANCE, Kind
 from keyspan.text.ngrams import ngram_keys
 from keyspan.text.technical.context import form_of, tight_marks
 from keyspan.text.tokens import Tokens, after, before
@@ -19,7 +19,7 @@ def term_like(tokens: Tokens) -> Bools:
     """Shape (LONGEST, tokens): in row `n`, whether `n + 1` tokens from there make a term."""
     kind, role, joined = tokens.kind, tokens.role, tokens.joined
     content, number = kind == Kind.WORD, kind == Kind.NUMBER
-    of = role == Role.OF
+    of, is_stop_word = role == Role.OF, kind > Kind.NUMBER
     in_compound = (joined | after(joined)) & tokens.is_word
     negation = (kind == Kind.NEGATION) & after(content)
     is_particle = role == Role.PARTICLE
@@ -33,6 +33,13 @@ def term_like(tokens: Tokens) -> Bools:
     opens = opens & after(content) | after(role == Role.LATIN) & tokens.is_word
     closes = (role == Role.CLOSES_TERM) | is_particle | symbol | (role == Role.LETTER)
     closes &= before(content) & ~after(content)
+    is_romance = tokens.analyser.language in ROMANCE
+    if tokens.analyser.language != "en":
+        unsure = (role == Role.MAY_BE_CONTENT) & ~content
+        opens, closes = (
+            unsure & after(content),
+            (unsure | (role == Role.LETTER) & ~is_stop_word) & before(content),
+        )
     # "graphene" is a term in "graphene-based", where "real" is none in "real-time".
     cut = joined & ~after(joined) & (role == Role.PARTICIPLE)
 
@@ -42,12 +49,16 @@ def term_like(tokens: Tokens) -> Bools:
         bound | joined & ~cut
     )
     free = content | particle | in_compound | number
-    the = (tokens.form == form_of("the")) & before(kind == Kind.PREPOSITION) & ~free
+    article = kind == Kind.DETERMINER if is_romance else tokens.form == form_of("the")
+    the = article & before(kind == Kind.PREPOSITION) & ~free
     acronyms = before(tokens.case >= Case.MIXED) & after(tokens.case >= Case.MIXED)
     acronyms &= tokens.cased[tokens.document]
     mark = tight_marks(tokens) & ((kind != Kind.COLON) | acronyms)
     link = (of | (role == Role.LINK) | (kind == Kind.PREPOSITION) | opens | mark) & ~free
     usual_link = of | (role == Role.LINK) | mark & acronyms
+    is_rare = link & ~usual_link | the
+    if is_romance:  # its terms are chains: "traitement de la parole"
+        is_rare = link & (kind != Kind.PREPOSITION)
 
     allowed = np.zeros((LONGEST, len(tokens)), bool)
     doubtful = np.zeros_like(allowed)
@@ -57,12 +68,12 @@ def term_like(tokens: Tokens) -> Bools:
     loose_link, rare_link = np.zeros((2, len(tokens)), bool)
     for n in range(1, LONGEST):
         has_content = has_content | np.roll(content, -n)
-        allowed[n] = unbroken & np.roll(may_end, -n) & has_content & (links <= 1)
-        doubtful[n] = allowed[n] & (rare_link | loose_link & (n > 2) | (n > 3))
+        allowed[n] = unbroken & np.roll(may_end, -n) & has_content & (links <= 1 + is_romance)
+        doubtful[n] = allowed[n] & (rare_link | loose_link & (n > 2) | (n > 3 + is_romance))
         unbroken = unbroken & np.roll(free | link | the, -n)
         links += np.roll(link, -n)
         loose_link |= np.roll(link & ~of, -n)
-        rare_link |= np.roll(link & ~usual_link | the, -n)
+        rare_link |= np.roll(is_rare, -n)
     return _with_evidence(tokens, allowed, doubtful)
 
 

@@ -1,13 +1,15 @@
 """Tokens that keep chemical names, formulas and symbols whole."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
 
 import regex
 
 from keyspan.text import english
-from keyspan.text.language import Kind, get_language
+from keyspan.text.dictionary import is_conjugated
+from keyspan.text.language import Kind
+from keyspan.text.technical import function_words
 from keyspan.text.technical.markup import INNER_SPACE
 from keyspan.text.words import ADDRESS, HYPHENS, LINE_BREAK, PIECE, Role, Runs, fold
 
@@ -48,6 +50,9 @@ _TOKEN = rf"""
 """
 # "TEETH&OIL" is two words, and "R&D" one. Only plain words stand on both sides.
 _AND = regex.compile(r"(?<=\p{L}{3})(&)(?=\p{L}{3})")
+# "IRE1/XBP1s" is two names, and "IRE1-dependent" a name and a word.
+_NAMES = re.compile(r"[A-Za-z][A-Za-z\d-]+[A-Za-z\d](?:/[A-Za-z][A-Za-z\d-]+[A-Za-z\d])+")
+_NAME_AND_WORD = re.compile(r"([A-Z]{2}[A-Za-z]*-?\d+[A-Za-z]?)-([a-z]{4,})")
 _GAPS = regex.compile(rf"[{HYPHENS}/:()\[\]\s]+")
 _WITH = {"w/": "with", "w/o": "without", "w/out": "without"}
 _GREEK_NAMES = {
@@ -66,9 +71,12 @@ class TechnicalRuns(Runs):
         if fold(text) in _WITH and self.language.is_english:
             yield self.place(start, text) + self.describe(_WITH[fold(text)])
             return
-        for piece in _AND.split(text) if "&" in text else [text]:
-            if piece == "&":
+        for piece in _pieces(text):
+            if piece in ("&", "/"):
                 yield self.place(start, piece) + self.mark(piece)
+            elif named := _NAME_AND_WORD.fullmatch(piece):
+                yield from super().word_records(start, named[1])
+                yield self.place(start + named.start(2), named[2], True) + self.describe(named[2])
             else:
                 yield from super().word_records(start, piece)
             start += len(piece)
@@ -84,18 +92,19 @@ class TechnicalRuns(Runs):
 
     def role(self, plain: str, stem: str) -> int:
         role = super().role(plain, stem)
-        if not role and plain.endswith("ed") and self.language.is_english:
-            return Role.PARTICIPLE
-        return role
+        if role or self.language.is_english:
+            return role or (plain.endswith("ed") and Role.PARTICIPLE)
+        return is_conjugated(plain, self.language.code) and Role.VERB
 
     def listed_kinds(self) -> dict[str, Kind]:
-        terms = english.TERM_WORDS if self.language.is_english else ()
-        return super().listed_kinds() | dict.fromkeys(terms, Kind.WORD)
+        if not self.language.is_english:
+            return function_words.kinds(self.language)
+        return super().listed_kinds() | dict.fromkeys(english.TERM_WORDS, Kind.WORD)
 
     def listed_roles(self) -> dict[str, Role]:
-        roles = super().listed_roles()
         if not self.language.is_english:
-            return roles
+            return function_words.roles(self.language)
+        roles = super().listed_roles()
         in_terms = {
             **dict.fromkeys(english.CLOSE_TERMS, Role.CLOSES_TERM),
             **dict.fromkeys(english.OPEN_TERMS, Role.OPENS_TERM),
@@ -104,6 +113,7 @@ class TechnicalRuns(Runs):
         return roles | in_terms | {one: role for one, role in roles.items() if role != Role.ACRONYM}
 
 
-@cache
-def technical_runs(language: str) -> Runs:
-    return TechnicalRuns(get_language(language))
+def _pieces(word: str) -> list[str]:
+    if "/" in word and _NAMES.fullmatch(word):
+        return re.split("(/)", word)
+    return _AND.split(word) if "&" in word else [word]

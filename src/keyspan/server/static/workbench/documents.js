@@ -56,8 +56,8 @@ function change(changes, field = undefined) {
   edit(item.key, draft.chosen.length || draft.typed ? draft : null, field);
 }
 
-function choose(phrase, isOn, others = {}) {
-  change({ chosen: [...new Map(draftOf(current()).chosen).set(phrase, isOn)], ...others });
+function choose(phrase, isOn, others = {}, field = undefined) {
+  change({ chosen: [...new Map(draftOf(current()).chosen).set(phrase, isOn)], ...others }, field);
   update({ cursor: phrasesOf(current()).findIndex((one) => one.phrase === phrase) });
 }
 
@@ -68,7 +68,9 @@ function toggle(at) {
 
 function addTyped() {
   const phrase = current() && draftOf(current()).typed.trim().replace(/\s+/g, " ");
-  if (phrase) choose(phrase, true, { typed: "" });
+  if (!phrase) return;
+  choose(phrase, true, { typed: "" }, "typed"); // one step to undo, with its typing
+  delete state.undo.at(-1).field;
 }
 
 function addSelected() {

@@ -219,7 +219,7 @@ export function View() {
         <h3>Vocabulary</h3>
         <p>Tags new records with <code>keyspan extract</code>. Nestor takes words and phrases apart.</p>
         <div class="wrap">
-          ${file("vocabulary.csv", "vocabulary")}${file("words.csv", "vocabulary", { part: "words" })}${file("phrases.csv", "vocabulary", { part: "phrases" })}
+          ${file("vocabulary.csv", "vocabulary")}${file("words.csv", "vocabulary", { part: "words" })}${file("phrases.csv", "vocabulary", { part: "phrases" })}${file("vocabulary.ttl", "skos")}
         </div>
       </div>
       <div class="card">

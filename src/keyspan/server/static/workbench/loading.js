@@ -148,7 +148,7 @@ export function loadWhatIsMissing() {
   if (!own || (place < 0 && route.at !== undefined && own.missing !== route.at)) {
     return loadList(route, JSON.stringify(queryOf(route)));
   }
-  if (place < 0) return own.ids.length && move({ at: own.ids[0] });
+  if (place < 0) return own.ids.length && move({ at: own.ids.includes(own.start) ? own.start : own.ids[0] });
   for (const id of own.ids.slice(place, place + 1 + AHEAD)) loadItem(keyOf(id));
   if (place > own.ids.length - 20) extend("after");
   if (place < 10) extend("before");

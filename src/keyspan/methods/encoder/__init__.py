@@ -1,0 +1,1 @@
+"""Fine-tuning an encoder, and blending it with the trees."""

@@ -1,0 +1,1 @@
+"""Learning to index against a thesaurus."""

@@ -1,0 +1,1 @@
+"""An encoder that reads a document once, and scores every candidate from that."""

@@ -1,0 +1,1 @@
+"""Choosing a document's subjects from a thesaurus."""

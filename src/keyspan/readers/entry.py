@@ -1,0 +1,45 @@
+"""One term of a list, a vocabulary or a thesaurus."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+State = Literal["open", "accepted", "rejected"]
+
+_QUALIFIER = re.compile(r"\s+\([^()]*\)$")
+
+
+@dataclass(frozen=True)
+class Entry:
+    label: str
+    forms: tuple[str, ...]
+    type: str | None = None
+    state: State = "accepted"
+    notes: str = ""
+    from_nestor: bool = False
+    uri: str | None = None
+    # These hold URIs.
+    broader: tuple[str, ...] = ()
+    related: tuple[str, ...] = ()
+    replaces: tuple[str, ...] = ()
+
+    def natural_forms(self) -> Iterator[str]:
+        """How a text would have "Libraries, Academic" or "Mercury (planet)"."""
+        for form in self.forms:
+            plain = _QUALIFIER.sub("", form)
+            if plain.count(", ") == 1:
+                yield " ".join(reversed(plain.split(", ")))
+            if plain != form:
+                yield plain
+
+
+def merged(entries: Iterable[Entry]) -> list[Entry]:
+    """One entry for each concept, where a file has a row for each of its forms."""
+    found: dict[object, Entry] = {}
+    for one in entries:
+        key = one.uri or (one.label, one.type)
+        found[key] = (
+            replace(found[key], forms=found[key].forms + one.forms) if key in found else one
+        )
+    return list(found.values())

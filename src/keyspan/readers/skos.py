@@ -1,0 +1,111 @@
+"""A thesaurus in SKOS: Turtle, N-Triples or RDF/XML."""
+
+import logging
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from keyspan.errors import require, warn
+from keyspan.readers.entry import Entry
+from keyspan.readers.source import MOST_BYTES, File
+
+ENDINGS = (".ttl", ".nt", ".n3", ".rdf", ".owl", ".skos", ".xml")
+_TURTLE = re.compile(r"(?:#.*\s+)*(?:@?(?i:prefix|base)\s[^<]*<|<\S+>\s+<\S+>\s)")
+_XML = re.compile(r"<\?xml|<!|<\w+:RDF")
+_XL = "http://www.w3.org/2008/05/skos-xl#"
+_KINDS = ("prefLabel", "altLabel", "hiddenLabel")
+_BASE = "urn:thesaurus:/"  # for relative URIs, which would otherwise take the file's path
+
+
+def is_skos(file: File) -> bool:
+    return file.ending in ENDINGS or bool(
+        _TURTLE.match(file.opening()) or _XML.match(file.opening())
+    )
+
+
+def read(file: File, language: str) -> list[Entry]:
+    """A deprecated concept is left out. The one that replaces it takes its labels and its URI."""
+    require("rdflib", "thesaurus")
+    from rdflib import DCTERMS, OWL, RDF, SKOS
+
+    graph = _parsed(file)
+    labels, languages = _labels(graph, language)
+    concepts = set(map(str, graph.subjects(RDF.type, SKOS.Concept)))
+    if not concepts:
+        raise file.error("there is no skos:Concept in it. Give a thesaurus in SKOS.")
+
+    def links(name: Any) -> list[tuple[str, str]]:
+        return sorted((str(one), str(other)) for one, other in graph.subject_objects(name))
+
+    deprecated = {one for one, flag in links(OWL.deprecated) if flag.lower() in ("true", "1")}
+    concepts -= deprecated
+    named = sorted(one for one in concepts if any(labels[one]))
+    if not named:
+        raise file.error(
+            f"no concept has a label in the language {language}. Its labels are in: "
+            f"{', '.join(sorted(languages)) or 'none'}. Give one of those with --language."
+        )
+    if len(named) < len(concepts):
+        warn(
+            f"{file.name}: {len(concepts) - len(named):,} concepts have no label in {language}, "
+            "and are left out."
+        )
+    linked: list[dict[str, dict[str, None]]] = [defaultdict(dict) for _ in range(3)]
+    for found, pairs in zip(
+        linked,
+        (
+            [*links(SKOS.broader), *(one[::-1] for one in links(SKOS.narrower))],
+            links(SKOS.related),
+            [one[::-1] for one in links(DCTERMS.isReplacedBy) if one[0] in deprecated],
+        ),
+        strict=True,
+    ):
+        for one, other in pairs:
+            found[one][other] = None
+
+    def entry(uri: str) -> Entry:
+        broader, related, replaces = (tuple(one[uri]) for one in linked)
+        forms = [form for one in (uri, *replaces) for kind in labels[one] for form in sorted(kind)]
+        own = tuple(dict.fromkeys(forms))
+        return Entry(own[0], own, uri=uri, broader=broader, related=related, replaces=replaces)
+
+    return list(map(entry, named))
+
+
+def _parsed(file: File) -> Any:
+    from rdflib import Graph
+
+    logging.getLogger("rdflib").setLevel(logging.ERROR)  # it complains of each odd date
+    is_xml = _XML.match(file.opening())
+    content = file.content() if is_xml else file.text(MOST_BYTES)
+    try:
+        return Graph().parse(data=content, format="xml" if is_xml else "turtle", publicID=_BASE)
+    except Exception as error:  # its parsers raise many kinds
+        line = re.search(r"line (\d+)|:(\d+):\d+:", str(error))
+        raise file.error(
+            f"this is not valid {'RDF/XML' if is_xml else 'Turtle'}. Export the thesaurus again, "
+            "as SKOS.",
+            f"line {line[1] or line[2]}" if line else "",
+        ) from error
+
+
+def _labels(graph: Any, language: str) -> tuple[dict[str, list[list[str]]], set[str]]:
+    """Each concept's preferred, alternative and hidden labels; and the languages of all labels."""
+    found: dict[str, list[list[str]]] = defaultdict(lambda: [[] for _ in _KINDS])
+    languages = set()
+    for at, kind in enumerate(_KINDS):
+        for concept, label in _literals(graph, kind):
+            code = (getattr(label, "language", None) or language).lower().partition("-")[0]
+            languages.add(code)
+            if code.replace("no", "nb") == language and (text := " ".join(label.split())):
+                found[str(concept)][at].append(text)
+    return found, languages
+
+
+def _literals(graph: Any, kind: str) -> Iterator[tuple[Any, Any]]:
+    from rdflib import SKOS, URIRef
+
+    yield from graph.subject_objects(SKOS[kind])
+    for concept, label in graph.subject_objects(URIRef(_XL + kind)):
+        yield from ((concept, one) for one in graph.objects(label, URIRef(_XL + "literalForm")))

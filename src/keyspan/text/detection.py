@@ -1,0 +1,116 @@
+"""Which language a document is in, by langid. English is known sooner, by its function words."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from keyspan.document import Document
+from keyspan.text.language import ALL_NAMES, NAMES, get_language
+
+Item = TypeVar("Item")
+
+AUTO = "auto"
+_SAMPLE = 400  # characters of a title, and of a text
+_SHORT = 120  # characters, under which a text tells too little
+_FIRST_DOCUMENTS = 200
+_ENGLISH = {"the", "of", "and", "with", "that", "this", "from", "are", "which", "were", "by", "to"}
+_FUNCTION_WORDS = 0.12  # of the words: prose has three times as many
+_NOT_LATIN = {"ar", "bg", "el", "fa", "he", "hi", "ja", "ru", "uk", "zh"}
+_PROSE = re.compile(r"\s*[A-Z](?:[a-z']+,? ){8}")  # with no English function word, it is foreign
+_ACCENTED = re.compile(r"[À-ÖØ-öø-ɏḀ-ỿ]")
+_OTHER_SCRIPT = re.compile(r"[^\W\x00-\u02ff\u1d00-\u2bff\ufb00-\ufb06\U0001d400-\U0001d7ff]")
+
+
+def language_of(document: Document) -> str:
+    """A short note takes the language of its file, unless its script is another."""
+    text, usual = f"{document.title[:_SAMPLE]} {document.text[:_SAMPLE]}", document.file_language
+    if usual and len(text) < _SHORT:
+        if _has_other_script(text) == (usual in _NOT_LATIN):
+            return usual
+        usual = ""
+    return _detected(text) or usual or "en"
+
+
+def commonest_language(documents: Sequence[Document]) -> str:
+    """By their amount of text. Short ones are judged together."""
+    texts = [f"{one.title[:_SAMPLE]} {one.text[:_SAMPLE]}" for one in documents]
+    long = [text for text in texts if len(text) >= _SHORT]
+    votes: Counter[str] = Counter()
+    for text in (*long, ". ".join(text for text in texts if len(text) < _SHORT)):
+        votes[_detected(text) or "en"] += len(text)
+    return votes.most_common(1)[0][0]
+
+
+def corpus_language(documents: Iterable[Document]) -> tuple[str, Iterator[Document]]:
+    """That of the first documents; and all of them, still unread."""
+    rest = iter(documents)
+    first = list(islice(rest, _FIRST_DOCUMENTS))
+    return commonest_language(first), chain(first, rest)
+
+
+def with_file_language(items: Iterable[Item]) -> Iterator[Item]:
+    """Tell the documents among one file's items what language it is in."""
+    rest, first = iter(items), list[Item]()
+    try:
+        first.extend(islice(rest, _FIRST_DOCUMENTS))
+    except Exception:  # what came before the fault is still given
+        yield from first
+        raise
+    documents = [one for one in first if isinstance(one, Document)]
+    language = commonest_language(documents) if len(documents) > 1 else ""
+    for one in chain(first, rest):
+        if isinstance(one, Document):
+            object.__setattr__(one, "file_language", language)  # nobody else holds it yet
+        yield one
+
+
+def _detected(text: str) -> str | None:
+    """None if nothing speaks against English: langid is slow to open, and errs on terse notes."""
+    if not _has_other_script(text):
+        words = text.lower().split()
+        english = sum(map(get_language("en").stop_words.__contains__, words)) / max(len(words), 1)
+        if english > _FUNCTION_WORDS and len(_ENGLISH.intersection(words)) > 1:
+            return "en"
+        is_accented = len(_ACCENTED.findall(text)) > len(words) / 20
+        is_prose = not english and len(text) >= _SHORT and _PROSE.match(text)
+        if not (is_accented or is_prose or _is_foreign(words, english)):
+            return None
+    found = _identifier().classify(text[: 10 * _SAMPLE].encode(errors="replace"))[0]
+    return {"no": "nb"}.get(found, found)
+
+
+def _has_other_script(text: str) -> bool:
+    """More than the odd Greek letter."""
+    return not text.isascii() and 4 * len(_OTHER_SCRIPT.findall(text)) > sum(map(str.isalpha, text))
+
+
+def _is_foreign(words: Sequence[str], english: float) -> bool:
+    """Whether some language has more function words here than English has, and several."""
+    known = _function_words()
+    found = Counter(language for word in words for language in known.get(word, ()))
+    distinct = Counter(language for word in set(words) for language in known.get(word, ()))
+    least = max(english, _FUNCTION_WORDS) * len(words)
+    return any(count > least and distinct[language] > 1 for language, count in found.items())
+
+
+@cache
+def _function_words() -> dict[str, list[str]]:
+    """The short stop words of the languages in Latin letters, each with its languages."""
+    known: dict[str, list[str]] = {}
+    for language in sorted(NAMES.keys() - _NOT_LATIN - {"en"}):
+        for word in get_language(language).stop_words:
+            if 1 < len(word) <= 4 and word not in get_language("en").stop_words:
+                known.setdefault(word, []).append(language)
+    return known
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
+    identifier.set_languages([one for one in identifier.labels if one in (*ALL_NAMES, "no")])
+    return identifier

@@ -1,0 +1,25 @@
+"""Annif's corpus of short texts: a document, a tab, and the URIs of its subjects."""
+
+from collections.abc import Iterable
+from typing import TextIO
+
+from keyspan.document import Document, Keyphrase
+from keyspan.errors import OptionError
+from keyspan.writers import Layout
+
+
+def write(lines: Iterable[str], stream: TextIO, layout: Layout) -> None:
+    stream.writelines(lines)
+
+
+def as_line(document: Document, keyphrases: list[Keyphrase], layout: Layout) -> str:
+    text = " ".join(f"{document.title} {document.text}".split())
+    return f"{text}\t{' '.join(f'<{one.uri}>' for one in stated(keyphrases))}\n"
+
+
+def stated(keyphrases: list[Keyphrase]) -> list[Keyphrase]:
+    if not all(one.uri for one in keyphrases):
+        raise OptionError(
+            "Annif's formats need URIs. Give a thesaurus with --vocabulary, or a model of one."
+        )
+    return [one for one in keyphrases if not one.negated]

@@ -1,0 +1,121 @@
+"""Other languages than English: detection, analysis, the bundled weights and dictionary forms."""
+
+import json
+
+import pytest
+from conftest import json_lines, phrases, run
+from servers import started
+
+import keyspan
+
+FRENCH = (
+    "Les pompes centrifuges perdent leur rendement avec la cavitation. Nous mesurons la "
+    "cavitation dans une pompe centrifuge et dans ses joints d'étanchéité."
+)
+GERMAN = (
+    "Die Wärmepumpen verlieren bei Frost an Leistung. Wir messen die Leistung von zwei "
+    "Wärmepumpen im Altbau und vergleichen die Ergebnisse mit dem Neubau."
+)
+ENGLISH = (
+    "Centrifugal pumps lose head through cavitation. We measure the cavitation in centrifugal "
+    "pumps and in their mechanical seals over a year of service."
+)
+CHINESE = "液压泵的密封件已经更换。我们研究液压泵的故障诊断方法。"
+
+
+def test_the_shared_cases(data):
+    cases = json_lines((data.parent / "cases" / "text.jsonl").read_text("utf-8"))
+    for case in (one for one in cases if "language" in one):
+        found = phrases(case["text"], case["within"])
+        assert found == phrases(case["text"], case["within"], language=case["language"])
+        assert set(case["gives"]) <= set(found)
+        assert not set(case["never"]) & {one.lower() for one in found}
+
+
+@pytest.mark.parametrize(("language", "floor"), [("fr", 27.5), ("de", 20.5), ("zh", 29)])
+def test_the_bundled_model_keeps_its_accuracy(corpus, language, floor):
+    scores = keyspan.load().evaluate(corpus(f"languages/{language}-test"), "extraction").scores
+    assert scores["f1@5"] > floor
+
+
+def test_each_document_of_a_mixed_corpus_is_read_in_its_own_language(save):
+    texts = {"fr": FRENCH, "en": ENGLISH, "zh": CHINESE, "de": GERMAN}
+    source = save(
+        "mixed.jsonl", "".join(json.dumps({"text": one}) + "\n" for one in texts.values())
+    )
+    result = run("extract", source)
+    assert "Warning" not in result.stderr
+    for (language, text), line in zip(texts.items(), json_lines(result.stdout), strict=True):
+        assert [one["phrase"] for one in line["keyphrases"]] == phrases(text, 10, language=language)
+
+
+def test_a_short_note_takes_the_language_of_its_file(save):
+    notes = ["Pumpe undicht", "Die Dichtung wurde an der Pumpe gewechselt", "Motor läuft nicht an"]
+    table = keyspan.read(save("notes.csv", "\n".join(["text", *notes])))
+    model, german = keyspan.load(), keyspan.load(language="de")
+    assert [found for _, found in model.pipe(table)] == list(map(german.extract, notes))
+
+
+def test_terse_english_notes_are_english_even_alone(corpus):
+    notes = [one.text for one in corpus("maintenance/maintnorm")]
+    assert not [found for _, found in keyspan.load().pipe(notes) if found and found[0].lemma]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "term"),
+    [
+        ("zh", CHINESE, "液压泵"),
+        ("zh", "液压泵 的 密封件 已经 更换 。", "密封件"),
+        ("zh", "😀 基于<i>LSTM</i>的故障诊断（FD）方法", "故障诊断"),
+        ("ja", "油圧ポンプのシールを交換しました。", "油圧ポンプ"),
+        ("it", "Studiamo il riconoscimento della voce e le reti neurali.", "reti neurali"),
+    ],
+)
+def test_spans_index_the_text_as_given(language, text, term):
+    found = {one.phrase: one.spans[0] for one in keyspan.extract(text, language=language)}
+    assert text[found[term].start : found[term].end] == term
+
+
+def test_inflected_phrases_share_their_dictionary_form():
+    def lemmas(text, language):
+        return {one.lemma for one in keyspan.extract(text, language=language)}
+
+    assert "pompe centrifuge" in lemmas("les pompes centrifuges", "fr") & lemmas(FRENCH, "fr")
+    assert lemmas("die Pumpen", "de") == lemmas("die Pumpe", "de") == {"Pumpe"}
+    assert lemmas(ENGLISH, "en") == {None}
+
+
+def test_vocabularies_terms_and_the_workbench_know_chinese(save, tmp_path):
+    found = keyspan.load().extract(CHINESE, vocabulary=["故障诊断方法", "液压泵", "电机"])
+    assert {one.label: len(one.spans) for one in found} == {"液压泵": 2, "故障诊断方法": 1}
+    notes = ["液压泵漏油", "更换液压泵", "液压泵有噪声", "电机过热"]
+    assert keyspan.find_terms(notes)[0].term == "液压泵"
+    with started("annotate", tmp_path / "p", save("a.csv", "\n".join(["text", *notes]))) as server:
+        server.decide("液压泵", "Item")
+        assert server.totals("Item") == {"液压泵": server.count(search="液压")} == {"液压泵": 3}
+
+
+def test_training_finds_the_language_and_starts_from_its_weights(corpus):
+    model = keyspan.train(corpus("languages/fr-train")[:12], options={"trees": 5, "absent": 0})
+    assert model.language == "fr"
+    assert "cavitation" in [one.phrase for one in model.extract(FRENCH)]
+
+
+@pytest.mark.parametrize(
+    ("text", "named", "gives_phrases"),
+    [
+        ("ระบบประมวลผลภาษาธรรมชาติสำหรับภาษาไทย", "Thai", False),
+        ("자연어 처리는 인공지능의 한 분야이다. 자연어 처리 기술은 번역에 쓰인다.", "Korean", True),
+    ],
+)
+def test_an_unsupported_language_is_named(text, named, gives_phrases):
+    with pytest.warns(keyspan.KeyspanWarning) as said:
+        assert bool(phrases(text)) == gives_phrases
+    assert any(named in str(one.message) for one in said)
+
+
+def test_a_wrong_language_gets_a_warning():
+    with pytest.warns(keyspan.KeyspanWarning, match="--language zh"):
+        assert phrases(CHINESE, language="en") == []
+    with pytest.warns(keyspan.KeyspanWarning, match="--language de"):
+        assert phrases(GERMAN, language="en")
