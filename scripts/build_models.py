@@ -232,12 +232,10 @@ def notes() -> keyspan.Model:
     return keyspan.Model(replace(model._pipeline, parts=parts), model._provenance)
 
 
-def multilingual(left_out: str = "", share: slice = slice(None)) -> keyspan.Model:
+def multilingual(left_out: str = "") -> keyspan.Model:
     """Each document is seen with its language's counts, and again as if that language were new."""
     labelled = {
-        code: corpus(f"languages/{code}-train")[share]
-        for code in ("fr", "de", "zh")
-        if code != left_out
+        code: corpus(f"languages/{code}-train") for code in ("fr", "de", "zh") if code != left_out
     }
     options = check_options(
         Ranker.OPTIONS, OPTIONS | {"trees": 300, "learning_rate": 0.05, "min_count": 2}

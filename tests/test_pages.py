@@ -7,7 +7,6 @@ import zipfile
 
 import pytest
 from conftest import EXAMPLES, read, wait_for
-from firefox import Firefox
 from playwright.sync_api import expect, sync_playwright
 from servers import started
 
@@ -43,6 +42,8 @@ def tab(browsers, request):
     def tab(server):
         name = getattr(request, "param", "chromium")
         if name not in browsers:
+            from firefox import Firefox
+
             browsers[name] = Firefox(FIREFOX)
         page = browsers[name].new_page()
         if name == "chromium":

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from keyspan.model import Model, extract, load
     from keyspan.readers import read
     from keyspan.terms import find_terms
+    from keyspan.themes import find_themes
+    from keyspan.themes.report import Themes
 
 __version__ = "0.1.0"
 __all__ = [
@@ -28,9 +30,11 @@ __all__ = [
     "Reason",
     "Span",
     "Term",
+    "Themes",
     "evaluate",
     "extract",
     "find_terms",
+    "find_themes",
     "load",
     "pretrain",
     "read",
@@ -44,6 +48,8 @@ _HOMES = {
     "evaluate": "evaluation",
     "extract": "model",
     "find_terms": "terms",
+    "find_themes": "themes",
+    "Themes": "themes.report",
     "load": "model",
     "pretrain": "learning",
     "read": "readers",

@@ -136,7 +136,7 @@ def train(
         )
     return _model(
         method,
-        *recipe.train(training, start and _pipeline_of(start, analyser.language)),
+        *recipe.train(training, _continued(start, training)),
         training,
         start,
     )
@@ -190,9 +190,7 @@ def pretrain(
         checkpoints=Path(checkpoints) if checkpoints else None,
     )
     counted = Spool(as_documents(unlabelled))
-    fitted, findings = method.pretrain(
-        training, start and _pipeline_of(start, training.analyser.language), counted
-    )
+    fitted, findings = method.pretrain(training, _continued(start, training), counted)
     return _model("generator", fitted, findings, training, start)
 
 
@@ -210,7 +208,7 @@ def preview_pretraining(
     from keyspan.methods.generator.training import preview, starting
 
     training, start = _pretraining(documents, objective, base, language, options)
-    training = starting(training, start and _pipeline_of(start, training.analyser.language))
+    training = starting(training, _continued(start, training))
     return preview(training, Spool(as_documents(unlabelled)), count)
 
 
@@ -268,6 +266,10 @@ def _model(
         "base": dict(start.training) if start else None,
     }
     return Model(fitted, Provenance(method, dict(training.options), report))
+
+
+def _continued(start: Model | None, training: Training) -> Pipeline | None:
+    return _pipeline_of(start, training.analyser.language) if start else None
 
 
 def _pipeline_of(start: Model, language: str) -> Pipeline:

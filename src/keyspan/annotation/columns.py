@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from keyspan.annotation import cells
 from keyspan.annotation.records import Import
 from keyspan.arrays import Bools, Floats, Ints
 from keyspan.document import Document
+from keyspan.readers import cells
 
 EMPTY, UNREAD = "(empty)", "(not read)"
 _LONGEST_GROUP = 100

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from keyspan.annotation import cells
 from keyspan.annotation.columns import Columns
 from keyspan.annotation.incoming import Incoming
 from keyspan.annotation.project import Project
@@ -22,6 +21,7 @@ from keyspan.annotation.records import (
     check_version,
 )
 from keyspan.document import Document
+from keyspan.readers import cells
 from keyspan.readers.columns import plain
 
 _SHOWN = 5

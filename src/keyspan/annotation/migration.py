@@ -7,10 +7,10 @@ from dataclasses import asdict
 from itertools import groupby
 from typing import Any
 
-from keyspan.annotation.cells import guess_conventions
 from keyspan.annotation.incoming import text_columns
 from keyspan.annotation.records import Import, Settings
 from keyspan.document import Document
+from keyspan.readers.cells import guess_conventions
 from keyspan.readers.columns import ID_NAMES, plain
 from keyspan.readers.records import as_text
 

@@ -23,6 +23,7 @@ from keyspan.cli import (
     pretrain,
     serve,
     terms,
+    themes,
     train,
 )
 from keyspan.cli.progress import say
@@ -36,6 +37,7 @@ app.command()(train.train)
 app.command()(pretrain.pretrain)
 app.command()(evaluate.evaluate)
 app.command()(terms.terms)
+app.command()(themes.themes)
 app.command()(annotate.annotate)
 app.command()(export.export)
 app.command()(serve.serve)

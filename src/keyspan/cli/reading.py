@@ -84,7 +84,7 @@ def configured(context: typer.Context, **changes: Any) -> "Reader":
     return Reader.of(**given(context) | changes)
 
 
-def reader(context: typer.Context) -> Callable[..., Iterator[Document]]:
+def reader(context: typer.Context, may_repeat: bool = False) -> Callable[..., Iterator[Document]]:
     """Like `keyspan.read` with the subcommand's options, and says at the end what was read."""
     from keyspan.readers.reader import IdWatch
     from keyspan.readers.tally import Tally
@@ -93,7 +93,8 @@ def reader(context: typer.Context) -> Callable[..., Iterator[Document]]:
 
     def read(*paths: str, ignore: Collection[Path] = (), **changes: Any) -> Iterator[Document]:
         tally = Tally()
-        yield from IdWatch().over(configured(context, **changes).from_paths(paths, ignore, tally))
+        documents = configured(context, **changes).from_paths(paths, ignore, tally)
+        yield from documents if may_repeat else IdWatch().over(documents)
         summarise(tally)
 
     return read

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from keyspan.arrays import Bools, Ints, Keys
+from keyspan.arrays import Bools, Ints, Keys, first_places
 from keyspan.terms.lexicon import Lexicon
 from keyspan.terms.variants import find_variants, letters_of
 from keyspan.text.analyser import Analyser
@@ -23,6 +23,7 @@ class Grouping:
     keys: Keys  # of the words that it stands for
     scales: Keys
     altered: Bools  # whether its letters differ, and not only its spaces and hyphens
+    meant: Sequence[str]  # those words
 
     @classmethod
     def of(cls, lexicon: Lexicon, analyser: Analyser) -> Self:
@@ -36,7 +37,7 @@ class Grouping:
             for one, other in zip(meant, written, strict=True)
         ]
         variants = lexicon.keys[[stem for stem, _ in found]]
-        return cls(analyser, variants, *analyser.polynomials(meant), np.array(altered, bool))
+        return cls(analyser, variants, *analyser.polynomials(meant), np.array(altered, bool), meant)
 
     def of_candidates(self, candidates: Candidates) -> tuple[Keys, Ints]:
         """Each candidate's key as a term, and how many of its words are altered."""
@@ -49,6 +50,14 @@ class Grouping:
 
     def of_words(self, words: Sequence[str]) -> Keys:
         return self._replaced(*self.analyser.polynomials(words))[0]
+
+    def written_out(self, phrase: str) -> str:
+        """With each variant replaced by the words that it stands for."""
+        words = phrase.split()
+        rows = first_places(self.analyser.keys(words), self.variants).tolist()
+        return " ".join(
+            word if row < 0 else self.meant[row] for word, row in zip(words, rows, strict=True)
+        )
 
     def _replaced(self, keys: Keys, scales: Keys) -> tuple[Keys, Keys, Bools]:
         at = np.flatnonzero(np.isin(keys, self.variants))

@@ -72,7 +72,7 @@ def _detected(text: str) -> str | None:
     if not _has_other_script(text):
         words = text.lower().split()
         english = sum(map(get_language("en").stop_words.__contains__, words)) / max(len(words), 1)
-        if english > _FUNCTION_WORDS and len(_ENGLISH.intersection(words)) > 1:
+        if english > 2 * _FUNCTION_WORDS and len(_ENGLISH.intersection(words)) > 1:
             return "en"
         is_accented = len(_ACCENTED.findall(text)) > len(words) / 20
         is_prose = not english and len(text) >= _SHORT and _PROSE.match(text)

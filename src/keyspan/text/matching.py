@@ -149,7 +149,9 @@ class PhraseIndex:
     def _acronyms(self) -> tuple[Hashes, Ints]:
         """Their forms and plurals. The lowest bit only tells that a stop word is a name."""
         numbers = np.flatnonzero(self.is_acronym)
-        words = (fold(self._phrases[one]) + ending for ending in ("", "s") for one in numbers)
+        words = (
+            fold(self._phrases[one]) + ending for ending in ("", "s") for one in numbers.tolist()
+        )
         return np.array([crc32(one.encode()) | 1 for one in words], np.uint32), np.tile(numbers, 2)
 
     @cached_property

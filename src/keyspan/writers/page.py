@@ -22,14 +22,7 @@ def write(lines: Iterable[str], stream: TextIO, layout: Layout) -> None:
     style, script = (
         files(__package__).joinpath(f"page.{kind}").read_text("utf-8") for kind in ("css", "js")
     )
-    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
-    stream.write(
-        f'<!doctype html>\n<html lang="{layout.language}">\n<meta charset="utf-8">\n'
-        f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>Keyphrases</title>\n<style>\n{style}</style>\n<main>\n"
-    )
+    stream.write(opening("Keyphrases", layout.language, style, script) + "<main>\n")
     index, count = _Index(layout.language), 0
     for document, keyphrases in staging.results_of(lines):
         stream.write(_article(document, [(index.add(one), one) for one in keyphrases], layout))
@@ -39,6 +32,18 @@ def write(lines: Iterable[str], stream: TextIO, layout: Layout) -> None:
         f' of {count:,} documents <button id="all" hidden>Show all</button></p>\n'
         f"<h2>Most frequent, by documents</h2>\n{''.join(index.bars())}</aside>\n"
         f"<script>{script}</script>\n</html>\n"
+    )
+
+
+def opening(title: str, language: str, style: str, script: str) -> str:
+    """Of a page that can run no other script, and fetch nothing."""
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
+    return (
+        f'<!doctype html>\n<html lang="{language}">\n<meta charset="utf-8">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{title}</title>\n<style>\n{style}</style>\n"
     )
 
 

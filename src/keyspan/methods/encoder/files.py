@@ -106,15 +106,8 @@ def write(opened: Opened, folder: Path) -> None:
     onnxscript.optimizer.remove_unused_nodes(program.model)
     model = program.model_proto
     graph = model.graph
-    for one in (
-        model,
-        graph,
-        *graph.node,
-        *graph.input,
-        *graph.output,
-        *graph.value_info,
-        *graph.initializer,
-    ):
+    parts: list[Any] = [model, graph, *graph.node, *graph.input, *graph.output]
+    for one in (*parts, *graph.value_info, *graph.initializer):
         one.ClearField("metadata_props")  # these name this machine's files
     folder.mkdir(parents=True, exist_ok=True)
     onnx.save(model, folder / NETWORK)

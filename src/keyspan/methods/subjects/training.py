@@ -68,7 +68,7 @@ def train_subjects(training: Training, entries: Sequence[Entry]) -> tuple[Pipeli
     shards = []
     for fold in range(_FOLDS):
         rows = np.flatnonzero((folds == fold) & (np.diff(subjects.indptr) > 0))
-        for batch in batches(training.labelled[row] for row in rows):
+        for batch in batches(training.labelled[row] for row in rows.tolist()):
             own, rows = rows[: len(batch)], rows[len(batch) :]
             shards.append(Shard(fold, source.read(training.analyser.tokens(batch)), subjects[own]))
     ranking: Sequence[Part] = (_UNTRAINED, Ranked(_UNTRAINED_THRESHOLD))
@@ -121,7 +121,8 @@ def _precedents(shards: Sequence[Shard], concepts: int) -> Precedents:
 
 def _ranking(source: Concepts, shards: Sequence[Shard], training: Training) -> Sequence[Part]:
     """Each fold's evidence comes from the other folds' precedents, or it would leak."""
-    rows, golds, owners, wanted = [], [], [], []
+    rows, golds, owners = [], [], []
+    wanted: list[int] = []
     for fold in range(_FOLDS):
         if len(wanted) >= _ENOUGH * 0.99:
             break
@@ -134,7 +135,7 @@ def _ranking(source: Concepts, shards: Sequence[Shard], training: Training) -> S
                 golds.append(at(subjects, document, concept) > 0)
                 owners.append(document + len(wanted))
                 wanted += list(np.diff(subjects.indptr))
-    examples, is_gold, owner = map(np.concatenate, (rows, golds, owners))
+    examples, is_gold, owner = np.concatenate(rows), np.concatenate(golds), np.concatenate(owners)
     forest = _grown(examples, is_gold, training)
     scores = forest.forest.score(dict(zip(source.COLUMNS, examples.T, strict=True)), len(examples))
     return forest, Ranked(best_threshold(owner, probability(scores), is_gold, np.array(wanted))[0])

@@ -179,7 +179,8 @@ class Concepts(Source):
                 for uri in getattr(one, kind)
                 if uri in numbers
             ]
-            return matrix(np.ones(len(pairs)), *np.array(pairs, int).reshape(-1, 2).T, shape=shape)
+            rows, columns = np.array(pairs, int).reshape(-1, 2).T
+            return matrix(np.ones(len(pairs)), rows, columns, shape)
 
         up, related = linked("broader"), linked("related")
         return {"narrower": up, "broader": csr_array(up.T), "related": (related + related.T).sign()}

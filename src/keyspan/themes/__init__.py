@@ -1,0 +1,186 @@
+"""From a corpus to its themes and trends."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from keyspan.arrays import Floats, Ints
+from keyspan.errors import InputError, require, warn
+from keyspan.model import Model, load
+from keyspan.parallel import Workers
+from keyspan.pipeline.storage import default_pipeline
+from keyspan.pipeline.subjects.matrices import matrix
+from keyspan.readers import Source, as_documents
+from keyspan.text.analyser import Analyser
+from keyspan.text.detection import AUTO, corpus_language
+from keyspan.text.language import language_code
+from keyspan.themes.phrases import find_usage
+from keyspan.themes.records import Corpus, gather
+from keyspan.themes.report import CorpusPhrase, Theme, Themes
+from keyspan.themes.spellings import Phrase
+
+_EXAMPLES = 100
+_IN_A_NAME = 3
+
+
+def find_themes(
+    documents: Source,
+    *,
+    by: str | None = None,
+    author_keywords: bool = False,
+    model: Model | str | Path | None = None,
+    language: str | None = None,
+    jobs: int = 1,
+    announce: Callable[[str], None] = lambda step: None,
+) -> Themes:
+    """Find what a corpus is about, and what in it is rising.
+
+    Args:
+        documents, jobs: As for `Model.pipe`. A record with a known DOI or title counts once.
+        by: The field of a year, a date or a group, for trends. By default "year", if there is one.
+        author_keywords: Whether the documents' own keyphrases join the extracted ones.
+        model: What extracts them: a model, or its name or folder.
+        language: The language of the documents. By default it is detected.
+        announce: Called with the name of each step as it begins.
+
+    Returns:
+        The themes, the largest first, with the phrases. Its `save` writes a page or a table.
+
+    Raises:
+        InputError: A document cannot be read, or too few share any keyphrase.
+        OptionError: No document has the field `by`.
+
+    Example:
+        >>> notes = ["fuel pump leaking", "fuel pump noisy", "door hinge bent", "door hinge loose"]
+        >>> sorted(one.phrases[0] for one in keyspan.find_themes(notes * 3).themes)
+        ['door hinge', 'fuel pump']
+    """
+    require("igraph", "themes")
+    from keyspan.themes.clustering import NONE, cluster
+    from keyspan.themes.layout import positions
+    from keyspan.themes.trends import divide, find_trends
+
+    extractor = model if isinstance(model, Model) else load(model, language=language)
+    corpus, workers = gather(as_documents(documents), by), Workers(jobs)
+    if not corpus.documents:
+        raise InputError("There is no text to find themes in. Check --text-field.")
+    code = (
+        corpus_language(corpus.documents)[0]
+        if language in (None, AUTO)
+        else language_code(str(language))
+    )
+    analyser = default_pipeline(code).analyser
+    announce("Finding keyphrases")
+    found = (own for _, own in extractor.pipe(corpus.documents, absent=0, jobs=jobs))
+    usage = find_usage(corpus.documents, found, author_keywords, analyser, workers)
+    if len(usage.phrases) < 2:
+        raise InputError(
+            f"The {len(corpus.documents):,} documents share too few keyphrases to make themes. "
+            "Give more of them."
+        )
+    announce("Finding themes")
+    clusters, division = cluster(usage), divide(corpus.values)
+    rows = np.flatnonzero(clusters.of_document != NONE)
+    members = matrix(
+        np.ones(len(rows)),
+        rows,
+        clusters.of_document[rows],
+        (len(corpus.documents), clusters.of_document.max() + 1),
+    )
+
+    def counted(having: csr_array) -> list[tuple[int, ...]]:
+        return list(map(tuple, (having.T @ division.members).toarray().astype(int).tolist()))
+
+    inside = (usage.chosen.T @ members).toarray()[np.arange(len(usage.phrases)), clusters.of_phrase]
+    telling = inside**2 / usage.chosen.sum(axis=0)
+    themes = []
+    for at, (counts, trends) in enumerate(
+        zip(counted(members), find_trends(members, division), strict=True)
+    ):
+        own = [
+            usage.phrases[one] for one in _best(np.flatnonzero(clusters.of_phrase == at), telling)
+        ]
+        places = _best(np.flatnonzero(clusters.of_document == at), clusters.typicality)
+        ids = tuple(corpus.documents[one].id for one in places)
+        themes.append(
+            Theme(
+                _name(own, analyser),
+                tuple(one.name for one in own),
+                ids,
+                counts,
+                tuple(trends),
+                tuple(places),
+            )
+        )
+
+    weights = (usage.mentioned + usage.chosen).tocsc()
+    described = zip(
+        usage.phrases,
+        positions(clusters.links, clusters.of_phrase).round(4).tolist(),
+        counted(usage.mentioned),
+        find_trends(usage.mentioned, division),
+        strict=True,
+    )
+    phrases = []
+    for at, (phrase, (x, y), counts, trends) in enumerate(described):
+        cells = slice(*weights.indptr[at : at + 2])
+        having = weights.indices[cells]
+        best = having[np.argsort(-weights.data[cells] - clusters.typicality[having], kind="stable")]
+        theme, examples = int(clusters.of_phrase[at]), tuple(best[:_EXAMPLES].tolist())
+        phrases.append(
+            CorpusPhrase(*phrase, theme, len(having), x, y, counts, tuple(trends), examples)
+        )
+    pairs = clusters.links.tocoo()
+    sizes = division.members.sum(axis=0).astype(int).tolist()
+    return Themes(
+        tuple(themes),
+        tuple(phrases),
+        tuple(
+            zip(
+                pairs.row.tolist(),
+                pairs.col.tolist(),
+                pairs.data.astype(float).round(3).tolist(),
+                strict=True,
+            )
+        ),
+        tuple(corpus.documents),
+        corpus.by,
+        division.in_time,
+        dict(zip(division.names, sizes, strict=True)),
+        tuple(division.of_document.tolist()),
+        _left_out(corpus, division.of_document, len(corpus.documents) - len(rows)),
+    )
+
+
+def _best(places: Ints, scores: Floats) -> list[int]:
+    return places[np.argsort(-scores[places], kind="stable")].tolist()
+
+
+def _name(phrases: Sequence[Phrase], analyser: Analyser) -> str:
+    """Its most telling phrases, of which none has only words that the name has already."""
+    parts: list[str] = []
+    said: set[int] = set()
+    for phrase, variants in phrases[: 10 * _IN_A_NAME]:
+        words = set(analyser.keys(phrase.replace("-", " ").split()).tolist())
+        if len(parts) < _IN_A_NAME and 2 * len(words & said) <= len(words) - 1 + (len(parts) == 0):
+            parts.append(phrase)
+            said |= words | set(analyser.keys(variants).tolist())
+    return ", ".join(parts)
+
+
+def _left_out(corpus: Corpus, groups: Ints, without_theme: int) -> dict[str, int]:
+    counts = {
+        "duplicates": corpus.duplicates,
+        "empty": corpus.empty,
+        "without_text": sum(not one.text.strip() for one in corpus.documents),
+        "without_value": int((groups < 0).sum()) if corpus.by else 0,
+        "without_theme": without_theme,
+    }
+    if counts["without_value"] > len(groups) / 5:
+        warn(
+            f"{counts['without_value']:,} of {len(groups):,} documents have no {corpus.by} that "
+            "can be read, and are in no trend. Write dates as 2024-12-31."
+        )
+    return counts

@@ -1,0 +1,108 @@
+"""A report as a page, as tables, or as a network for other tools."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from keyspan.errors import OptionError
+from keyspan.themes.report import Themes, Trend
+from keyspan.themes.writers import networks, page
+from keyspan.writers import destination, ending_of, spreadsheet
+
+_ENDINGS = {
+    ".html": "html",
+    ".json": "json",
+    ".csv": "csv",
+    ".graphml": "graphml",
+    ".txt": "vosviewer",
+}
+FORMATS = (*_ENDINGS.values(), "documents")
+
+
+def format_of(path: Path, asked: str | None) -> str:
+    if (name := asked or _ENDINGS.get(ending_of(path))) not in FORMATS:
+        raise OptionError(
+            f"Cannot tell a format for {path}. End it in one of {' '.join(_ENDINGS)}, or give "
+            f"--format as one of: {', '.join(FORMATS)}."
+        )
+    return str(name)
+
+
+def write(report: Themes, path: Path, asked: str | None) -> None:
+    name = format_of(path, asked)
+    with destination(path) as stream:
+        if name == "html":
+            stream.write(page.as_page(report))
+        elif name == "json":
+            json.dump(_plain(report), stream, ensure_ascii=False)
+        elif name == "graphml":
+            stream.write(networks.as_graphml(report))
+        elif name == "vosviewer":
+            stream.writelines(networks.vosviewer_map(report))
+            with destination(networks.network_file(path)) as links:
+                links.writelines(networks.vosviewer_network(report))
+        else:
+            spreadsheet.write_cells((_phrases if name == "csv" else _documents)(report), stream)
+
+
+def _plain(report: Themes) -> dict[str, Any]:
+    def without(values: dict[str, Any], name: str) -> dict[str, Any]:
+        del values[name]
+        return values
+
+    return {
+        "themes": [without(asdict(one), "places") for one in report.themes],
+        "phrases": [without(asdict(one), "examples") for one in report.phrases],
+        "links": report.links,
+        "documents": len(report.documents),
+        "left_out": report.left_out,
+        "by": report.by,
+        "groups": report.groups,
+    }
+
+
+def _phrases(report: Themes) -> Iterator[list[str]]:
+    yield [
+        "phrase",
+        "variants",
+        "theme",
+        "documents",
+        "trend",
+        "q",
+        *(f"share in {one}" for one in report.groups),
+    ]
+    for one in report.phrases:
+        said = spreadsheet.cells(
+            {
+                "variants": one.variants,
+                "trend": list(map(_said, one.trends)),
+                "q": [each.q for each in one.trends],
+            }
+        )
+        shares = (
+            f"{count / size:.4f}"
+            for count, size in zip(one.counts, report.groups.values(), strict=True)
+        )
+        yield [
+            one.phrase,
+            said["variants"],
+            report.themes[one.theme].name,
+            str(one.documents),
+            said["trend"],
+            said["q"],
+            *shares,
+        ]
+
+
+def _documents(report: Themes) -> Iterator[list[str]]:
+    themes = {place: one.name for one in report.themes for place in one.places}
+    groups = [*report.groups, ""]
+    yield ["id", "doi", "title", report.by or "group", "theme"]
+    for at, (one, group) in enumerate(zip(report.documents, report.group_of, strict=True)):
+        yield [one.id, one.doi, page.caption(one), groups[group], themes.get(at, "")]
+
+
+def _said(trend: Trend) -> str:
+    return f"distinctive of {trend.group}" if trend.group else trend.kind

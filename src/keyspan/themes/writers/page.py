@@ -1,0 +1,58 @@
+"""The report as one page that works offline."""
+
+import json
+from dataclasses import asdict, replace
+from importlib.resources import files
+
+from keyspan.document import Document
+from keyspan.text.technical.markup import plain_text
+from keyspan.themes.report import Themes
+from keyspan.writers.page import opening
+
+_SHOWN = 100  # documents of a theme
+_CAPTION = 200
+
+
+def caption(document: Document) -> str:
+    return " ".join(plain_text((document.title or document.text)[: 3 * _CAPTION]).split())[
+        :_CAPTION
+    ]
+
+
+def as_page(report: Themes) -> str:
+    themes = [
+        asdict(replace(one, documents=(), places=()))
+        | {"documents": len(one.places), "examples": one.places[:_SHOWN]}
+        for one in report.themes
+    ]
+    shown = {at for one in report.phrases for at in one.examples}
+    shown.update(at for one in report.themes for at in one.places[:_SHOWN])
+    data = {
+        "themes": themes,
+        "phrases": list(map(asdict, report.phrases)),
+        "links": report.links,
+        "total": len(report.documents),
+        "documents": {
+            at: [
+                caption(report.documents[at]),
+                report.documents[at].doi,
+                report.group_of[at],
+                report.documents[at].id,
+            ]
+            for at in sorted(shown)
+        },
+        "by": report.by,
+        "inTime": report.in_time,
+        "groups": list(report.groups.items()),
+        "leftOut": report.left_out,
+    }
+    style, body, script = (
+        files(__package__).joinpath(f"page.{kind}").read_text("utf-8")
+        for kind in ("css", "html", "js")
+    )
+    inert = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    return (
+        f"{opening('Themes', 'en', style, script)}{body}"
+        f'<script id="data" type="application/json">{inert}</script>\n'
+        f"<script>{script}</script>\n</html>\n"
+    )

@@ -1,0 +1,190 @@
+"""From a corpus to its themes and trends."""
+
+import csv
+import json
+import random
+from xml.etree import ElementTree
+
+import igraph
+import pytest
+from conftest import run
+from playwright.sync_api import expect, sync_playwright
+
+import keyspan
+
+TOPICS = {
+    "soil": ["soil erosion", "cover crops", "sediment loss", "crop rotation", "surface runoff"],
+    "cell": ["lithium batteries", "solid electrolyte", "graphite anode", "cathodes", "heat"],
+    "gut": ["gut microbiota", "dietary fibre", "bile acids", "insulin resistance", "probiotics"],
+}
+FILLER = "We report on the results of our work, and we discuss what they may mean for later work."
+MARKUP = '=1+1 </script><img src=x onerror="window.ran=1">'
+
+
+def paper(number, topic, draw, more=""):
+    first, second, third = draw.sample(TOPICS[topic], 3)
+    return {
+        "id": f"{topic}-{number}",
+        "title": f"What we know and do not know about {first} ({number})",
+        "abstract": f"We measured {first}. It depends on {second} and on {third}. {more} {FILLER}",
+        "year": 2010 + number % 12,
+        "site": topic if number % 4 else "other",
+    }
+
+
+@pytest.fixture(scope="module")
+def papers():
+    draw = random.Random(0)
+    rising = "Machine learning (ML) predicts it. ML is fast, and machine learning is cheap."
+    return [
+        paper(number, topic, draw, rising if number % 12 > 8 else "")
+        for number in range(60)
+        for topic in TOPICS
+    ]
+
+
+@pytest.fixture(scope="module")
+def report(papers):
+    return keyspan.find_themes(papers)
+
+
+def named(report):
+    return {one.phrase.lower(): one for one in report.phrases}
+
+
+def test_themes_are_the_topics():
+    draw = random.Random(0)
+    report = keyspan.find_themes([paper(at, topic, draw) for at in range(60) for topic in TOPICS])
+    found = [{one.partition("-")[0] for one in theme.documents} for theme in report.themes]
+    assert sorted(map(sorted, found)) == sorted([one] for one in TOPICS)
+    for theme in report.themes:
+        assert set(theme.name.split(", ")) <= set(TOPICS[theme.documents[0].partition("-")[0]])
+
+
+def test_the_same_input_gives_the_same_report(papers, report):
+    assert keyspan.find_themes(papers, jobs=2) == report
+
+
+def test_an_abbreviation_joins_its_long_form_and_only_that_phrase_rises(report):
+    assert {name for name, one in named(report).items() if one.trends} == {"machine learning"}
+    phrase = named(report)["machine learning"]
+    assert (phrase.variants, phrase.documents, phrase.trends[0].kind) == (("ML",), 45, "rising")
+    assert phrase.counts == (0,) * 9 + (15,) * 3
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_shuffled_years_give_no_trend(papers, seed):
+    years = random.Random(seed).sample([one["year"] for one in papers], len(papers))
+    shuffled = [one | {"year": year} for one, year in zip(papers, years, strict=True)]
+    assert not any(one.trends for one in keyspan.find_themes(shuffled).phrases)
+
+
+def test_a_group_has_distinctive_phrases(papers):
+    (trend,) = named(keyspan.find_themes(papers, by="Site"))["graphite anode"].trends
+    assert (trend.kind, trend.group) == ("distinctive", "cell")
+
+
+def test_words_of_one_stem_stay_apart_and_plurals_join(papers):
+    words = ["governance", "government", "governments"]
+    given = [one | {"keywords": [words[at % 3]]} for at, one in enumerate(papers)]
+    found = named(keyspan.find_themes(given, author_keywords=True))
+    assert found["governance"].documents == 60
+    assert (found["government"].documents, found["government"].variants) == (120, ("governments",))
+
+
+def test_a_record_of_two_databases_counts_once(papers):
+    first, second, third = (one | {"doi": f"10.1000/Ab{at}"} for at, one in enumerate(papers[:3]))
+    again = [
+        first | {"doi": "https://doi.org/10.1000/AB0", "title": "Another title"},
+        second | {"doi": "", "title": f"{second['title'].upper()}."},
+        third | {"doi": "10.1000/other"},
+    ]
+    found = keyspan.find_themes([first | {"year": ""}, second, third, *papers[3:], *again])
+    assert (len(found.documents), found.left_out["duplicates"]) == (len(papers) + 1, 2)
+    assert found.left_out["without_value"] == 0
+
+
+def test_work_orders_of_one_wording_are_not_duplicates():
+    notes = [
+        "hydraulic pump leaking",
+        "HYDRAULIC PUMP NOISY",
+        "door hinge bent",
+        "door hinge loose",
+    ]
+    found = keyspan.find_themes(notes * 5)
+    assert len(found.documents) == 20
+    assert named(found)["hydraulic pump"].documents == 10
+
+
+def test_a_denied_phrase_is_not_counted():
+    notes = ["oil leak on boom", "oil leak at pump", "door hinge bent", "checked and no oil leak"]
+    found = keyspan.find_themes(notes * 5, model=keyspan.load())
+    assert max(one.documents for name, one in named(found).items() if "leak" in name) == 10
+
+
+def test_bad_input(papers):
+    with pytest.raises(keyspan.OptionError, match=r"no field 'country'.*site"):
+        keyspan.find_themes(papers, by="country")
+    with pytest.raises(keyspan.InputError, match="too few keyphrases"):
+        keyspan.find_themes(papers[:1])
+    with pytest.raises(keyspan.InputError, match="no text"):
+        keyspan.find_themes(["", " "])
+    with pytest.warns(keyspan.KeyspanWarning, match="60 of 180 documents have no year"):
+        keyspan.find_themes([one | {"year": "n.d."} for one in papers[:60]] + papers[60:])
+
+
+@pytest.fixture(scope="module")
+def written(papers, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("themes")
+    given = [one | {"keywords": [MARKUP] * (at % 9 == 0)} for at, one in enumerate(papers)]
+    given[1] |= {"abstract": "", "year": ""}
+    (folder / "in.jsonl").write_text("".join(f"{json.dumps(one)}\n" for one in [*given, given[0]]))
+    outputs = [
+        f"--output={folder}/report.{one}" for one in ["html", "json", "csv", "graphml", "txt"]
+    ]
+    said = run("themes", folder / "in.jsonl", "--author-keywords", *outputs).stderr
+    assert "themes in 180 documents; 1 duplicates counted once; 1 with only a title" in said
+    assert "1 with no year" in said
+    return folder
+
+
+def test_every_format_has_the_same_phrases(written):
+    report = json.loads((written / "report.json").read_text())
+    phrases = [one["phrase"] for one in report["phrases"]]
+    with (written / "report.csv").open(encoding="utf-8-sig", newline="") as stream:
+        cells = [row["phrase"] for row in csv.DictReader(stream)]
+    assert [one.removeprefix("'") for one in cells] == phrases
+    assert not any(one.startswith("=") for one in cells)
+    ElementTree.parse(written / "report.graphml")
+    graph = igraph.Graph.Read_GraphML(str(written / "report.graphml"))
+    assert (graph.vs["label"], graph.ecount()) == (phrases, len(report["links"]))
+    with (written / "report.txt").open(encoding="utf-8", newline="") as stream:
+        items = list(csv.DictReader(stream, delimiter="\t"))
+    assert len(items) == len(phrases)
+    (network,) = set(written.glob("*.txt")) - {written / "report.txt"}
+    ends = {one for line in network.read_text().splitlines() for one in line.split("\t")[:2]}
+    assert ends <= {one["id"] for one in items}
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_page_in_a_browser(written, chromium, scheme):
+    report = json.loads((written / "report.json").read_text())
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page, faults = browser.new_page(color_scheme=scheme, offline=True), []
+        page.on("pageerror", faults.append)
+        page.goto((written / "report.html").as_uri())
+        expect(page.locator("#themes button")).to_have_count(len(report["themes"]))
+        expect(page.locator("#details")).to_contain_text("machine learning")
+        page.fill("#search", "ANODE")
+        expect(page.locator("#map text")).to_have_text(["graphite anode"])
+        page.click("#map text")
+        expect(page.locator("#details li").first).to_contain_text("What we know")
+        page.click("#whole")
+        before = page.locator("#map circle").count()
+        page.click("#closer", click_count=3)
+        assert page.locator("#map circle").count() < before
+        page.fill("#search", "=1+1")
+        page.click("#details button")
+        expect(page.locator("#details h2")).to_contain_text("=1+1")
+        assert (page.locator("img").count(), page.evaluate("window.ran"), faults) == (0, None, [])
