@@ -7,6 +7,7 @@ from keyspan.document import Document, Keyphrase, Reason, Span, Term
 from keyspan.errors import InputError, KeyspanError, KeyspanWarning, ModelError, OptionError
 
 if TYPE_CHECKING:
+    from keyspan.adapters.vectorizer import KeyphraseVectorizer
     from keyspan.evaluation import evaluate
     from keyspan.evaluation.measures import Evaluation
     from keyspan.learning import pretrain, train
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from keyspan.terms import find_terms
     from keyspan.themes import find_themes
     from keyspan.themes.report import Themes
+    from keyspan.writers.frames import to_frame
 
 __version__ = "0.1.0"
 __all__ = [
@@ -22,6 +24,7 @@ __all__ = [
     "Evaluation",
     "InputError",
     "Keyphrase",
+    "KeyphraseVectorizer",
     "KeyspanError",
     "KeyspanWarning",
     "Model",
@@ -38,12 +41,14 @@ __all__ = [
     "load",
     "pretrain",
     "read",
+    "to_frame",
     "train",
 ]
 
 # Imported on first use, so that `import keyspan` loads no library.
 _HOMES = {
     "Evaluation": "evaluation.measures",
+    "KeyphraseVectorizer": "adapters.vectorizer",
     "Model": "model",
     "evaluate": "evaluation",
     "extract": "model",
@@ -53,6 +58,7 @@ _HOMES = {
     "load": "model",
     "pretrain": "learning",
     "read": "readers",
+    "to_frame": "writers.frames",
     "train": "learning",
 }
 

@@ -1,6 +1,6 @@
 """A model: a pipeline with the record of how it was made, ready to use or save."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,7 @@ from keyspan.pipeline.routing import ByLanguage, Extractor, by_language
 from keyspan.pipeline.selectors.every_match import EveryMatch
 from keyspan.pipeline.selectors.ranked import Ranked
 from keyspan.pipeline.sources.vocabulary import Vocabulary
+from keyspan.pipeline.steering import Steering
 from keyspan.pipeline.storage import Provenance
 from keyspan.readers import Source, as_documents
 from keyspan.readers.phrase_lists import PhraseList, read_entries
@@ -30,6 +31,7 @@ from keyspan.text.checks import warn_if_unsupported, warning_of_language
 from keyspan.text.detection import AUTO
 from keyspan.text.language import language_code
 from keyspan.text.matching import PhraseIndex
+from keyspan.writers.notebook import Highlighted
 
 InLanguage = Callable[[str], Pipeline]
 
@@ -72,6 +74,9 @@ class Model:
         vocabulary: PhraseList | None = None,
         longest: bool = False,
         explain: bool = False,
+        min_words: int = 1,
+        max_words: int | None = None,
+        seeds: Collection[str] = (),
     ) -> list[Keyphrase]:
         """Find the keyphrases of one document.
 
@@ -84,9 +89,12 @@ class Model:
             vocabulary: Terms, given in the same ways. Only their matches are given.
             longest: Whether to leave out the matches that a longer one overlaps.
             explain: Whether to fill each phrase's `why` with the features that moved its score.
+            min_words, max_words: Limits on a phrase's length.
+            seeds: Words or phrases. A phrase that holds one gets seven times the odds.
 
         Returns:
-            The keyphrases, best first, present ones before absent ones.
+            The keyphrases, best first, present ones before absent ones. A notebook shows them
+            marked in the text.
 
         Raises:
             InputError: `text` is not one text, or a list of phrases cannot be read.
@@ -112,8 +120,11 @@ class Model:
             vocabulary=vocabulary,
             longest=longest,
             explain=explain,
+            min_words=min_words,
+            max_words=max_words,
+            seeds=seeds,
         )
-        return next(found)[1]
+        return Highlighted(*next(found))
 
     def pipe(
         self,
@@ -125,6 +136,9 @@ class Model:
         vocabulary: PhraseList | None = None,
         longest: bool = False,
         explain: bool = False,
+        min_words: int = 1,
+        max_words: int | None = None,
+        seeds: Collection[str] = (),
         jobs: int = 1,
         cluster: str | None = None,
     ) -> Iterator[tuple[Document, list[Keyphrase]]]:
@@ -133,6 +147,7 @@ class Model:
         Args:
             documents: Strings, dicts or `Document`s, or a pandas or Polars frame.
             k, absent, exclude, vocabulary, longest, explain: As for `extract`.
+            min_words, max_words, seeds: Likewise.
             jobs: Processes to use on this machine.
             cluster: The address of a Dask scheduler, whose workers are to do the work.
 
@@ -149,7 +164,8 @@ class Model:
             >>> [(one.id, found[0].phrase) for one, found in keyspan.load().pipe(notes)]
             [('1', 'hydraulic pump'), ('2', 'drive belt')]
         """
-        work = extractor(self, k, absent, exclude, vocabulary, explain, longest)
+        steering = Steering.of(min_words, max_words, seeds)
+        work = extractor(self, k, absent, exclude, vocabulary, explain, longest, steering)
         checked = warning_of_language(as_documents(documents), reading_language(self))
         results = Workers(jobs, cluster).map_batches(work, checked)
         return (pair for batch, found in results for pair in zip(batch, found, strict=True))
@@ -213,7 +229,8 @@ def extractor(
     exclude: PhraseList,
     vocabulary: PhraseList | None,
     explain: bool,
-    longest: bool = False,
+    longest: bool,
+    steering: Steering,
 ) -> Extractor:
     """What `pipe` does to each batch."""
     if longest and vocabulary is None:
@@ -227,7 +244,7 @@ def extractor(
         k = Limits.present if vocabulary is None else "auto"
     entries = read_entries(exclude, model.language)
     unwanted = [form for entry in entries for form in (entry.label, *entry.forms)]
-    make = partial(_finishing, in_language, Limits(k, absent), unwanted, explain)
+    make = partial(_finishing, in_language, Limits(k, absent), unwanted, explain, steering)
     return ByLanguage(make) if model._in_language else make(model.language)
 
 
@@ -236,11 +253,16 @@ def reading_language(model: Model) -> str:
 
 
 def _finishing(
-    in_language: InLanguage, limits: Limits, unwanted: list[str], explain: bool, language: str
+    in_language: InLanguage,
+    limits: Limits,
+    unwanted: list[str],
+    explain: bool,
+    steering: Steering,
+    language: str,
 ) -> Finishing:
     pipeline = in_language(language)
     excluded = PhraseIndex(unwanted, pipeline.analyser) if unwanted else None
-    return Finishing(pipeline, limits, excluded, explain)
+    return Finishing(steering.applied(pipeline), limits, excluded, explain, steering)
 
 
 def _candidate_counts(model: Model, documents: Sequence[Document]) -> Ints:
@@ -317,11 +339,14 @@ def extract(
     method: str | None = None,
     language: str | None = None,
     explain: bool = False,
+    min_words: int = 1,
+    max_words: int | None = None,
+    seeds: Collection[str] = (),
 ) -> list[Keyphrase]:
     """Find the keyphrases of one document with the bundled `author` model.
 
     Args:
-        text, k, explain: As for `Model.extract`.
+        text, k, explain, min_words, max_words, seeds: As for `Model.extract`.
         method, language: As for `load`.
 
     Returns:
@@ -337,7 +362,9 @@ def extract(
         >>> best.phrase, best.spans
         ('hydraulic pump', (Span(field='text', start=12, end=26, page=None),))
     """
-    return load(method=method, language=language).extract(text, k, explain=explain)
+    return load(method=method, language=language).extract(
+        text, k, explain=explain, min_words=min_words, max_words=max_words, seeds=seeds
+    )
 
 
 def _bundled(

@@ -20,6 +20,7 @@ class Format(StrEnum):
     jsonl = "jsonl"
     csv = "csv"
     html = "html"
+    parquet = "parquet"
     annif = "annif"
     annif_json = "annif-json"
 
@@ -60,6 +61,14 @@ def extract(
     explain: Annotated[
         bool, typer.Option("--explain", help="Add the features that moved each score most.")
     ] = False,
+    min_words: Annotated[int, typer.Option(metavar="N", help="Least words in a phrase.")] = 1,
+    max_words: Annotated[
+        int | None, typer.Option(metavar="N", help="Most words in a phrase.")
+    ] = None,
+    seed_word: Annotated[
+        list[str] | None,
+        typer.Option(metavar="WORD", help="Favour phrases that hold it; may be repeated."),
+    ] = None,
     settings: options.Settings = None,
     language: options.Language = None,
     jobs: options.Jobs = 1,
@@ -73,10 +82,14 @@ def extract(
     from keyspan.bulk.shards import Task
     from keyspan.model import extractor, reading_language
     from keyspan.parallel import Workers
+    from keyspan.pipeline.steering import Steering
 
     limits = None if k is None else options.count("-k", k), options.count("--absent", absent)
+    steering = Steering.of(min_words, max_words, seed_word or ())
     format_name = writers.choose_format(output_format, output)
     lists = [*(exclude or ()), *(vocabulary or ())]
+    if format_name == "parquet" and output is None:
+        raise OptionError("Parquet goes to a file. Name it with -o.")
     if resume and output is None:
         raise OptionError("--resume goes on with a file. Name it with -o.")
     with guarded(output, [*inputs, *lists], Path(model) if model else None):
@@ -86,7 +99,9 @@ def extract(
         layout = writers.Layout(
             include_text, keep_fields, output is not None, loaded.language, explain
         )
-        find = extractor(loaded, *limits, exclude or (), vocabulary or None, explain, longest)
+        find = extractor(
+            loaded, *limits, exclude or (), vocabulary or None, explain, longest, steering
+        )
         try:
             with counter() as count, heeding_ctrl_c(count) as progress:
                 tally = extract_files(

@@ -2,16 +2,21 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import compress
+from dataclasses import dataclass, field, replace
+from itertools import chain
+
+import numpy as np
 
 from keyspan.document import Document, Keyphrase, Span
-from keyspan.phrase_columns import Found, PhraseColumns
+from keyspan.phrase_columns import Found, Lists, PhraseColumns
 from keyspan.pipeline.limits import Count, Limits
 from keyspan.pipeline.pipeline import Pipeline
 from keyspan.pipeline.selectors.ranked import Ranked
+from keyspan.pipeline.steering import Steering
 from keyspan.text.dictionary import dictionary_form, has_dictionary
 from keyspan.text.matching import PhraseIndex
+
+_SPARE = 30  # phrases, to take the place of those of a wrong length
 
 
 @dataclass(frozen=True)
@@ -20,14 +25,15 @@ class Finishing:
     limits: Limits
     excluded: PhraseIndex | None
     explain: bool = False
+    steering: Steering = field(default_factory=Steering)
 
     def __call__(self, documents: Sequence[Document]) -> Found:
         # Ask for more, so that the next best phrases take the place of excluded ones.
         wider = Limits(self._widened(self.limits.present), self._widened(self.limits.absent))
         distinct = {(one.title, one.text): one for one in documents}  # logs repeat themselves
         found = self.pipeline.predict(list(distinct.values()), wider, self.explain)
-        if self.excluded:
-            found = [self._allowed(keyphrases, self.excluded) for keyphrases in found]
+        if self.excluded or self.steering.limits_length:
+            found = self._allowed(list(found))
         if has_dictionary(language := self.pipeline.analyser.language):
             found = [
                 [replace(one, lemma=dictionary_form(one.phrase, language)) for one in own]
@@ -40,18 +46,23 @@ class Finishing:
         return list(map(_with_pages, map(list(found).__getitem__, numbers), documents))
 
     def _widened(self, count: Count) -> Count:
-        return count if count in ("auto", 0) else int(count) + len(self.excluded or ())
+        more = len(self.excluded or ()) + _SPARE * self.steering.limits_length
+        return count if count in ("auto", 0) else int(count) + more
 
-    def _allowed(self, keyphrases: list[Keyphrase], excluded: PhraseIndex) -> list[Keyphrase]:
-        unwanted = excluded.holds([one.phrase for one in keyphrases])
-        if any(one.label for one in keyphrases):
-            unwanted |= excluded.holds([one.label or "" for one in keyphrases])
-        for at, one in enumerate(keyphrases):
-            unwanted[at] |= bool(one.variants) and excluded.holds(one.variants).any()
-        allowed = list(compress(keyphrases, ~unwanted))
-        if isinstance(self.pipeline.parts[-1], Ranked):
-            return self.limits.applied_to_all(allowed)
-        return self.limits.applied(allowed)
+    def _allowed(self, found: Lists) -> Lists:
+        every = list(chain.from_iterable(found))
+        phrases, is_allowed = [one.phrase for one in every], np.ones(len(every), bool)
+        if every and self.steering.limits_length:
+            is_allowed &= self.steering.allows(phrases, self.pipeline.analyser)
+        if every and self.excluded:
+            is_allowed &= ~self.excluded.holds(phrases)
+            for at, one in enumerate(every):
+                if others := [*filter(None, [one.label]), *one.variants]:
+                    is_allowed[at] &= not self.excluded.holds(others).any()
+        is_one_list = isinstance(self.pipeline.parts[-1], Ranked)
+        limited = self.limits.applied_to_all if is_one_list else self.limits.applied
+        flags = iter(is_allowed.tolist())
+        return [limited([one for one in own if next(flags)]) for own in found]
 
 
 def _with_pages(keyphrases: list[Keyphrase], document: Document) -> list[Keyphrase]:

@@ -26,6 +26,7 @@ _WRITERS = {
     "jsonl": "json_lines",
     "csv": "spreadsheet",
     "html": "page",
+    "parquet": "parquet",
     "annif": "annif",
     "annif-json": "annif_json",
 }
@@ -34,6 +35,7 @@ _ENDINGS = {
     ".ndjson": "jsonl",
     ".json": "jsonl",
     ".csv": "csv",
+    ".parquet": "parquet",
     ".txt": "table",
     ".html": "html",
     ".htm": "html",

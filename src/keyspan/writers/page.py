@@ -25,7 +25,8 @@ def write(lines: Iterable[str], stream: TextIO, layout: Layout) -> None:
     stream.write(opening("Keyphrases", layout.language, style, script) + "<main>\n")
     index, count = _Index(layout.language), 0
     for document, keyphrases in staging.results_of(lines):
-        stream.write(_article(document, [(index.add(one), one) for one in keyphrases], layout))
+        numbered = [(index.add(one), one) for one in keyphrases]
+        stream.write(article(document, numbered, _about(document, layout)))
         count += 1
     stream.write(
         f'</main>\n<aside>\n<h1>Keyphrases</h1>\n<p role="status"><span id="shown">{count:,}</span>'
@@ -77,21 +78,25 @@ class _Index:
             )
 
 
-def _article(document: Document, numbered: list[tuple[int, Keyphrase]], layout: Layout) -> str:
-    about = [escape(document.id)]
+def _about(document: Document, layout: Layout) -> list[str]:
+    about = [document.id]
     if layout.keep_fields:
         about += [
-            escape(f"{name}: {value}")
+            f"{name}: {value}"
             for name, value in document.fields.items()
             if value not in (None, "", document.id, document.title, document.text)
         ]
+    return about
+
+
+def article(document: Document, numbered: list[tuple[int, Keyphrase]], about: list[str]) -> str:
     title = f"<h2>{_marked(document, 'title', numbered)}</h2>" if document.title else ""
     present, absent = (
         "".join(_chip(number, one) for number, one in numbered if one.present == wanted)
         for wanted in (True, False)
     )
     return (
-        f'<article><div><p class="about">{" · ".join(about)}</p>{title}'
+        f'<article><div><p class="about">{escape(" · ".join(about))}</p>{title}'
         f'<p class="text" dir="auto">{_marked(document, "text", numbered)}</p></div>'
         f'<div class="phrases">{present}{absent and "<h3>Not in the text</h3>"}{absent}</div>'
         "</article>\n"

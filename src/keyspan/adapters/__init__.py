@@ -1,0 +1,1 @@
+"""keyspan inside other libraries."""

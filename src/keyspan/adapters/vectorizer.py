@@ -1,0 +1,128 @@
+"""The scikit-learn transformer."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from joblib import effective_n_jobs
+from scipy.sparse import csr_matrix
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from keyspan.arrays import Array
+from keyspan.document import Keyphrase
+from keyspan.errors import InputError
+from keyspan.model import Model, load
+from keyspan.pipeline.limits import Count
+from keyspan.readers import Source
+from keyspan.text.spacing import closed_form
+
+
+class KeyphraseVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Turns texts into a sparse matrix of the scores of their keyphrases.
+
+    Spellings of one phrase share a column. Its methods are those of any scikit-learn transformer.
+
+    Args:
+        model: A model, or its name or folder.
+        k, min_words, max_words, seeds: As for `Model.extract`.
+        language: As for `load`.
+        min_df: The least number of documents in which a column's phrase is a keyphrase.
+        max_features: The most columns; those of the most documents are kept.
+        binary: Whether to give 1 in place of a score.
+        n_jobs: Processes to use, or -1 for one on each core.
+
+    Example:
+        >>> notes = ["Replace the hydraulic pump.", "HYDRAULIC PUMPS", "Check the drive belt."]
+        >>> vectorizer = keyspan.KeyphraseVectorizer(k=1, binary=True)
+        >>> vectorizer.fit_transform(notes).toarray().tolist()
+        [[0.0, 1.0], [0.0, 1.0], [1.0, 0.0]]
+        >>> vectorizer.get_feature_names_out().tolist()
+        ['drive belt', 'hydraulic pump']
+    """
+
+    def __init__(
+        self,
+        model: Model | str | Path | None = None,
+        *,
+        k: Count = 10,
+        min_words: int = 1,
+        max_words: int | None = None,
+        seeds: Collection[str] = (),
+        language: str | None = None,
+        min_df: int = 1,
+        max_features: int | None = None,
+        binary: bool = False,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.model, self.k, self.language, self.n_jobs = model, k, language, n_jobs
+        self.min_words, self.max_words, self.seeds = min_words, max_words, seeds
+        self.min_df, self.max_features, self.binary = min_df, max_features, binary
+
+    def fit(self, texts: Source, y: object = None) -> Self:
+        self.fit_transform(texts)
+        return self
+
+    def fit_transform(self, texts: Source, y: object = None) -> csr_matrix:
+        found = list(self._keyphrases(texts))
+        spellings: dict[str, Counter[str]] = defaultdict(Counter)
+        for own in found:
+            for form, one in own.items():
+                spellings[form][_name(one)] += 1
+        frequent = [form for form, own in spellings.items() if own.total() >= self.min_df]
+        frequent.sort(key=lambda form: (-spellings[form].total(), form))
+        if not frequent:
+            raise InputError(f"No keyphrase is in {self.min_df} of the texts. Give more of them.")
+        names = {
+            form: max(own, key=lambda name: (name.islower(), own[name], name))
+            for form in frequent[: self.max_features]
+            for own in [spellings[form]]
+        }
+        self.columns_ = {form: at for at, form in enumerate(sorted(names, key=names.__getitem__))}
+        self.vocabulary_ = {names[form]: at for form, at in self.columns_.items()}
+        return self._matrix(iter(found))
+
+    def transform(self, texts: Source) -> csr_matrix:
+        check_is_fitted(self)
+        return self._matrix(self._keyphrases(texts))
+
+    def get_feature_names_out(self, input_features: object = None) -> Array:
+        check_is_fitted(self)
+        return np.array(list(self.vocabulary_), object)
+
+    def _keyphrases(self, texts: Any) -> Iterator[dict[str, Keyphrase]]:
+        """Each document's, by what their spellings have in common."""
+        model = self.model
+        model = model if isinstance(model, Model) else load(model, language=self.language)
+        if getattr(texts, "shape", ())[1:] == (1,):  # one column, as a ColumnTransformer gives it
+            texts = np.asarray(texts, object)[:, 0].tolist()
+        results = model.pipe(
+            texts,
+            self.k,
+            min_words=self.min_words,
+            max_words=self.max_words,
+            seeds=self.seeds,
+            jobs=effective_n_jobs(self.n_jobs),
+        )
+        form = cache(lambda name: closed_form(name, model.language))
+        for _, found in results:
+            yield {one.uri or form(_name(one)): one for one in reversed(found)}
+
+    def _matrix(self, found: Iterator[dict[str, Keyphrase]]) -> csr_matrix:
+        values, columns, bounds = [], [], [0]
+        for own in found:
+            known = sorted((self.columns_[form], form) for form in own if form in self.columns_)
+            columns += [at for at, _ in known]
+            values += [1.0 if self.binary else own[form].score for _, form in known]
+            bounds.append(len(columns))
+        shape = len(bounds) - 1, len(self.columns_)
+        return csr_matrix((values, columns, bounds), shape, dtype=float)
+
+
+def _name(keyphrase: Keyphrase) -> str:
+    """An abbreviation that the text defines goes under its long form."""
+    spelled = keyphrase.lemma or keyphrase.phrase
+    return keyphrase.label or max((spelled, *keyphrase.variants), key=len)
