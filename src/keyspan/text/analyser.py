@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from keyspan.document import Document
 from keyspan.text import spacing
 from keyspan.text.language import Kind
 from keyspan.text.ngrams import phrase_like
+from keyspan.text.run_table import RunTable
 from keyspan.text.tokens import Tokens, after, before
 from keyspan.text.words import RECORD, Case, Role, Runs, runs_of
 
@@ -33,7 +35,7 @@ class Analyser:
         return runs_of(self.language)
 
     def tokens(self, documents: Sequence[Document]) -> Tokens:
-        tokens = Tokens(documents, self, *read_fields(fields_of(documents), self.runs))
+        tokens = Tokens(documents, self, *read_fields(fields_of(documents), self))
         upper = tokens.case == Case.UPPER
         named = (tokens.role == Role.ACRONYM) & upper & ~before(upper) & ~after(upper)
         tokens.kind[named & tokens.cased[tokens.document]] = Kind.WORD
@@ -82,27 +84,29 @@ def fields_of(documents: Sequence[Document]) -> list[str]:
     return [part for document in documents for part in (document.title, document.text)]
 
 
-def read_fields(fields: list[str], known: Runs) -> tuple[Array, Ints, Ints]:
+def read_fields(fields: list[str], analyser: Analyser) -> tuple[Array, Ints, Ints]:
     """The records of all fields, with each one's field and its offset there."""
     text = f". {' . . '.join(fields)} ." if fields else ""
     # Spaces around line breaks keep the runs short, and so likely to be known already.
     for line_break in _LINE_BREAKS:
         text = text.replace(line_break, f" {line_break} ")
     text = text.replace("\r  \n", "\r\n") if "\r" in text else text
-    packed = list(map(known.__getitem__, text.split(" ")))
-    records = np.frombuffer(b"".join(packed), RECORD)
-    counts = np.fromiter(map(len, packed), np.int64, len(packed)) // RECORD.itemsize
-    characters = np.frombuffer(f" {text}".encode("ascii", "replace"), np.uint8)
-    start = np.repeat(np.flatnonzero(characters == ord(" ")), counts) + records["offset"]
+    records, start = _run_table(analyser).read(text)
     is_break = records["kind"] == Kind.LINE_BREAK
-    start -= 2 * np.cumsum(is_break) - is_break
+    if has_breaks := is_break.any():
+        start -= 2 * np.cumsum(is_break) - is_break
     field_starts = np.cumsum([0, *(len(field) + len(" . . ") for field in fields)])
     field = np.repeat(np.arange(len(fields)), np.diff(np.searchsorted(start, field_starts)))
     start = start - field_starts[field] - len(". ")
-    if not is_break.any():
+    if not has_breaks:
         return records, field, start
     kept = np.flatnonzero(~_wraps(records, field, start))
     return records.take(kept), field[kept], start[kept]
+
+
+@cache
+def _run_table(analyser: Analyser) -> RunTable:
+    return RunTable(analyser.runs)
 
 
 def _wraps(records: Array, field: Ints, start: Ints) -> Bools:

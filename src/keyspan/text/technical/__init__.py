@@ -32,7 +32,7 @@ class TechnicalAnalyser(Analyser):
         marked_up = {at: plain for at, one in enumerate(given) if (plain := without_markup(one))}
         for at, plain in marked_up.items():
             given[at] = plain.text
-        records, field, start = read_fields(given, self.runs)
+        records, field, start = read_fields(given, self)
         abbreviates = initial_stops(records) & (start >= 0) & (np.roll(start, -1) >= 0)
         kept = np.flatnonzero(~abbreviates)
         tokens = Tokens(documents, self, records.take(kept), field[kept], start[kept])
