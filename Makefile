@@ -17,6 +17,8 @@ demo: .venv/.installed
 	$(BIN)/keyspan evaluate examples/abstracts.jsonl
 
 test test-lowest: export OMP_NUM_THREADS = 1
+# Threads that spin while they wait take minutes when tests share the cores.
+test test-lowest: export OMP_WAIT_POLICY = passive
 test: .venv/.installed-dev .venv/.spacy-pipeline
 	$(BIN)/$(PYTEST)
 

@@ -31,6 +31,7 @@ RUNS = {
     "`extract`, 1,000,000 abstracts": (abstracts(1_000_000), "extract"),
     "`extract`, one text of 1,000,000 characters": (one_text(1_000_000), "extract"),
     "`extract`, one text of 10,000,000 characters": (one_text(10_000_000), "extract"),
+    "`extract -m accurate`, 5,000 abstracts": (abstracts(5000), "extract -m accurate"),
     "`train`, 500,000 unlabelled": (abstracts(500_000), "train"),
     "salient spans, 500,000": (abstracts(500_000), "pretrain --objective ssp --preview 1"),
     "`terms`, 500,000": (abstracts(500_000), "terms"),

@@ -49,6 +49,7 @@ def keybert() -> Extractor:
 
 EXTRACTORS: dict[str, Callable[[], Extractor]] = {
     "keyspan": lambda: keyspan.load().pipe,
+    "keyspan accurate": lambda: keyspan.load("accurate").pipe,
     "YAKE": lambda: partial(run_yake, top=TOP),
     "pytextrank": pytextrank,
     "KeyBERT": keybert,
@@ -59,7 +60,7 @@ def plot(points: dict[str, tuple[float, float]], path: str) -> None:
     figure = Figure((6, 3.4), layout="constrained")
     axes = figure.subplots()
     for name, point in points.items():
-        axes.scatter(*point, 70, "#0b63c5" if name == "keyspan" else "#777777")
+        axes.scatter(*point, 70, "#0b63c5" if name.startswith("keyspan") else "#777777")
         axes.annotate(name, point, (0, 9), textcoords="offset points", ha="center")
     axes.set(xscale="log", xlabel="abstracts a second on one core", ylabel="present F1@5 on KP20k")
     axes.margins(0.12, 0.18)

@@ -133,6 +133,9 @@ def with_fewer_pieces(opened: files.Opened) -> files.Opened:
     embeddings = network.encoder.get_input_embeddings()
     embeddings.weight.data = embeddings.weight.data[[pieces[one] for one in kept]]
     network.encoder.config.vocab_size = len(kept)
+    positions = network.encoder.embeddings.position_embeddings  # those past a window are unused
+    positions.weight.data = positions.weight.data[:window]
+    network.encoder.config.max_position_embeddings = window
     settings["model"]["vocab"] = {piece: at for at, piece in enumerate(kept)}
     return files.Opened(network, Tokenizer.from_str(json.dumps(settings)), window)
 

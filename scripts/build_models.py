@@ -7,7 +7,7 @@ import os
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import cycle
@@ -201,15 +201,16 @@ def trained(labelled: list[Document], options: dict | None = None, **others) -> 
     return keyspan.train(labelled, base=None, **settings, **others)
 
 
-def author() -> keyspan.Model:
+def author(taught: Sequence[Document] = ()) -> keyspan.Model:
+    """`taught` are the first unlabelled abstracts, as another model labels them."""
     acm = corpus("acm/train")
     abstracts = varied(acm)
     titled = list(map(list, zip(abstracts, map(title_alone, acm[:1000]), strict=False)))
     computing = corpus("kp20k/train", "kp20k/valid", "semeval-2010/train") + abstracts
     return trained(
-        in_folds(topics() + authored_orders() + titled, computing),
+        in_folds(topics() + authored_orders() + titled, computing + varied(list(taught))),
         {"trees": 480, "learning_rate": 0.06},
-        unlabelled=corpus("acm/unlabelled") + logs(),
+        unlabelled=corpus("acm/unlabelled")[len(taught) :] + logs(),
         valid=corpus("acm/valid", "fields/valid"),
     )
 

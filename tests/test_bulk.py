@@ -130,8 +130,8 @@ def test_a_program_ends_though_it_left_results_unread(save):
 def test_warnings_and_errors_come_back_from_workers(many_orders, tmp_path):
     for name in ("00", "01", "02", "03"):
         shutil.copy(many_orders / f"{name}.jsonl", tmp_path)
-    (tmp_path / "04.jsonl").write_text('{"text": "液压泵密封泄漏"}\n{"text": "泵"}\n', "utf-8")
+    (tmp_path / "04.jsonl").write_text('{"text": "ปั๊มไฮดรอลิกรั่ว"}\n{"text": "ปั๊มน้ำ"}\n', "utf-8")
     (tmp_path / "05.jsonl").write_text("{broken\n")
     assert "05.jsonl, line 1" in run("extract", tmp_path, "--jobs", 2, status=1).stderr
     said = run("extract", tmp_path, "--jobs", 2, "--on-error", "skip").stderr
-    assert (said.count("Chinese"), said.count("Skipped")) == (1, 1)
+    assert (said.count("without spaces"), said.count("Skipped")) == (1, 1)

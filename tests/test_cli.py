@@ -84,7 +84,7 @@ def test_evaluate_prints_a_table_with_intervals():
         (["extract", ABSTRACTS, "--text-field", "body"], 1, "no column 'body'"),
         (["extract", ABSTRACTS, "-m", "nothing"], 1, "No model at nothing"),
         (["extract", ABSTRACTS, "-k", "lots"], 2, "-k is 'lots'"),
-        (["extract", ABSTRACTS, "--method", "magic"], 2, "ranker, toolkit, maui"),
+        (["extract", ABSTRACTS, "--method", "magic"], 2, "ranker, encoder, toolkit"),
         (["extract", ABSTRACTS, "-m", "author", "--method", "tfidf"], 2, "not both"),
         (["extract", ABSTRACTS, "-o", ABSTRACTS], 2, "also an input"),
         (["extract", ABSTRACTS, "-o", ABSTRACTS / "out.csv"], 1, "abstracts.jsonl"),

@@ -19,6 +19,9 @@ def model(request, abstracts, work_orders):
         return keyspan.train(work_orders[1::2], valid=valid, generator=generator)
     if request.param == "generator":
         return request.getfixturevalue("generator")
+    if request.param == "encoder":
+        base = request.getfixturevalue("networks")["bert"]
+        return keyspan.train([*abstracts, *work_orders], base=base, options={"steps": 2})
     if request.param == "toolkit":
         request.getfixturevalue("spacy_pipeline")
     return keyspan.train([*abstracts, *work_orders], request.param)

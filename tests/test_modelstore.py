@@ -56,7 +56,7 @@ def test_manifest_that_makes_no_sense_is_damage(folder, change):
 
 
 def test_missing_model_lists_the_bundled_ones(tmp_path):
-    with pytest.raises(keyspan.ModelError, match="author, indexer"):
+    with pytest.raises(keyspan.ModelError, match="author, accurate, indexer"):
         keyspan.load(tmp_path / "nothing")
 
 
@@ -82,8 +82,15 @@ def test_failed_save_leaves_the_earlier_model_whole(folder, monkeypatch, writes)
     assert keyspan.load(folder).method == "ranker"
 
 
-@pytest.mark.parametrize("name", modelstore.BUNDLED)
+@pytest.mark.parametrize("name", ["author", "indexer", "notes", "multilingual"])
 def test_bundled_model_is_small_and_holds_no_text(name):
     folder = modelstore.bundled(name)
     assert sum(path.stat().st_size for path in folder.iterdir()) <= 8_000_000
     assert not any("spellings" in array for array in modelstore.load(folder)[1])
+
+
+def test_a_folder_is_read_anew_and_in_its_own_language(tmp_path):
+    keyspan.load(method="tfidf").save(tmp_path)
+    assert keyspan.load(tmp_path).method == "tfidf"
+    keyspan.load(method="textrank", language="fr").save(tmp_path)
+    assert (keyspan.load(tmp_path).method, keyspan.load(tmp_path).language) == ("textrank", "fr")

@@ -317,8 +317,8 @@ def load(
     if model is not None and method is not None:
         raise OptionError("A model has its own method. Give a model or a method, not both.")
     folder = modelstore.locate(model) if model is not None else None
-    is_bundled = folder is None or folder == modelstore.bundled(str(model))
-    is_auto = language == AUTO or (language is None and is_bundled)
+    is_bundled = model in modelstore.BUNDLED and folder == modelstore.bundled(str(model))
+    is_auto = language == AUTO or (language is None and (is_bundled or folder is None))
     code = None if language in (None, AUTO) else language_code(str(language))
     warn_if_unsupported(code or "en")
     if folder is None or is_bundled:

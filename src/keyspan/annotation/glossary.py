@@ -59,7 +59,7 @@ def listing(project: Project, search: str, only: str, place: Place) -> dict[str,
     order = np.array(index.ranking, int)
     fits = np.isin(order, ids) & ~np.isin(order, list(index.unmentioned))
     named = index.owners.get(fold(_tidy(search)))  # the term to start at
-    if place.row is None and named in ids:
+    if place.row is None and named in ids and named not in index.unmentioned:
         place = Place(named)
     shown, left_out = page(order, fits, place)
     present = project.present

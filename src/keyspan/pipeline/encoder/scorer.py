@@ -64,7 +64,12 @@ class Encoder(Part):
         options.enable_mem_pattern = False  # it would keep a plan for each length of window
         options.log_severity_level = 3
         path = str(self.attached.folder / NETWORK)
-        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(
+            path,
+            options,
+            providers=["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # slower than the steps that it fuses
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A worker opens the files for itself.

@@ -1,0 +1,125 @@
+"""The bundled `accurate` model, and fine-tuning an encoder."""
+
+import subprocess
+import sys
+
+import pytest
+from conftest import EXAMPLES, json_lines, run
+from servers import started
+
+import keyspan
+from keyspan import Document, modelstore
+
+ABSTRACTS = EXAMPLES / "abstracts.jsonl"
+
+
+@pytest.fixture(scope="module")
+def accurate():
+    return keyspan.load("accurate")
+
+
+def without(modules, *arguments):
+    code = f"import sys; sys.modules |= dict.fromkeys({modules}); import keyspan.__main__ as m; "
+    command = [sys.executable, "-c", f"{code}m.main()", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+def test_it_is_small():
+    assert sum(one.stat().st_size for one in modelstore.bundled("accurate").iterdir()) < 25e6
+
+
+def test_it_runs_without_pytorch_and_names_its_own_extra(accurate, abstracts):
+    done = without(["torch", "transformers"], "extract", ABSTRACTS, "-m", "accurate")
+    found = [[one["phrase"] for one in line["keyphrases"]] for line in json_lines(done.stdout)]
+    assert found == [[one.phrase for one in own] for _, own in accurate.pipe(abstracts)]
+    assert (
+        "keyspan[accurate]"
+        in without(["onnxruntime"], "extract", ABSTRACTS, "-m", "accurate").stderr
+    )
+
+
+def test_fine_tuning_names_its_extra(tmp_path):
+    done = without(["torch"], "train", ABSTRACTS, "--from", "accurate", "-o", tmp_path / "model")
+    assert (done.returncode, "keyspan[fine-tune]" in done.stderr) == (1, True)
+
+
+def test_it_gives_absent_phrases_with_no_training(accurate):
+    text = (
+        "We trained a convolutional network on chest radiographs to detect pneumonia. With "
+        "weights from ImageNet, the network was as sensitive as radiologists, on 5,000 images."
+    )
+    found = accurate.extract(Document(text, title="Detecting pneumonia in radiographs"), absent=5)
+    assert "deep learning" in [one.phrase for one in found if not one.present]
+    assert all(one.present for one in accurate.extract(text, absent=0))
+
+
+def test_the_end_of_a_long_text_is_read(accurate):
+    text = "It was then that we met again, as we had before. " * 300
+    text += "Acoustic emission reveals cavitation. Acoustic emission is cheap to record."
+    [best] = (one for one in accurate.extract(text, 3) if one.phrase.lower() == "acoustic emission")
+    assert text[best.spans[0].start : best.spans[0].end] == "Acoustic emission"
+
+
+def test_markup_and_wrapped_lines_change_no_score(accurate, abstracts):
+    text = abstracts[0].text
+    marked = text.replace("pumps", "<i>pumps</i>").replace(" the ", " the\n")
+    plain, other = (
+        [(one.phrase, one.score) for one in accurate.extract(own)] for own in (text, marked)
+    )
+    assert other == plain
+
+
+def test_the_service_gives_the_same(accurate, abstracts):
+    with started("serve", "-m", "accurate") as server:
+        answer = server.ask("POST", "/v1/extract", {"documents": [{"text": abstracts[0].text}]})
+    found = [one["phrase"] for one in answer["results"][0]["keyphrases"]]
+    assert found == [one.phrase for one in accurate.extract(abstracts[0].text)]
+
+
+def test_it_beats_the_trees(accurate, corpus):
+    documents = corpus("fields/test")[::4]
+    trees, both = (one.evaluate(documents, "extraction") for one in (keyspan.load(), accurate))
+    assert both.scores["f1@5"] > max(trees.scores["f1@5"], 33)
+
+
+def test_fine_tuning_from_accurate_learns_the_labels(accurate, abstracts, tmp_path):
+    relabelled = [
+        Document(one.text, keyphrases=(one.text.split()[-1].rstrip("."),)) for one in abstracts
+    ]
+    options = {"steps": 6, "batch_size": 4, "absent": 0}
+    keyspan.train(relabelled, base="accurate", options=options).save(tmp_path / "model")
+    model = keyspan.load(tmp_path / "model")
+    before, after = (one.evaluate(relabelled, "extraction").scores for one in (accurate, model))
+    assert (model.method, model.training["encoder_steps"]) == ("encoder", 6)
+    assert after["recall@5"] > before["recall@5"]
+    assert any(not one.present for one in model.extract(abstracts[0], absent=3))
+
+
+def test_a_stopped_run_resumes_exactly(networks, abstracts, tmp_path):
+    def trained(folder, announce):
+        options = {"steps": 8, "checkpoint_seconds": 0, "salient": "tfidf", "absent": 0}
+        given = {"options": options, "checkpoints": tmp_path / folder, "announce": announce}
+        return keyspan.train(abstracts, base=networks["bert"], **given)
+
+    def stop(step):
+        if step.startswith("Step 1 of 8"):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        trained("stopped", stop)
+    said = []
+    resumed, whole = trained("stopped", said.append), trained("whole", print)
+    assert said.count("Resuming after step 1") >= 1
+    assert list(resumed.pipe(abstracts)) == list(whole.pipe(abstracts))
+
+
+def test_what_is_no_encoder_is_refused(networks, abstracts, tmp_path):
+    with pytest.raises(keyspan.ModelError, match="--method generator"):
+        keyspan.train(abstracts, "encoder", base=networks["bart"])
+    french = [{"text": "La pompe à huile fuit.", "keyphrases": ["pompe à huile"]}]
+    with pytest.raises(keyspan.OptionError, match="knows no French"):
+        keyspan.train(french, base="accurate", language="fr")
+    said = run(
+        "train", ABSTRACTS, "--method", "encoder", "--from", "none", "-o", tmp_path, status=2
+    )
+    assert "cannot start from nothing" in said.stderr
