@@ -7,42 +7,21 @@ import os
 import sys
 import warnings
 from functools import lru_cache
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from keyspan import __version__
-from keyspan.cli import (
-    annotate,
-    evaluate,
-    experiment,
-    export,
-    extract,
-    features,
-    inspect,
-    pretrain,
-    serve,
-    terms,
-    themes,
-    train,
-)
 from keyspan.cli.progress import say
 from keyspan.errors import KeyspanError, KeyspanWarning, OptionError
 from keyspan.memory import tune_for_batches
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-app.command()(extract.extract)
-app.command()(inspect.inspect)
-app.command()(train.train)
-app.command()(pretrain.pretrain)
-app.command()(evaluate.evaluate)
-app.command()(terms.terms)
-app.command()(themes.themes)
-app.command()(annotate.annotate)
-app.command()(export.export)
-app.command()(serve.serve)
-app.command()(features.features)
-app.command()(experiment.experiment)
+_COMMANDS = (
+    *("extract", "inspect", "train", "pretrain", "evaluate", "terms", "themes"),
+    *("annotate", "export", "serve", "features", "experiment"),
+)
 
 
 def _show_version(asked: bool) -> None:
@@ -62,6 +41,8 @@ def _options(
 
 def main() -> None:
     tune_for_batches()
+    for name in set(sys.argv[1:2]).intersection(_COMMANDS) or _COMMANDS:
+        app.command()(getattr(import_module(f"keyspan.cli.{name}"), name))
     if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack some characters
         sys.stdout.reconfigure(errors="backslashreplace")
     atexit.register(gc.freeze)  # spares a last search for cycles

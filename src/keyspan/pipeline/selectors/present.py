@@ -1,5 +1,6 @@
 """From scored candidates to each document's present keyphrases, spelled as it spells them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -14,6 +15,7 @@ from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.limits import Count
 from keyspan.text.analyser import Analyser, fields_of
 from keyspan.text.candidates import Candidates
+from keyspan.text.words import fold
 
 _FIELDS = np.array(["title", "text"], object)
 
@@ -88,13 +90,16 @@ class _Speller:
         chosen = np.fromiter(chain.from_iterable(best), int)
         document = self._batch.candidates.document[chosen]
         alike = dense_ranks(dense_ranks(self._initial[chosen]) + len(chosen) * document)
-        closed_form, seen, found = self._batch.tokens.analyser.closed_form, set(), set()
         doubtful = np.flatnonzero(np.bincount(alike)[alike] > 1)
+        groups = defaultdict(list)
         for at, group in zip(doubtful.tolist(), alike[doubtful].tolist(), strict=True):
-            if (form := (group, closed_form(phrases[at]))) in seen:
-                found.add(int(document[at]))
-            seen.add(form)
-        return found
+            groups[group, _second_letter(phrases[at])].append(at)
+        closed_form = self._batch.tokens.analyser.closed_form
+        return {
+            int(document[own[0]])
+            for own in groups.values()
+            if len(own) > 1 and len({closed_form(phrases[at]) for at in own}) < len(own)
+        }
 
     def merged(self, ranked: Iterable[tuple[int, Keyphrase]], most: int | None) -> list[Keyphrase]:
         """Candidates keep "data set" and "dataset" apart; here the better one takes all spans."""
@@ -105,6 +110,12 @@ class _Speller:
             if len(found) == most:
                 break
         return list(found.values())
+
+
+def _second_letter(phrase: str) -> str:
+    """Two spellings of a phrase share it, and it is far cheaper than a stem."""
+    start = phrase[:2] if phrase[1:2].isalpha() else "".join(filter(str.isalnum, phrase[:4]))
+    return fold(start)[1:2]
 
 
 def _slices(sizes: Iterable[int]) -> list[slice]:
