@@ -72,3 +72,15 @@ def test_the_suggested_type_is_mostly_right(corpus):
     from terms import suggested_types
 
     assert suggested_types(corpus("maintenance/maintie")[1::2])[0] > 90
+
+
+def test_a_large_corpus_is_scored_in_a_sample_and_counted_whole(monkeypatch):
+    notes = [f"{part} leaking" for part in ["fuel pump"] * 3 + ["oil cooler"]] * 200
+    whole, said = keyspan.find_terms(notes), []
+    monkeypatch.setattr("keyspan.terms._MOST_SCORED", 8000)
+    sampled = keyspan.find_terms(notes, announce=said.append)
+    assert "of the 800 documents" in said[0]
+    assert {one.term: one.documents for one in sampled} == {
+        one.term: one.documents for one in whole
+    }
+    assert (sampled[0].term, sampled[0].score) == (whole[0].term, pytest.approx(whole[0].score, 0.1))

@@ -5,7 +5,9 @@ import tempfile
 import weakref
 from array import array
 from collections.abc import Iterable, Sequence
+from math import ceil
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from keyspan.atomic import naming
@@ -39,3 +41,10 @@ class Spool(Sequence[Document]):
         self._file.seek(self._starts[index])
         name, title, text = json.loads(self._file.readline())
         return Document(text, name, title)
+
+    def sample(self, size: int) -> Sequence[Document]:
+        """Documents of about so many bytes in all, drawn by a fixed seed and kept in order."""
+        if self._end <= size:
+            return self
+        drawn = Random(0).sample(range(len(self)), ceil(len(self) * size / self._end))
+        return Spool(map(self.__getitem__, sorted(drawn)))

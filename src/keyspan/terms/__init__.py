@@ -18,6 +18,8 @@ from keyspan.text.checks import warn_if_unsupported, warning_of_language
 from keyspan.text.detection import AUTO, corpus_language
 from keyspan.text.language import language_code
 
+_MOST_SCORED = 80_000_000  # bytes of text: more changes the best terms little
+
 
 def find_terms(
     documents: Source,
@@ -54,15 +56,19 @@ def find_terms(
     warn_if_unsupported(code)
     analyser = default_pipeline(code).analyser  # whose scores rank the terms
     corpus = Spool(warning_of_language(given, code))
+    sample = corpus.sample(_MOST_SCORED)
+    if len(sample) < len(corpus):
+        announce(f"Choosing terms in {len(sample):,} of the {len(corpus):,} documents")
     announce("Grouping variants")
     count = partial(Neighbours.of, analyser=analyser)
-    neighbours = add_up(workers.results(count, corpus), count([]))
+    neighbours = add_up(workers.results(count, sample), count([]))
     grouping = Grouping.of(Lexicon.of(neighbours, analyser), analyser)
 
     announce("Ranking terms")
     vote = Votes(grouping)
-    votes = add_up(workers.results(vote, corpus), vote([]))
+    votes = add_up(workers.results(vote, sample), vote([]))
 
     announce("Collecting spellings")
     find = partial(find_spellings, grouping=grouping, keys=best_keys(votes))
-    return ranked(votes, count_spellings(workers.map_batches(find, corpus), analyser), grouping)
+    spellings, counts = count_spellings(workers.map_batches(find, corpus), analyser)
+    return ranked(votes, spellings, counts, grouping)

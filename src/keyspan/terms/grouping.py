@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from keyspan.arrays import Bools, Ints, Keys, first_places
+from keyspan.arrays import Bools, Ints, Keys, first_places, is_among
 from keyspan.terms.lexicon import Lexicon
 from keyspan.terms.variants import find_variants, letters_of
 from keyspan.text.analyser import Analyser
@@ -60,7 +60,7 @@ class Grouping:
         )
 
     def _replaced(self, keys: Keys, scales: Keys) -> tuple[Keys, Keys, Bools]:
-        at = np.flatnonzero(np.isin(keys, self.variants))
+        at = np.flatnonzero(is_among(keys, self.variants))
         row = np.searchsorted(self.variants, keys[at])
         keys, scales, altered = keys.copy(), scales.copy(), np.zeros(len(keys), bool)
         keys[at], scales[at], altered[at] = self.keys[row], self.scales[row], self.altered[row]

@@ -5,10 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from keyspan.arrays import (
-    Keys,
-    probability,
-)
+from keyspan.arrays import Keys, probability
 from keyspan.corpus.table import Table
 from keyspan.document import Document, Term
 from keyspan.pipeline.storage import default_pipeline
@@ -45,16 +42,23 @@ def best_keys(votes: Table) -> Keys:
     return np.sort(votes.keys[rows[np.argsort(-weight[rows], kind="stable")[:MOST_TERMS]]])
 
 
-def ranked(votes: Table, spellings: Mapping[int, list[Spelling]], grouping: Grouping) -> list[Term]:
+def ranked(
+    votes: Table,
+    spellings: Mapping[int, list[Spelling]],
+    having: Mapping[int, int],
+    grouping: Grouping,
+) -> list[Term]:
+    """The votes may be of a sample. `having` has each term's documents in the whole corpus."""
     named = [name_and_variants(own) for own in spellings.values()]
     documents, weight, _, as_word = votes[np.fromiter(spellings, np.uint64)].tolist()
     words = sorted({word for name, _ in named for word in name.replace("-", " ").split()})
     used = dict(zip(words, votes[grouping.of_words(words)][0].tolist(), strict=True))
     terms = []
-    for (name, variants), seen, total, single in zip(
-        named, documents, weight, as_word, strict=True
+    for key, (name, variants), seen, total, single in zip(
+        spellings, named, documents, weight, as_word, strict=True
     ):
         counts = [used[word] for word in name.replace("-", " ").split() if used[word]]
         cohesion = 1.0 if single else min(seen / min(counts, default=seen), 1.0)
-        terms.append(Term(name, round(total / _UNIT * cohesion**_COHESION, 3), int(seen), variants))
+        score = total / _UNIT * cohesion**_COHESION * (having[key] / max(seen, 1))
+        terms.append(Term(name, round(score, 3), having[key], variants))
     return sorted(terms, key=lambda term: (-term.score, -term.documents, term.term))

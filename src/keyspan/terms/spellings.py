@@ -1,21 +1,24 @@
 """The ways in which a corpus spells each term, and which of them names it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from unicodedata import normalize
 
 import numpy as np
 
-from keyspan.arrays import Keys
+from keyspan.arrays import Keys, is_among
+from keyspan.corpus.table import Table
 from keyspan.document import Document
 from keyspan.terms.grouping import Grouping
 from keyspan.text.analyser import Analyser
+from keyspan.text.candidates import pair_with_document
 from keyspan.text.ngrams import ngram_candidates
 from keyspan.text.words import BASE, fold
 
 # The hash of a spelling, its term's key, its count, its altered words, and one place of it.
 Sighting = tuple[int, int, int, int, int, bool, int, int]
+Sightings = tuple[list[Sighting], Table]  # with each term's number of documents
 
 
 @dataclass
@@ -25,12 +28,15 @@ class Spelling:
     count: int = 0
 
 
-def find_spellings(documents: Sequence[Document], grouping: Grouping, keys: Keys) -> list[Sighting]:
+def find_spellings(documents: Sequence[Document], grouping: Grouping, keys: Keys) -> Sightings:
     """The distinct spellings, in one batch, of the terms with these keys."""
     candidates = ngram_candidates(grouping.analyser.tokens(documents))
     tokens = candidates.tokens
     term, altered = grouping.of_candidates(candidates)
-    wanted = np.isin(term, keys)[candidates.owner]
+    is_term = is_among(term, keys)
+    once = np.unique(pair_with_document(candidates.document, term)[is_term], return_index=True)[1]
+    counts = Table.count(term[is_term][once], [np.ones(len(once))])
+    wanted = is_term[candidates.owner]
     start, stop, owner = candidates.start[wanted], candidates.stop[wanted], candidates.owner[wanted]
     hashes = np.zeros(len(start), np.uint64)
     for n in range(candidates.longest):
@@ -40,22 +46,25 @@ def find_spellings(documents: Sequence[Document], grouping: Grouping, keys: Keys
     first, last, owner = start[at], stop[at] - 1, owner[at]
     place = (tokens.document[first], tokens.in_title[first], tokens.start[first], tokens.end[last])
     columns = (hashes, term[owner], count, altered[owner], *place)
-    return list(zip(*(column.tolist() for column in columns), strict=True))
+    return list(zip(*(column.tolist() for column in columns), strict=True)), counts
 
 
 def count_spellings(
-    batches: Iterable[tuple[Sequence[Document], list[Sighting]]], analyser: Analyser
-) -> dict[int, list[Spelling]]:
+    batches: Iterable[tuple[Sequence[Document], Sightings]], analyser: Analyser
+) -> tuple[dict[int, list[Spelling]], Counter[int]]:
+    """Each term's spellings, and its number of documents."""
     seen: dict[int, Spelling] = {}
     by_term: dict[int, list[Spelling]] = defaultdict(list)
-    for documents, sightings in batches:
+    having: Counter[int] = Counter()
+    for documents, (sightings, counts) in batches:
+        having.update(dict(zip(counts.keys.tolist(), counts.counts[:, 0].tolist(), strict=True)))
         for spelling, term, count, altered, index, in_title, start, end in sightings:
             if spelling not in seen:
                 field = documents[index].title if in_title else documents[index].text
                 seen[spelling] = Spelling(_lower_case(analyser.spelling(field[start:end])), altered)
                 by_term[term].append(seen[spelling])
             seen[spelling].count += count
-    return by_term
+    return by_term, having
 
 
 def _lower_case(text: str) -> str:
