@@ -119,3 +119,23 @@ def test_a_wrong_language_gets_a_warning():
         assert phrases(CHINESE, language="en") == []
     with pytest.warns(keyspan.KeyspanWarning, match="--language de"):
         assert phrases(GERMAN, language="en")
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "lemma"),
+    [
+        ("fr", "données structurées", "donnée structuré"),
+        ("es", "tierras cultivadas", "tierra cultivado"),
+        ("de", "annotierte Texte", "annotiert Text"),
+    ],
+)
+def test_a_participle_is_not_turned_into_an_infinitive(language, text, lemma):
+    [found] = keyspan.load(language=language).extract(text, vocabulary=[text])
+    assert found.lemma == lemma
+
+
+def test_english_function_words_in_another_language_are_no_phrases():
+    text = "Die Firewall filtert Pakete. " + "This is the chain to add to the table. " * 5
+    assert not {"the", "to", "this"} & {
+        one.phrase.lower() for one in keyspan.extract(text, 30, language="de")
+    }

@@ -26,8 +26,9 @@ def test_every_format_version_opens_whole(version):
     models = FIXTURES / f"models-v{version}"
     for name, expected in json.loads((models / "expected.json").read_text()).items():
         found = keyspan.load(models / name).extract(text, 4, absent=1)
-        rounding = 0.01 if "generator" in name or name == "autokeygen" else 0  # varies by processor
-        rounding += 0.0002 * name.endswith("analyser-2")  # as does the tagger's exp
+        is_network = "generator" in name or name in ("autokeygen", "encoder")
+        rounding = 0.01 * is_network  # varies by processor
+        rounding += 0.0002 * name.endswith(("analyser-2", "thesaurus"))  # as does the tagger's exp
         scores = {one.phrase: one.score for one in found}
         assert scores == pytest.approx(dict(expected), abs=rounding)
 

@@ -83,4 +83,7 @@ def test_a_large_corpus_is_scored_in_a_sample_and_counted_whole(monkeypatch):
     assert {one.term: one.documents for one in sampled} == {
         one.term: one.documents for one in whole
     }
-    assert (sampled[0].term, sampled[0].score) == (whole[0].term, pytest.approx(whole[0].score, 0.1))
+    assert (sampled[0].term, sampled[0].score) == (
+        whole[0].term,
+        pytest.approx(whole[0].score, 0.1),
+    )

@@ -18,6 +18,13 @@ _VERBS = {
     "pt": ("ar er ir", "do da dos das nte ntes to ta"),
     "ru": ("ть ться", "ый ая ое ые ых ой ий ие их ого ым"),
 }
+# How infinitives end; how a participle inflects, and how its plain form ends.
+_PARTICIPLES = {
+    "de": (("en", "ln", "rn"), r"(?<=^\p{Ll}+(?:t|nd|en))e[mnrs]?$", ""),
+    "fr": (("er", "ir", "re"), r"(?<=[éiut])es?$", ""),
+    "it": (("are", "ere", "ire"), r"(?<=[aiu]t)[aei]$", "o"),
+    **dict.fromkeys(("es", "pt"), (("ar", "er", "ir"), r"(?<=[ai]d)[ao]s?$", "o")),
+}
 
 
 @cache
@@ -43,7 +50,7 @@ def dictionary_form(phrase: str, language: str) -> str:
         word = word if language == "de" else word.lower()
         # "Pumpe" is also a form of "Pump", but its own plural shows that it stands for itself.
         is_own = language == "de" and word.endswith("e") and _lemma(f"{word}n", language) == word
-        return word if is_own else _lemma(word, language)
+        return word if is_own else _nominal(word, language)
 
     return _WORD.sub(changed, phrase.replace("’", "'"))
 
@@ -56,6 +63,17 @@ def is_conjugated(word: str, language: str) -> bool:
     lemma = _lemma(word, language)
     is_plural = word in (lemma, f"{lemma}s", f"{lemma}es")
     return lemma.endswith(infinitives) and not is_plural and not word.endswith(participles)
+
+
+def _nominal(word: str, language: str) -> str:
+    """In a noun phrase, what looks like a form of a verb is a participle or a noun."""
+    lemma = _lemma(word, language)
+    if language not in _PARTICIPLES or lemma == word:
+        return lemma
+    infinitives, inflection, plain = _PARTICIPLES[language]
+    if not lemma.endswith(infinitives) or word.startswith(lemma) or lemma[0].isupper():
+        return lemma
+    return regex.sub(inflection, plain, word, count=1).removesuffix("s")
 
 
 def _lemma(word: str, language: str) -> str:

@@ -59,11 +59,13 @@ _CLASSES = {
     ),
 }
 _KINDS = (Kind.DETERMINER, Kind.PREPOSITION, Kind.CONJUNCTION, Kind.BEFORE_VERB, Kind.AUXILIARY)
+# Text in any language quotes English, or has its abstract in both.
+_ENGLISH = {"the", "of", "and", "with", "that", "this", "from", "which", "were", "to", "is", "for"}
 _SHORT = 3  # letters: a longer word of a general stop list may also be part of a term
 
 
 def kinds(language: Language) -> dict[str, Kind]:
-    listed = dict.fromkeys(language.stop_words, Kind.STOP_WORD)
+    listed = dict.fromkeys((*language.stop_words, *_ENGLISH), Kind.STOP_WORD)
     for kind, words in zip(_KINDS, _CLASSES.get(language.code, ()), strict=False):
         listed |= dict.fromkeys(words.replace("|", "").split(), kind)
     return listed
@@ -73,6 +75,9 @@ def roles(language: Language) -> dict[str, Role]:
     doubtful = (word for word, kind in kinds(language).items() if kind == Kind.STOP_WORD)
     usual = _CLASSES[language.code][1].partition("|")[0] if language.code in _CLASSES else ""
     return {
-        **dict.fromkeys((word for word in doubtful if len(word) > _SHORT), Role.MAY_BE_CONTENT),
+        **dict.fromkeys(
+            (word for word in doubtful if len(word) > _SHORT and word not in _ENGLISH),
+            Role.MAY_BE_CONTENT,
+        ),
         **dict.fromkeys(usual.split(), Role.OF),
     }
