@@ -8,6 +8,7 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 
 mkdir -p documents/papers
+cp -r "$checkout/examples" .
 cp "$checkout"/tests/fixtures/pdf/{latex,groff}.pdf documents/papers
 "$python" - "$checkout/examples/work-orders.csv" <<'PYTHON'
 import sys, docx, pandas
@@ -23,6 +24,10 @@ check() {
   for phrase in "acoustic emission" "ionic liquid" "cab heater" "gear coupling"; do
     grep -qi "$phrase" found.csv || { echo "$1: no '$phrase' in the output" >&2; exit 1; }
   done
+  # The README's first screen.
+  sed -n '/^```sh/,/^```$/{/^keyspan/p;/^```$/q}' "$checkout/README.md" |
+    PATH="$work/env/bin:$PATH" bash -e >/dev/null
+  sed -n '/^```python/,/^```$/{/^```$/q;/^```/!p}' "$checkout/README.md" | env/bin/python | grep -q pump
   echo "$1: works"
 }
 

@@ -197,3 +197,15 @@ def test_a_few_thousand_titles_beat_the_labels_alone(corpus, data):
     train, vocabulary = corpus("thesauri/yso/train"), data / "thesauri/yso/vocabulary.tsv.gz"
     model = keyspan.train(train[:2500], vocabulary=vocabulary, options={"trees": 60})
     assert model.evaluate(train[-500:]).scores["f1@5"] > 11
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"URI; Label_en; label_fi\n{BASE}art;Art, Modern;taide\n",
+        f'Our subjects\n\nuri,label_en\n{BASE}art,"Art, Modern"\n',
+        f'"<{BASE}art>"\t"Art, Modern"\r\n',
+    ],
+)
+def test_a_vocabulary_that_a_spreadsheet_saved(save, content):
+    assert matched("On modern art", save("subjects.csv", content)) == {"art"}

@@ -1,6 +1,5 @@
-"""Annif's vocabularies in TSV and CSV, and its corpora."""
+"""Annif's vocabularies in TSV, and its corpora."""
 
-import csv
 import json
 import re
 from collections.abc import Iterator
@@ -12,33 +11,27 @@ from keyspan.readers.entry import Entry
 from keyspan.readers.keyphrases import URI, subjects_of
 from keyspan.readers.source import File, Reading
 
-_VOCABULARY_LINE = re.compile(rf"<?{URI}>?\t")
-_VOCABULARY_HEADER = re.compile(r"(?=.*\buri\b).*\blabel_\w\w")
+_VOCABULARY_LINE = re.compile(rf'"?<?{URI}>?"? *\t')
+_QUOTED = re.compile('"(?:[^"]|"")*"')
 CORPUS_LINE = rf"[^\t\r\n]*+\t(?:<?{URI}>? *)++(?:[\r\n]|\Z)"
 
 
 def is_vocabulary(file: File) -> bool:
-    return bool(_VOCABULARY_LINE.match(file.opening()) or _VOCABULARY_HEADER.match(file.opening()))
+    return bool(_VOCABULARY_LINE.match(file.opening()))
 
 
-def vocabulary(file: File, language: str) -> Iterator[Entry]:
-    """Annif keeps a removed concept as a URI without a label."""
-    if _VOCABULARY_LINE.match(file.opening()):
-        rows = [[*line.rstrip("\r\n").split("\t"), ""][:2] for line in file.lines()]
-    else:
-        table = csv.DictReader(file.lines(), restval="")
-        named = [name[6:] for name in table.fieldnames or () if name.startswith("label_")]
-        if language not in named or "uri" not in (table.fieldnames or ()):
-            raise file.error(
-                f"there are no columns uri and label_{language}, parted by commas. Its labels are "
-                f"in: {', '.join(named) or 'none'}. Give one of those with --language."
-            )
-        rows = [["", ""], *([row["uri"], row[f"label_{language}"]] for row in table)]
-    for number, (uri, label) in enumerate(rows, 1):
-        if (uri or label).strip() and not subjects_of(uri):
+def vocabulary(file: File) -> Iterator[Entry]:
+    """Annif keeps a removed concept as a URI without a label. A spreadsheet adds quotes."""
+    for number, line in enumerate(file.lines(), 1):
+        uri, label, *_ = (_unquoted(cell.strip()) for cell in f"{line}\t".split("\t"))
+        if (uri or label) and not subjects_of(uri):
             raise file.error("this starts with no URI. Give a URI and a label.", f"line {number}")
         if label := " ".join(label.split()):
-            yield Entry(label, (label,), uri=uri.strip().strip("<>"))
+            yield Entry(label, (label,), uri=uri.strip("<>"))
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell
 
 
 def read(file: File) -> Reading:

@@ -29,6 +29,7 @@ _LABEL_NAMES = (
     *("label", "preferred", "preferredname", "preferredterm", "canonical", "alias"),
     *("name", "term", "phrase", "keyphrase", "keyword", "tokens"),
 )
+_LABEL_IN = re.compile("label([a-z]{2})")
 _VARIANT_NAMES = ("variants", "variant", "synonyms", "synonym", "aliases")
 _TYPE_NAMES = ("type", "category", "class", "ne")
 _LONG_LINE, _LEAST_PROSE = 8, 20  # in words
@@ -79,16 +80,16 @@ def _file_entries(path: str | Path, language: str) -> list[Entry]:
         if BY_ENDING.get(file.ending) == "xlsx":
             from keyspan.readers import workbook
 
-            return list(_table_entries(file, workbook.rows(file)))
+            return list(_table_entries(file, workbook.rows(file), language))
         if annif.is_vocabulary(file) and file.ending not in skos.ENDINGS:
-            return list(annif.vocabulary(file, language))
+            return list(annif.vocabulary(file))
         if skos.is_skos(file):
             return skos.read(file, language)
         if BY_ENDING.get(file.ending, "text") not in ("text", "csv", "markdown"):
             raise file.error("this is no vocabulary. Give SKOS, a table, or one phrase a line.")
         if BY_ENDING.get(file.ending) == "csv":
-            file = replace(file, options=ReadOptions(Fields(_LABEL_NAMES)))
-            return list(_table_entries(file, delimited.rows(file)))
+            file = replace(file, options=ReadOptions(Fields((*_LABEL_NAMES, "uri"))))
+            return list(_table_entries(file, delimited.rows(file), language))
         lines = enumerate(file.text().splitlines(), 1)
         return _line_entries(file, {f"line {number}": line for number, line in lines})
 
@@ -103,20 +104,28 @@ def _line_entries(file: File, lines: Mapping[str, str]) -> list[Entry]:
     return _entries(lines.values())
 
 
-def _table_entries(file: File, placed: Iterable[grid.PlacedRow]) -> Iterator[Entry]:
+def _table_entries(file: File, placed: Iterable[grid.PlacedRow], language: str) -> Iterator[Entry]:
     rows: list[tuple[str, list[str]]] = []
     for place, row in placed:
         if isinstance(row, InputError):
             raise file.error(str(row), place)
         if filled := cells_of(row):
             rows.append((place, filled))
-    start = next((n for n, (_, row) in enumerate(rows[:30]) if find(row, _LABEL_NAMES)), None)
+    headings = (*_LABEL_NAMES, "uri")
+    start = next((n for n, (_, row) in enumerate(rows[:30]) if find(row, headings)), None)
     if start is None:
         if any(len(row) > 1 for _, row in rows):
             raise file.error("no column is called 'phrase'. Add the header phrase,variants,type.")
         yield from _line_entries(file, {place: row[0] for place, row in rows})
         return
     names = [plain(name) for name in rows[start][1]]
+    label_names = (f"label{language}", *_LABEL_NAMES)  # Annif has a column for each language
+    if not find(names, label_names):
+        languages = [match[1] for match in map(_LABEL_IN.fullmatch, names) if match]
+        raise file.error(
+            f"there is no column label_{language}. Its labels are in: "
+            f"{', '.join(languages) or 'none'}. Give one of those with --language."
+        )
     for place, row in rows[start + 1 :]:
         if len(row) > len(names):
             raise file.error(
@@ -128,11 +137,11 @@ def _table_entries(file: File, placed: Iterable[grid.PlacedRow]) -> Iterator[Ent
         if {"tokens", "ne"} <= set(names):
             yield from _nestor_entry(cells)
             continue
-        spellings = [cells[name] for name in _LABEL_NAMES if cells.get(name)]
+        spellings = [cells[name] for name in label_names if cells.get(name)]
         variants = [one for name in _VARIANT_NAMES for one in split_keyphrases(cells.get(name, ""))]
         kind = next((cells[name] for name in _TYPE_NAMES if cells.get(name)), None)
         if forms := (*spellings, *variants):
-            yield Entry(forms[0], forms, kind)
+            yield Entry(forms[0], forms, kind, uri=cells.get("uri", "").strip("<>") or None)
 
 
 def _nestor_entry(cells: Mapping[str, str]) -> Iterator[Entry]:
