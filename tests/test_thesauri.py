@@ -64,6 +64,12 @@ def test_matching_respects_the_text(text, expected):
     assert matched(text) == expected
 
 
+def test_each_document_meets_the_labels_of_its_language():
+    assert matched("Die Kunst der Moderne und ihre Wirkung auf die Städte des Südens") == {"art"}
+    with pytest.warns(keyspan.KeyspanWarning, match="French, in which the vocabulary gives no"):
+        assert matched("Le rôle de la protéine IRE1 dans les cellules du cœur") == {"ire1"}
+
+
 def test_a_list_in_capitals_has_no_acronyms():
     [found] = keyspan.load().extract("pump leaking", vocabulary=["PUMP", "GEARBOX"])
     assert found.label == "PUMP"

@@ -20,11 +20,10 @@ from keyspan.pipeline.finishing import Finishing
 from keyspan.pipeline.limits import Count, Limits
 from keyspan.pipeline.pipeline import Pipeline
 from keyspan.pipeline.routing import ByLanguage, Extractor, by_language
-from keyspan.pipeline.selectors.every_match import EveryMatch
 from keyspan.pipeline.selectors.ranked import Ranked
-from keyspan.pipeline.sources.vocabulary import Vocabulary
 from keyspan.pipeline.steering import Steering
 from keyspan.pipeline.storage import Provenance
+from keyspan.pipeline.vocabulary_matching import VocabularyMatching
 from keyspan.readers import Source, as_documents
 from keyspan.readers.phrase_lists import PhraseList, read_entries
 from keyspan.text.checks import warn_if_unsupported, warning_of_language
@@ -237,9 +236,7 @@ def extractor(
         raise OptionError("--longest chooses among the matches of a vocabulary. Give --vocabulary.")
     in_language = model._in_language or model._pipeline.in_language
     if vocabulary is not None:
-        source = Vocabulary(read_entries(vocabulary, model.language), longest)
-        source.check(model._pipeline.analyser)
-        in_language = Pipeline(model._pipeline.analyser, (source, EveryMatch())).in_language
+        in_language = VocabularyMatching(vocabulary, model._pipeline.analyser, longest)
     if k is None:
         k = Limits.present if vocabulary is None else "auto"
     entries = read_entries(exclude, model.language)

@@ -13,7 +13,9 @@ Inputs = Annotated[
 ]
 ModelName = Annotated[
     str | None,
-    typer.Option("--model", "-m", help="A model folder, author (the default), indexer or notes."),
+    typer.Option(
+        "--model", "-m", help="A model folder, author (the default), accurate, indexer or notes."
+    ),
 ]
 MethodName = Annotated[str | None, typer.Option("--method", help=f"One of {', '.join(METHODS)}.")]
 Output = Annotated[
@@ -24,7 +26,7 @@ Cluster = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler whose workers to use.")
 ]
 Language = Annotated[
-    str | None, typer.Option(help="Stop words and stemmer, such as de. The model's by default.")
+    str | None, typer.Option(help="Such as de. By default auto, or a trained model's own.")
 ]
 Unlabelled = Annotated[
     list[str] | None,

@@ -19,6 +19,7 @@ from keyspan.themes.spellings import POSSESSIVE, Phrase, Spellings
 
 _MOST_PHRASES = 1500
 _LEAST_KEY_SHARE = 0.12  # of the documents that mention a phrase; a general word has less
+_FEW_USES = 3  # of an abbreviation; with more, one definition may be a chance of initials
 _WORD_BITS = 18
 
 
@@ -59,15 +60,18 @@ def find_usage(
     for short, own in long_forms.items():
         for long, times in own.items():
             meanings[same(short)][same(long)] += times
+    uses = Counter(
+        dict(zip(spellings, np.bincount(numbers, minlength=len(spellings)).tolist(), strict=True))
+    )
+    undefined: Counter[str] = Counter()
+    for short in long_forms:
+        undefined[same(short)] += uses[short]
     meant = {
         short: long
         for short, own in meanings.items()
         for long, times in own.items()
-        if times > 0.7 * own.total()
+        if times > 0.7 * own.total() and (times > 1 or undefined[short] <= _FEW_USES)
     }
-    uses = Counter(
-        dict(zip(spellings, np.bincount(numbers, minlength=len(spellings)).tolist(), strict=True))
-    )
     groups: dict[str, Counter[str]] = defaultdict(Counter)
     for spelling in dict.fromkeys([*spellings, *(one for one in long_forms if same(one) in meant)]):
         groups[meant.get(same(spelling), same(spelling))][spelling] = uses[spelling]

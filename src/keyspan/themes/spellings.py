@@ -17,6 +17,7 @@ from keyspan.terms.lexicon import Lexicon
 from keyspan.terms.neighbours import Neighbours
 from keyspan.text.analyser import Analyser
 from keyspan.text.candidates import NOTE_WORDS
+from keyspan.text.dictionary import dictionary_form, has_dictionary
 from keyspan.text.english import IRREGULAR_PLURALS
 
 POSSESSIVE = re.compile(r"['’]s?$")
@@ -50,11 +51,15 @@ class Spellings:
         if _is_acronym(phrase := POSSESSIVE.sub("", phrase)):
             return phrase.rstrip("s")
         stems = self.analyser.closed_form(phrase)
-        if not stems or self.analyser.language != "en":
+        language, last = self.analyser.language, _LAST_WORD.findall(phrase)[0]
+        if has_dictionary(language):
+            last = dictionary_form(last, language).lower()
+        elif language == "en":
+            last = _PLURAL.sub("", IRREGULAR_PLURALS.get(last.lower(), last.lower()), 1)
+        else:
             return stems
         # "Governance" and "government" have one stem, and are two things.
-        last = _LAST_WORD.findall(phrase.lower())[0]
-        return f"{stems} {_PLURAL.sub('', IRREGULAR_PLURALS.get(last, last), 1)[-2:]}"
+        return stems and f"{stems} {last[-2:]}"
 
     def named(self, identity: str, uses: Counter[str]) -> Phrase:
         """By its commonest full spelling, in small letters if the corpus ever has it so."""
@@ -68,8 +73,12 @@ class Spellings:
             return self.identity(spelling) != identity
 
         ranked = sorted(alike.values(), key=lambda own: (is_short(min(own)), -own.total()))
+        small = self.analyser.language != "de"  # whose nouns keep their capitals
         name, *others = (
-            max(own, key=lambda one: own[one] * (1 + 4 * one.islower() + one[:1].islower()))
+            max(
+                own,
+                key=lambda one: own[one] * (1 + small * (4 * one.islower() + one[:1].islower())),
+            )
             for own in ranked
         )
         if self.slips:  # a note's capitals say nothing
