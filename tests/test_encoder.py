@@ -123,3 +123,12 @@ def test_what_is_no_encoder_is_refused(networks, abstracts, tmp_path):
         "train", ABSTRACTS, "--method", "encoder", "--from", "none", "-o", tmp_path, status=2
     )
     assert "cannot start from nothing" in said.stderr
+
+
+def test_the_workbench_suggests_with_it(tmp_path):
+    with started(
+        "annotate", tmp_path / "p", EXAMPLES / "plant-log.csv", "-m", "accurate"
+    ) as server:
+        assert server.trained()["method"] == "encoder"
+        number = server.rows("documents", search="pump seal")[0]["id"]
+        assert any(one["score"] for one in server.look(f"documents/{number}")["phrases"])
