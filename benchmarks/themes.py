@@ -37,7 +37,7 @@ def against_topics(documents):
 
 def false_trends(documents, seed):
     """The share of phrases that are called a trend when the years are shuffled."""
-    years = [one.fields["year"] for one in documents]
+    years = [one.fields.get("year") for one in documents]
     random.Random(seed).shuffle(years)
     shuffled = (
         replace(one, fields={"year": year}) for one, year in zip(documents, years, strict=True)

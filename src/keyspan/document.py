@@ -1,9 +1,10 @@
 """The values that pass between readers, methods and writers."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import MISSING, dataclass, field, fields, make_dataclass
+from functools import cache
 from operator import attrgetter
-from typing import Literal
+from typing import Any, Literal
 
 Field = Literal["title", "text"]
 
@@ -78,6 +79,16 @@ class Term:
     score: float
     documents: int
     variants: tuple[str, ...] = ()
+
+
+@cache
+def mutable(kind: type) -> Any:
+    """A frozen dataclass is slow to make. Make one of this twin, then set its `__class__`."""
+    declared = [
+        (one.name, one.type, None if one.default is MISSING else one.default)
+        for one in fields(kind)
+    ]
+    return make_dataclass(kind.__name__, declared, repr=False, eq=False, slots=True)
 
 
 def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:

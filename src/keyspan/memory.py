@@ -13,7 +13,7 @@ def tune_for_batches() -> None:
     global _is_own_process
     _is_own_process = True
     # Results are many small objects without cycles, which the collector would search in vain.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     # glibc would hand each batch's arrays back to the system, and fault them in again.
     _set_allocator({_MMAP_THRESHOLD: 32 << 20, _TRIM_THRESHOLD: 128 << 20})
 

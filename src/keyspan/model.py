@@ -3,16 +3,14 @@
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from keyspan import evaluation, modelstore
+from keyspan import modelstore
 from keyspan.arrays import Ints
 from keyspan.document import Document, Keyphrase
 from keyspan.errors import InputError, ModelError, OptionError
-from keyspan.evaluation import candidates
-from keyspan.evaluation.measures import Evaluation
 from keyspan.methods import find_method
 from keyspan.parallel import Workers
 from keyspan.pipeline import storage
@@ -23,7 +21,6 @@ from keyspan.pipeline.routing import ByLanguage, Extractor, by_language
 from keyspan.pipeline.selectors.ranked import Ranked
 from keyspan.pipeline.steering import Steering
 from keyspan.pipeline.storage import Provenance
-from keyspan.pipeline.vocabulary_matching import VocabularyMatching
 from keyspan.readers import Source, as_documents
 from keyspan.readers.phrase_lists import PhraseList, read_entries
 from keyspan.text.checks import warn_if_unsupported, warning_of_language
@@ -31,6 +28,9 @@ from keyspan.text.detection import AUTO
 from keyspan.text.language import language_code
 from keyspan.text.matching import PhraseIndex
 from keyspan.writers.notebook import Highlighted
+
+if TYPE_CHECKING:
+    from keyspan.evaluation.measures import Evaluation
 
 InLanguage = Callable[[str], Pipeline]
 
@@ -171,7 +171,7 @@ class Model:
 
     def evaluate(
         self, documents: Source, protocol: str | None = None, *, jobs: int = 1
-    ) -> Evaluation:
+    ) -> "Evaluation":
         """Score the model against the documents' own keyphrases.
 
         Args:
@@ -192,6 +192,9 @@ class Model:
             >>> keyspan.load().evaluate(labelled, "extraction").scores["recall@5"]
             100.0
         """
+        from keyspan import evaluation
+        from keyspan.evaluation import candidates
+
         protocol = protocol or ("subjects" if gives_subjects(self) else "generation")
         if protocol != "candidates":
             results = predict_for_scoring(self, documents, protocol, jobs)
@@ -236,6 +239,8 @@ def extractor(
         raise OptionError("--longest chooses among the matches of a vocabulary. Give --vocabulary.")
     in_language = model._in_language or model._pipeline.in_language
     if vocabulary is not None:
+        from keyspan.pipeline.vocabulary_matching import VocabularyMatching
+
         in_language = VocabularyMatching(vocabulary, model._pipeline.analyser, longest)
     if k is None:
         k = Limits.present if vocabulary is None else "auto"

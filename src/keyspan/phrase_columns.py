@@ -1,11 +1,11 @@
 """A batch's keyphrases as columns, from which a writer can work without an object for each."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, fields, make_dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import repeat
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
-from keyspan.document import Field, Keyphrase, Span
+from keyspan.document import Field, Keyphrase, Span, mutable
 
 Record = TypeVar("Record", Span, Keyphrase)
 
@@ -54,16 +54,7 @@ Found = Lists | PhraseColumns
 
 
 def _built(kind: type[Record], *columns: Iterable[object]) -> list[Record]:
-    """A frozen dataclass is slow to make, so each record starts as a mutable one of its shape."""
-    records = list(map(_MUTABLE[kind], *columns))
+    records = list(map(mutable(kind), *columns))
     for one in records:
         one.__class__ = kind
     return records
-
-
-def _mutable(kind: type) -> Any:
-    declared = [(one.name, one.type, one.default) for one in fields(kind)]
-    return make_dataclass(kind.__name__, declared, repr=False, eq=False, slots=True)
-
-
-_MUTABLE = {kind: _mutable(kind) for kind in (Span, Keyphrase)}

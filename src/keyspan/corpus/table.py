@@ -74,10 +74,9 @@ class Table:
         """The first row for each value of a key's highest bits; the last row if it has none."""
         bits = len(self.keys).bit_length()
         shift = 8 * self.keys.itemsize - bits
-        high = self.keys >> shift
-        starts = np.flatnonzero(np.append(True, high[1:] != high[:-1]))
         firsts = np.full(1 << bits, len(self.keys) - 1, np.int32)
-        firsts[high.take(starts)] = starts
+        # Of the rows that are put into one place, the last one stays.
+        firsts.put(self.keys[::-1] >> shift, np.arange(len(self.keys) - 1, -1, -1, dtype=np.int32))
         return shift, firsts
 
     def without(self, part: Self) -> Self:

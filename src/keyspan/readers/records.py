@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
 
-from keyspan.document import Document
+from keyspan.document import Document, mutable
 from keyspan.errors import InputError
 from keyspan.readers import columns
 from keyspan.readers.columns import Record, UsualNames, find
@@ -132,7 +132,7 @@ def _document(record: Record, layout: _Layout, commas: bool, row_id: str) -> Doc
     given = None if subjects is None else record[subjects]
     if labels is None and isinstance(given, list) and all(isinstance(one, dict) for one in given):
         labels = [one["label"] for one in given if one.get("label")] or None  # as Annif lists them
-    return Document(
+    document = mutable(Document)(
         "\n\n".join([part for one in text if (part := as_text(record[one], one))]),
         (name is not None and as_text(record[name], name).strip()) or row_id,
         "" if title is None else as_text(record[title], title),
@@ -142,6 +142,8 @@ def _document(record: Record, layout: _Layout, commas: bool, row_id: str) -> Doc
         fields=record,
         subjects=None if given is None else subjects_of(given),
     )
+    document.__class__ = Document
+    return document
 
 
 def _alternatives(value: object) -> tuple[tuple[str, ...], ...] | None:

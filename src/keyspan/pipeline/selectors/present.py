@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import accumulate, chain, islice, takewhile
 
 import numpy as np
@@ -91,14 +91,17 @@ class _Speller:
         document = self._batch.candidates.document[chosen]
         alike = dense_ranks(dense_ranks(self._initial[chosen]) + len(chosen) * document)
         doubtful = np.flatnonzero(np.bincount(alike)[alike] > 1)
-        groups = defaultdict(list)
-        for at, group in zip(doubtful.tolist(), alike[doubtful].tolist(), strict=True):
-            groups[group, _second_letter(phrases[at])].append(at)
+        # Two spellings of a phrase share their second letter too, which is cheaper than a stem.
+        letters = np.fromiter((_second_letter(phrases[at][:4]) for at in doubtful.tolist()), int)
+        alike = dense_ranks(alike[doubtful] << 21 | letters)
+        kept, groups = np.bincount(alike)[alike] > 1, defaultdict(list)
+        for at, group in zip(doubtful[kept].tolist(), alike[kept].tolist(), strict=True):
+            groups[group].append(at)
         closed_form = self._batch.tokens.analyser.closed_form
         return {
             int(document[own[0]])
             for own in groups.values()
-            if len(own) > 1 and len({closed_form(phrases[at]) for at in own}) < len(own)
+            if len({closed_form(phrases[at]) for at in own}) < len(own)
         }
 
     def merged(self, ranked: Iterable[tuple[int, Keyphrase]], most: int | None) -> list[Keyphrase]:
@@ -112,10 +115,9 @@ class _Speller:
         return list(found.values())
 
 
-def _second_letter(phrase: str) -> str:
-    """Two spellings of a phrase share it, and it is far cheaper than a stem."""
-    start = phrase[:2] if phrase[1:2].isalpha() else "".join(filter(str.isalnum, phrase[:4]))
-    return fold(start)[1:2]
+@lru_cache(maxsize=10_000)
+def _second_letter(start: str) -> int:
+    return ord("".join(filter(str.isalnum, fold(start)))[1:2] or " ")
 
 
 def _slices(sizes: Iterable[int]) -> list[slice]:
