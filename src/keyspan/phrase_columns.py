@@ -54,7 +54,8 @@ Found = Lists | PhraseColumns
 
 
 def _built(kind: type[Record], *columns: Iterable[object]) -> list[Record]:
-    records = list(map(mutable(kind), *columns))
+    frozen: type = kind
+    records = list(map(mutable(frozen), *columns))
     for one in records:
         one.__class__ = kind
     return records
