@@ -76,7 +76,7 @@ class Table:
         shift = 8 * self.keys.itemsize - bits
         firsts = np.full(1 << bits, len(self.keys) - 1, np.int32)
         # Of the rows that are put into one place, the last one stays.
-        firsts.put(self.keys[::-1] >> shift, np.arange(len(self.keys) - 1, -1, -1, dtype=np.int32))
+        firsts[self.keys[::-1] >> shift] = np.arange(len(self.keys) - 1, -1, -1, dtype=np.int32)
         return shift, firsts
 
     def without(self, part: Self) -> Self:
