@@ -19,7 +19,7 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def measure(program: str, *arguments: object) -> Cost:
+def measure(program: str, *arguments: object, **environment: str) -> Cost:
     """`program` is one of this environment's. The memory is that of its largest process."""
     command = [str(Path(sys.executable).with_name(program)), *map(str, arguments)]
     # A child starts with its parent's peak memory, so a small process stands between.
@@ -28,7 +28,9 @@ def measure(program: str, *arguments: object) -> Cost:
         "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
         "print(time.perf_counter() - started, resource.getrusage(-1).ru_maxrss / 1000)"
     )
-    report = subprocess.check_output([sys.executable, "-c", between, *command], env=ONE_THREAD)
+    report = subprocess.check_output(
+        [sys.executable, "-c", between, *command], env=ONE_THREAD | environment
+    )
     return Cost(*map(float, report.split()))
 
 
