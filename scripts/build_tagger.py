@@ -173,11 +173,10 @@ def main(work: Path) -> None:
     notes = ANALYSER.tokens(orders)
     forms, counts = np.unique(np.concatenate([one.form for one in tokenised]), return_counts=True)
     forms = np.union1d(forms[counts >= LEAST_COUNT], notes.form)
-    vocabulary = tagger.Vocabulary(forms)
-    rows = np.concatenate([tagger.inputs(one, vocabulary) for one in tokenised], axis=1)
+    rows = np.concatenate([tagger.inputs(one, forms) for one in tokenised], axis=1)
     tags = np.load(work / "tags.npy").astype(int)
     assert len(tags) == rows.shape[1], "the analyser has changed; empty the work folder"
-    note_examples = (np.array(tagger.inputs(notes, vocabulary)), work_order_tags(orders))
+    note_examples = (np.array(tagger.inputs(notes, forms)), work_order_tags(orders))
     examples = [(rows, tags), fragments(rows, tags, rows[:, 0]), *[note_examples] * NOTE_COPIES]
     rows, tags = (np.concatenate(one, axis=-1) for one in zip(*examples, strict=True))
     network = trained(torch.from_numpy(rows), torch.from_numpy(tags), len(forms))

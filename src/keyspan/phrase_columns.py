@@ -3,11 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import repeat
-from typing import Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
-from keyspan.document import Field, Keyphrase, Span, mutable
+from keyspan.document import Keyphrase, Span, mutable
+
+if TYPE_CHECKING:
+    from keyspan.arrays import Bools, Floats, Ints
 
 Record = TypeVar("Record", Span, Keyphrase)
+
+_FIELDS = ("title", "text")
 
 
 @dataclass(frozen=True)
@@ -16,28 +21,26 @@ class PhraseColumns:
 
     rows: list[slice]  # of each document
     phrase: list[str]
-    score: list[float]
-    selected: list[bool]
-    spans: list[slice]  # into the next three
-    span_field: list[Field]
-    span_start: list[int]
-    span_end: list[int]
+    score: "Floats"
+    selected: "Bools"
+    variant: dict[int, str]  # of the rows that have an abbreviation or a long form
+    bounds: "Ints"  # row `r` has the spans `bounds[r]:bounds[r + 1]`, which the next three hold
+    in_text: "Bools"
+    start: "Ints"
+    end: "Ints"
     amended: dict[int, Keyphrase] = field(default_factory=dict)  # rows that have more to them
 
     def __iter__(self) -> Iterator[list[Keyphrase]]:
-        spans = tuple(_built(Span, self.span_field, self.span_start, self.span_end))
-        own_spans = map(spans.__getitem__, self.spans)
-        found = _built(Keyphrase, self.phrase, self.score, repeat(True), self.selected, own_spans)
+        fields = map(_FIELDS.__getitem__, self.in_text.tolist())
+        spans = tuple(_built(Span, fields, self.start.tolist(), self.end.tolist()))
+        own_spans = map(spans.__getitem__, slices(self.bounds))
+        score, selected = self.score.tolist(), self.selected.tolist()
+        found = _built(Keyphrase, self.phrase, score, repeat(True), selected, own_spans)
+        for row, variant in self.variant.items():
+            object.__setattr__(found[row], "variants", (variant,))
         for row, keyphrase in self.amended.items():
             found[row] = keyphrase
         return map(found.__getitem__, self.rows)
-
-    def keyphrase(self, row: int) -> Keyphrase:
-        if row in self.amended:
-            return self.amended[row]
-        own = self.spans[row]
-        spans = map(Span, self.span_field[own], self.span_start[own], self.span_end[own])
-        return Keyphrase(self.phrase[row], self.score[row], True, self.selected[row], tuple(spans))
 
     def amend(self, document: int, keyphrases: Sequence[Keyphrase]) -> None:
         """Give a document other phrases, and no more than it had."""
@@ -51,6 +54,11 @@ class PhraseColumns:
 
 Lists = list[list[Keyphrase]]  # for each document
 Found = Lists | PhraseColumns
+
+
+def slices(bounds: "Ints") -> list[slice]:
+    numbers = bounds.tolist()
+    return list(map(slice, numbers, numbers[1:]))
 
 
 def _built(kind: type[Record], *columns: Iterable[object]) -> list[Record]:

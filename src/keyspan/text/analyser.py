@@ -62,6 +62,9 @@ class Analyser:
         """What "data set", "Data-Sets" and "dataset" have in common."""
         return spacing.closed_form(phrase, self.language)
 
+    def closed_forms(self, phrases: Sequence[str]) -> list[str]:
+        return spacing.closed_forms(phrases, self.language)
+
     def polynomials(self, phrases: Sequence[str]) -> tuple[Keys, Keys]:
         """Each phrase's key and scale, as a single token of the same stems would have them."""
         runs = self.runs

@@ -94,6 +94,12 @@ class Candidates:
             pair_with_document(self.document, self.key), pair_with_document(documents, keys)
         )
 
+    def occurrences(self, chosen: Ints) -> Ints:
+        """Those of these candidates, in turn."""
+        count = self.count[chosen]
+        rows = np.repeat(self.first[chosen] + count - np.cumsum(count), count)
+        return rows + np.arange(len(rows))
+
     def spans(self, candidate: int) -> list[Span]:
         rows = range(self.first[candidate], self.first[candidate] + self.count[candidate])
         return [self.tokens.span(self.start[row], self.stop[row]) for row in rows]
@@ -137,9 +143,15 @@ class Candidates:
     def word_least(self, values: Array) -> Array:
         return self._over_words(np.minimum, values)
 
+    def by_word(self, of_tokens: Array, of_candidates: Array) -> tuple[Array, Array]:
+        """For each word of each candidate, the token's value and the candidate's."""
+        _, words, order = self._by_size
+        own = of_candidates[order]
+        return of_tokens[np.concatenate(words)], np.concatenate([own[: len(one)] for one in words])
+
     def _over_words(self, combine: np.ufunc, values: Array) -> Array:
         """Long candidates are few, so each further word is taken only for those that have it."""
-        place, words = self._by_size
+        place, words, _ = self._by_size
         result = values.take(words[0])
         for further in words[1:]:
             part = result[: len(further)]
@@ -147,20 +159,33 @@ class Candidates:
         return result.take(place)
 
     @cached_property
-    def _by_size(self) -> tuple[Ints, list[Ints]]:
-        """Each candidate's place among all, longest first; and in that order their nth words."""
+    def _by_size(self) -> tuple[Ints, list[Ints], Ints]:
+        """With the longest first: each candidate's place, their nth words, and they themselves."""
         order = np.argsort(-self.size.astype(np.int16), kind="stable")
         place = np.empty_like(order)
         place[order] = np.arange(len(order))
         head = self.head[order]
-        return place, [head[: np.count_nonzero(self.size > n)] + n for n in range(self.longest)]
+        words = [head[: np.count_nonzero(self.size > n)] + n for n in range(self.longest)]
+        return place, words, order
 
     @cached_property
     def grid(self) -> Ints:
         """`grid[n, token]` is the candidate of `n` tokens that starts there, or -1."""
         grid = np.full((self.longest + 2, len(self.tokens)), -1, np.int32)
-        grid[self.stop - self.start, self.start] = self.owner
+        grid.ravel()[(self.stop - self.start) * len(self.tokens) + self.start] = self.owner
         return grid
+
+    @cached_property
+    def longer(self) -> tuple[Ints, Ints]:
+        """For each occurrence, the candidates with one more token on its left and right, or -1."""
+        places = (self.stop - self.start + 1) * len(self.tokens) + self.start
+        return self.grid.take(places - 1).astype(int), self.grid.take(places).astype(int)
+
+    @cached_property
+    def shorter(self) -> tuple[Ints, Ints]:
+        """For each candidate, those without its last token and without its first, or -1."""
+        places = (self.size - 1) * len(self.tokens) + self.head
+        return self.grid.take(places).astype(int), self.grid.take(places + 1).astype(int)
 
     def at(self, start: int, stop: int) -> int:
         """The candidate that has these tokens, or -1."""

@@ -1,7 +1,7 @@
 """Phrases that differ only in a space or a hyphen: "dataset", "data set" and "data-set"."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 import regex
@@ -20,11 +20,18 @@ _CAPITALS = re.compile("[A-Z]{2}s")  # for ASCII, several times quicker than `re
 
 @lru_cache(maxsize=_CACHED)
 def closed_form(phrase: str, language: str) -> str:
-    closed = phrase.replace(" ", "")
-    if closed.isascii() and closed.isalnum() and not _CAPITALS.search(phrase):
-        return get_language(language).stem(closed.lower())
-    singular = _PLURAL_ACRONYM.sub("", phrase)
-    return get_language(language).stem(_GAPS.sub("", fold(singular)))
+    return get_language(language).stem(_closed(phrase))
+
+
+def closed_forms(phrases: Sequence[str], language: str) -> list[str]:
+    return get_language(language).stems(list(map(_closed, phrases)))
+
+
+def _closed(phrase: str) -> str:
+    closed = phrase.replace(" ", "").replace("-", "")
+    if closed.isascii() and closed.isalnum() and (closed.islower() or not _CAPITALS.search(phrase)):
+        return closed.lower()
+    return _GAPS.sub("", fold(_PLURAL_ACRONYM.sub("", phrase)))
 
 
 def respaced_keys(phrase: str, code: str) -> list[int]:

@@ -20,7 +20,6 @@ SHAPES = 8 * len(Kind)
 # Weights and activations are whole numbers, which floats add exactly in any order. So a word's
 # tag does not depend on its batch, or on the BLAS library.
 SCALE = 32
-_SLOTS = 1 << 18
 _TOKENS_AT_ONCE = 1024  # keeps the work in the processor's cache
 
 
@@ -33,26 +32,18 @@ class Tag(IntEnum):
     OTHER = 5
 
 
-class Vocabulary:
-    """Sorted forms, and a table by their low bits, which finds most far quicker than a search."""
-
-    def __init__(self, forms: Hashes) -> None:
-        self.forms, self.slots = forms, np.zeros(_SLOTS, np.int32)
-        self.slots[forms % _SLOTS] = np.arange(len(forms))
-
-
 @dataclass(frozen=True)
 class _Weights:
-    vocabulary: Vocabulary
-    words: Floats  # shape (forms + 1, width): the last stands for an unknown word
-    suffixes: Floats
-    shapes: Floats
+    forms: Hashes  # sorted
+    words: Ints  # shape (forms + 1, width): the last stands for an unknown word
+    suffixes: Ints
+    shapes: Ints
     first: Floats  # shape (3, width, width): for the token before, the token, and the one after
-    first_bias: Floats  # a row for each token, which adds quicker than one broadcast row
+    first_bias: Ints
     second: Floats
-    second_bias: Floats
+    second_bias: Floats  # a row for each token, which adds quicker than one broadcast row
     last: Floats  # shape (width, tags)
-    last_bias: Floats
+    last_bias: Ints
 
 
 def tag_probabilities(tokens: Tokens) -> Floats:
@@ -60,14 +51,21 @@ def tag_probabilities(tokens: Tokens) -> Floats:
     if tokens.analyser.language != "en":
         return _without_a_tagger(tokens)
     weights = _weights()
-    rows = [np.concatenate([one[-2:], one, one[:2]]) for one in inputs(tokens, weights.vocabulary)]
+    example, number = tokens.types
+    word, suffix, shape = inputs(tokens, weights.forms, example)
+    embedded = weights.words.take(word, 0) + weights.suffixes.take(suffix, 0)
+    embedded += weights.shapes.take(shape, 0)
+    # What each type of token adds to the first layer, from each of a window's three places.
+    left, own, right = embedded.astype(np.float32) @ weights.first
+    own += weights.first_bias
+    number = np.concatenate([number[-2:], number, number[:2]])
     scores = np.empty((len(Tag), len(tokens)), np.float32)
     for start in range(0, len(tokens), _TOKENS_AT_ONCE):
-        word, suffix, shape = (one[start : start + _TOKENS_AT_ONCE + 4] for one in rows)
-        values: Floats = weights.words.take(word, 0) + weights.suffixes.take(suffix, 0)
-        values += weights.shapes.take(shape, 0)
-        values = _convolved(values, weights.first, weights.first_bias)
-        values = _convolved(values, weights.second, weights.second_bias)
+        types = number[start : start + _TOKENS_AT_ONCE + 4]
+        values: Floats = left.take(types[:-2], 0)
+        values += own.take(types[1:-1], 0)
+        values += right.take(types[2:], 0)
+        values = _convolved(_rectified(values), weights.second, weights.second_bias)
         np.matmul(weights.last.T, values.T, out=scores[:, start : start + _TOKENS_AT_ONCE])
     scores += weights.last_bias[:, None]
     scores -= scores.max(axis=0)
@@ -106,15 +104,13 @@ def _without_a_tagger(tokens: Tokens) -> Floats:
     return odds
 
 
-def inputs(tokens: Tokens, vocabulary: Vocabulary) -> tuple[Ints, Ints, Ints]:
-    """Each token's row among the words, the suffixes and the shapes."""
-    forms, slots = vocabulary.forms, vocabulary.slots
-    at = slots.take(tokens.form & (_SLOTS - 1))
-    missed = np.flatnonzero(forms.take(at) != tokens.form)
-    found = np.searchsorted(forms, tokens.form[missed])
-    at[missed] = np.where(forms.take(found, mode="clip") == tokens.form[missed], found, len(forms))
-    shape = 8 * tokens.kind.astype(int) + 4 * tokens.has_digit + tokens.case
-    return at, tokens.suffix & (SUFFIXES - 1), shape
+def inputs(tokens: Tokens, forms: Hashes, at: Ints | slice = slice(None)) -> tuple[Ints, Ints, Ints]:
+    """These tokens' rows among the words, the suffixes and the shapes."""
+    form = tokens.form[at]
+    word = np.searchsorted(forms, form)
+    word[forms.take(word, mode="clip") != form] = len(forms)
+    shape = 8 * tokens.kind[at].astype(int) + 4 * tokens.has_digit[at] + tokens.case[at]
+    return word, tokens.suffix[at] & (SUFFIXES - 1), shape
 
 
 def _convolved(values: Floats, weights: Floats, bias: Floats) -> Floats:
@@ -125,15 +121,18 @@ def _convolved(values: Floats, weights: Floats, bias: Floats) -> Floats:
         windows = values[offset : offset + 3 * len(rows)].reshape(-1, 3 * width)
         np.matmul(windows, weights.reshape(3 * width, -1), out=rows)
     total += bias[: len(total)]
-    return np.rint(total.clip(0, np.inf, out=total), out=total)
+    return _rectified(total)
+
+
+def _rectified(values: Floats) -> Floats:
+    return np.rint(values.clip(0, np.inf, out=values), out=values)
 
 
 @cache
 def _weights() -> _Weights:
     with (files("keyspan.text") / "tagger.npz").open("rb") as file, np.load(file) as stored:
-        arrays = {name: stored[name].astype(np.float32) for name in stored if name != "forms"}
-        for name in ("first", "second", "last"):
-            arrays[name] /= 2 * SCALE
-        for name in ("first_bias", "second_bias"):
-            arrays[name] = np.tile(arrays[name], (_TOKENS_AT_ONCE + 2, 1))
-        return _Weights(Vocabulary(stored["forms"]), **arrays)
+        arrays = dict(stored)
+    for name in ("first", "second", "last"):
+        arrays[name] = arrays[name] / np.float32(2 * SCALE)
+    arrays["second_bias"] = np.tile(arrays["second_bias"].astype(np.float32), (_TOKENS_AT_ONCE, 1))
+    return _Weights(**arrays)

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from keyspan.arrays import Array, Bools, Floats, Hashes, Ints, Keys, sums
+from keyspan.arrays import Array, Bools, Floats, Hashes, Ints, Keys, dense_ranks, sums
 from keyspan.document import Document, Field, Span
 from keyspan.text.language import Kind
-from keyspan.text.words import Case
+from keyspan.text.words import BASE, Case
 
 if TYPE_CHECKING:
     from keyspan.text.analyser import Analyser
@@ -21,6 +21,13 @@ class Abbreviation(NamedTuple):
 
     short: tuple[int, int]
     long: tuple[int, int]
+
+
+class Types(NamedTuple):
+    """The distinct tokens of a batch. What depends on a token alone is worked out once for each."""
+
+    example: Ints  # shape (types,): a token of each
+    number: Ints  # shape (tokens,)
 
 
 def before(values: Array) -> Array:
@@ -93,17 +100,26 @@ class Tokens:
         field: Field = "title" if self.in_title[start] else "text"
         return Span(field, int(self.start[start]), int(self.end[stop - 1]))
 
-    def mentions(self, start: int, stop: int) -> list[Span]:
-        """Wherever the document has the stems of tokens `start:stop`."""
+    def mentions(self, start: int, stop: int) -> Ints:
+        """The tokens from which the document has the stems of tokens `start:stop`."""
         first, end = np.searchsorted(self.document, self.document[start] + np.arange(2))
         runs = sliding_window_view(self.key[first:end], stop - start)
-        found = first + np.flatnonzero((runs == self.key[start:stop]).all(axis=1))
-        return [self.span(at, at + stop - start) for at in found]
+        return first + np.flatnonzero((runs == self.key[start:stop]).all(axis=1))
 
     @cached_property
     def field(self) -> Ints:
         """The number of each token's title or text, counted through the batch."""
         return 2 * self.document + ~self.in_title
+
+    @cached_property
+    def types(self) -> Types:
+        """Tokens of a type agree in key, form, suffix, kind, case and digits."""
+        spelling = self.form.astype(np.uint64) << np.uint64(32) | self.suffix
+        shape = self.kind << 3 | self.case << 1 | self.has_digit
+        number = dense_ranks((self.key + spelling) * np.uint64(BASE) + shape)
+        example = np.empty(number.max(initial=-1) + 1, np.int64)
+        example[number] = np.arange(len(number))
+        return Types(example, number)
 
     @cached_property
     def is_word(self) -> Bools:

@@ -9,15 +9,20 @@ from itertools import repeat
 from json.encoder import encode_basestring as quoted
 from typing import TextIO
 
+import numpy as np
+
+from keyspan.arrays import Array
 from keyspan.document import Document, Keyphrase, Span
 from keyspan.phrase_columns import PhraseColumns
 from keyspan.writers import Layout
 
 # Some programs split lines at these too.
 _LINE_ENDS = str.maketrans({end: f"\\u{ord(end):04x}" for end in "\x85\u2028\u2029"})
-_number = lru_cache(maxsize=1 << 14, typed=True)(
-    str
-)  # rounded scores repeat, and are slow to write
+_FIELDS = np.array([f'{{"field": "{one}", "start": ' for one in ("title", "text")], object)
+_SELECTED = np.array(
+    [f', "present": true, "selected": {one}, "spans": [' for one in ("false", "true")], object
+)
+_format = lru_cache(maxsize=1 << 15)(str.format)  # numbers repeat, and are slow to write
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
@@ -30,31 +35,40 @@ def as_line(document: Document, keyphrases: list[Keyphrase], layout: Layout) -> 
 
 
 def as_lines(documents: Sequence[Document], found: PhraseColumns, layout: Layout) -> Iterator[str]:
-    """As `as_line` for each document, in a third of the time."""
-    spans = [
-        f'{{"field": "{field}", "start": {start}, "end": {end}}}'
-        for field, start, end in zip(
-            found.span_field, found.span_start, found.span_end, strict=True
-        )
-    ]
-    columns = map(quoted, found.phrase), map(_number, found.score), found.selected, found.spans
-    rows = [
-        f'{{"phrase": {phrase}, "score": {score}, "present": true, '
-        f'"selected": {"true" if selected else "false"}, "spans": [{", ".join(spans[own])}]}}'
-        for phrase, score, selected, own in zip(*columns, strict=True)
-    ]
+    """As `as_line` for each document, in a fifth of the time."""
+    rows = _rows(found)
+    for row, variant in found.variant.items():
+        rows[row] = f'{rows[row][:-1]}, "variants": [{quoted(variant)}]}}'
     for row, one in found.amended.items():
         rows[row] = _explained(one) if layout.explain else _keyphrase(one)
     return map(_line, documents, map(rows.__getitem__, found.rows), repeat(layout))
 
 
+def _rows(found: PhraseColumns) -> list[str]:
+    """A table of pieces has a line for each span, and a phrase's first also opens the phrase."""
+    pieces, first = np.empty((len(found.start), 7), object), found.bounds[:-1]
+    pieces[:, :3], pieces[:, 6] = "", "}, "
+    pieces[first, 0] = np.array(list(map(quoted, found.phrase)), object)
+    pieces[first, 1] = _formatted(', "score": {}', found.score)
+    pieces[first, 2] = _SELECTED[found.selected.astype(int)]
+    pieces[:, 3] = _FIELDS[found.in_text.astype(int)]
+    pieces[:, 4] = _formatted('{}, "end": ', found.start)
+    pieces[:, 5] = _formatted("{}", found.end)
+    pieces[found.bounds[1:] - 1, 6] = '}]}\n{"phrase": '
+    return ('{"phrase": ' + "".join(pieces.ravel().tolist())).split("\n")
+
+
+def _formatted(template: str, numbers: Array) -> Array:
+    distinct, which = np.unique(numbers, return_inverse=True)
+    return np.array(list(map(_format, repeat(template), distinct.tolist())), object)[which]
+
+
 def _line(document: Document, keyphrases: Iterable[str], layout: Layout) -> str:
-    columns = f'"id": {quoted(document.id)}'
     if layout.include_text or layout.keep_fields:
         given = layout.columns(document).items()
         columns = ", ".join(f"{quoted(name)}: {_encode(_plain(value))}" for name, value in given)
-    found = ", ".join(keyphrases)
-    return _ended(f'{{{columns}, "keyphrases": [{found}]}}')
+        return _ended(f'{{{columns}, "keyphrases": [{", ".join(keyphrases)}]}}')
+    return _ended(f'{{"id": {quoted(document.id)}, "keyphrases": [{", ".join(keyphrases)}]}}')
 
 
 def line(values: Mapping[str, object]) -> str:
@@ -79,7 +93,7 @@ def _keyphrase(one: Keyphrase) -> str:
         named += f', "variants": {_encode(one.variants)}'
     spans = ", ".join(map(_span, one.spans))
     return (
-        f'{{"phrase": {quoted(one.phrase)}, "score": {_number(one.score)}, '
+        f'{{"phrase": {quoted(one.phrase)}, "score": {one.score}, '
         f'"present": {"true" if one.present else "false"}, '
         f'"selected": {"true" if one.selected else "false"}, "spans": [{spans}]{named}}}'
     )

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 
@@ -79,8 +78,7 @@ def fit_selector(shards: Sequence[Shard]) -> NounPhraseThreshold:
     for shard in shards:
         candidates, probability, is_gold = shard.candidates, shard.probabilities, shard.is_gold
         unbroken = np.zeros(len(candidates), bool)
-        for ranked in without_fragments(candidates, probability):
-            unbroken[list(islice(ranked, SHORTLIST))] = True
+        unbroken[without_fragments(candidates, candidates.ranking(probability), SHORTLIST)] = True
         count = len(candidates.tokens.documents)
         documents.append(candidates.document + offset)
         scores.append(np.where(candidates.ranks(probability) == 0, 1, probability))

@@ -37,7 +37,6 @@ class Boundaries(FeatureGroup):
         tokens, count = candidates.tokens, candidates.count
         start, stop = candidates.start, candidates.stop
         left, right = tokens.kind[start - 1], tokens.kind[stop]
-        size = stop - start
         counts = np.append(count, 0)
         whole = candidates.total(candidates.whole)
         listed = (tokens.kind == Kind.COMMA) | (tokens.kind == Kind.CONJUNCTION)
@@ -45,7 +44,7 @@ class Boundaries(FeatureGroup):
         acronym = (tokens.kind == Kind.OPENING) & np.roll(tokens.kind == Kind.CLOSING, -2)
         acronym &= after(tokens.kind) == Kind.WORD
         defines = acronym[stop] & (after(tokens.initial)[stop] == tokens.initial[start])
-        letter_a_word = after(tokens.length)[stop] == size
+        letter_a_word = after(tokens.length)[stop] == stop - start
         return {
             "free_left": candidates.mean(left != Kind.WORD),
             "free_right": candidates.mean(right != Kind.WORD),
@@ -61,8 +60,8 @@ class Boundaries(FeatureGroup):
             "first_left": left[candidates.first],
             "first_right": right[candidates.first],
             "listed": candidates.most(listed[start - 1].astype(np.int8) + listed[stop]),
-            "longer_left": candidates.most(counts[candidates.grid[size + 1, start - 1]]) / count,
-            "longer_right": candidates.most(counts[candidates.grid[size + 1, start]]) / count,
+            "longer_left": candidates.most(counts[candidates.longer[0]]) / count,
+            "longer_right": candidates.most(counts[candidates.longer[1]]) / count,
             "bracketed": candidates.most(bracketed),
             "defines_acronym": candidates.most(defines * (1 + letter_a_word)),
         }

@@ -41,10 +41,16 @@ class Competition(FeatureGroup):
         own = probability(log_odds)
         start, stop = candidates.start, candidates.stop
         head, size = candidates.head, candidates.size
-        at = np.append(own, 0)[candidates.grid]
-        covering = np.zeros(len(candidates.tokens))
-        for shift in range(candidates.longest):
-            covering += np.roll(at[shift + 1 :].sum(axis=0), shift)
+        tokens, longest = candidates.tokens, candidates.longest
+        padded, weights = np.append(own, 0), own[candidates.owner]
+        shorter = np.maximum(*(padded[one] for one in candidates.shorter))
+        left, right = (padded[one] for one in candidates.longer)
+        starting = sums((stop - start - 1) * len(tokens) + start, weights, longest * len(tokens))
+        starting = starting.reshape(longest, -1)
+        covering, reaching = np.zeros((2, len(tokens)))
+        for shift in reversed(range(min(longest, len(tokens)))):
+            reaching += starting[shift]
+            covering[shift:] += reaching[: len(tokens) - shift]
         overlapping = candidates.mean(np.maximum(covering[start], covering[stop - 1])) - own
         in_document = np.bincount(candidates.document, own)[candidates.document]
         of_word = word_probabilities(candidates, own)
@@ -54,9 +60,9 @@ class Competition(FeatureGroup):
             "against_best": own / candidates.best_in_document(own),
             "document_total": in_document,
             "share_of_document": own / in_document,
-            "against_shorter": np.maximum(at[size - 1, head], at[size - 1, head + 1]) / own,
-            "against_longer_left": candidates.most(at[stop - start + 1, start - 1]) / own,
-            "against_longer_right": candidates.most(at[stop - start + 1, start]) / own,
+            "against_shorter": shorter / own,
+            "against_longer_left": candidates.most(left) / own,
+            "against_longer_right": candidates.most(right) / own,
             "overlapping": overlapping,
             "against_overlapping": overlapping / own,
             "first_word_elsewhere": of_word[head] - own,
@@ -70,5 +76,4 @@ class Competition(FeatureGroup):
 def word_probabilities(candidates: Candidates, probabilities: Floats) -> Floats:
     """Shape (tokens,): the summed probabilities of the candidates that hold each one's stem."""
     group = candidates.stem_group
-    shares = probabilities * (np.arange(candidates.longest)[:, None] < candidates.size)
-    return sums(group[candidates.words].ravel(), shares.ravel(), len(group))[group]
+    return sums(*candidates.by_word(group, probabilities), len(group))[group]

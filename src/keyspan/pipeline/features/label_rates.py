@@ -14,6 +14,7 @@ from keyspan.pipeline.features import wording
 from keyspan.pipeline.parts import FeatureGroup, Features
 from keyspan.text.candidates import Candidates, pair_with_document
 from keyspan.text.language import Kind
+from keyspan.text.tokens import Tokens
 
 _WORDS = "how often its words were in keyphrases in training"
 _PHRASE, _WORD, _EVERYTHING, _BEFORE, _AFTER, _FIRST_CUE = range(1, 7)
@@ -58,8 +59,12 @@ class LabelRates(FeatureGroup):
             (short_keys(candidates.key, _PHRASE), is_gold),
             (short_keys(tokens.key[candidates.head[single]], _WORD), in_gold[:-1][single]),
             (short_keys(np.zeros(len(candidates), np.uint64), _EVERYTHING), is_gold),
-            *((keys, is_gold[candidates.owner]) for keys in _neighbour_keys(candidates)),
-            *((keys, is_gold) for keys in _cue_keys(candidates).values()),
+            (short_keys(tokens.form[candidates.start - 1], _BEFORE), is_gold[candidates.owner]),
+            (short_keys(tokens.form[candidates.stop], _AFTER), is_gold[candidates.owner]),
+            *(
+                (keys[edge], is_gold)
+                for keys, edge in zip(_cue_keys(tokens).values(), 2 * _edges(candidates), strict=True)
+            ),
         ]
         keys, chosen = (np.concatenate(column) for column in zip(*seen, strict=True))
         return cls(
@@ -95,30 +100,31 @@ class LabelRates(FeatureGroup):
             return (chosen + weight * prior) / (seen + weight)
 
         seen, chosen, absent = self.table[short_keys(candidates.key, _PHRASE)]
-        cues = _cue_keys(candidates)
+        example, number = tokens.types
+        cues = _cue_keys(tokens)
         first_suffix = rate(cues["first_suffix"], usual, 20)
         last_suffix = rate(cues["last_suffix"], usual, 20)
-        word = rate(short_keys(tokens.key, _WORD), 4 * usual, 3)
-        word = np.where(tokens.kind == Kind.WORD, word, 4 * usual)
-        left, right = (rate(keys, usual, 20) for keys in _neighbour_keys(candidates))
+        first, last = _edges(candidates)
+        is_content = tokens.kind[example] == Kind.WORD
+        word = rate(short_keys(tokens.key[example], _WORD), 4 * usual, 3)
+        word, content_word = np.where(is_content, word, 4 * usual)[number], word * is_content
+        before, after = number[candidates.start - 1], number[candidates.stop]
+        left = rate(short_keys(tokens.form[example], _BEFORE), usual, 20)[before]
+        right = rate(short_keys(tokens.form[example], _AFTER), usual, 20)[after]
         return {
             "phrase_rate": (chosen + 2 * usual) / (seen + 2),
             "phrase_chosen": chosen,
             "phrase_absent": absent,
-            "first_suffix_rate": first_suffix,
-            "last_suffix_rate": last_suffix,
-            "first_word_rate": rate(cues["first_word"], first_suffix, 10),
-            "last_word_rate": rate(cues["last_word"], last_suffix, 10),
+            "first_suffix_rate": first_suffix[first],
+            "last_suffix_rate": last_suffix[last],
+            "first_word_rate": rate(cues["first_word"], first_suffix, 10)[first],
+            "last_word_rate": rate(cues["last_word"], last_suffix, 10)[last],
             "word_rate_least": candidates.word_least(word),
             "word_rate_most": candidates.word_most(word),
             "word_rate_first": word[candidates.head],
             "word_rate_last": word[candidates.tail],
-            "word_rate_before": candidates.mean(
-                (word * (tokens.kind == Kind.WORD))[candidates.start - 1]
-            ),
-            "word_rate_after": candidates.mean(
-                (word * (tokens.kind == Kind.WORD))[candidates.stop]
-            ),
+            "word_rate_before": candidates.mean(content_word[before]),
+            "word_rate_after": candidates.mean(content_word[after]),
             "before_rate": candidates.mean(left),
             "after_rate": candidates.mean(right),
             "best_context_rate": candidates.most(left * right),
@@ -132,23 +138,19 @@ class LabelRates(FeatureGroup):
         return cls(Table.from_arrays(arrays))
 
 
-def _neighbour_keys(candidates: Candidates) -> tuple[Hashes, Hashes]:
-    form = candidates.tokens.form
-    left, right = form[candidates.start - 1], form[candidates.stop]
-    return short_keys(left, _BEFORE), short_keys(right, _AFTER)
-
-
-def _cue_keys(candidates: Candidates) -> dict[str, Hashes]:
-    tokens = candidates.tokens
-    cues = {
-        "first_word": tokens.form[candidates.head],
-        "last_word": tokens.form[candidates.tail],
-        "first_suffix": tokens.suffix[candidates.head],
-        "last_suffix": tokens.suffix[candidates.tail],
-    }
-    # A word alone is another matter than the same word at the edge of a longer phrase.
-    alone = (candidates.size == 1).astype(np.uint64) << np.uint64(32)
+def _cue_keys(tokens: Tokens) -> dict[str, Hashes]:
+    """Of each type of token at the edge of a longer phrase, and then of each as a phrase alone."""
+    form, suffix = tokens.form[tokens.types.example], tokens.suffix[tokens.types.example]
+    cues = {"first_word": form, "last_word": form, "first_suffix": suffix, "last_suffix": suffix}
+    alone = np.array([[0], [1 << 32]], np.uint64)
     return {
-        name: short_keys(keys | alone, salt)
+        name: short_keys((keys | alone).ravel(), salt)
         for salt, (name, keys) in enumerate(cues.items(), _FIRST_CUE)
     }
+
+
+def _edges(candidates: Candidates) -> tuple[Ints, Ints]:
+    """Where each candidate's first word and last word are among the cue keys."""
+    example, number = candidates.tokens.types
+    alone = len(example) * (candidates.size == 1)
+    return number[candidates.head] + alone, number[candidates.tail] + alone

@@ -43,31 +43,29 @@ class Rarity(FeatureGroup):
         word_count = candidates.word_count
         content = word_count > 0
         seen, whole, repeated, leading = corpus.phrases[short_keys(candidates.key)]
-        word_seen, _, word_repeated, word_leading = corpus.phrases[
-            short_keys(candidates.tokens.key)
-        ]
-        idf, word_idf = corpus.idf(seen), corpus.idf(word_seen) * content
+        example, number = candidates.tokens.types
+        word_keys = short_keys(candidates.tokens.key[example])
+        word_seen, _, word_repeated, word_leading = corpus.phrases[word_keys]
+        idf, word_idf = corpus.idf(seen), corpus.idf(word_seen)[number] * content
         content_words = candidates.word_sum(content)
         tfidf = candidates.count * idf
         weight = candidates.word_sum(word_count * word_idf) / content_words
-        topical = (word_leading + 0.3) / (word_seen + 2) * content
-        bursty = (word_repeated + 0.5) / (word_seen + 2) * content
-        size, head, padded = candidates.size, candidates.head, np.append(seen, -1)
-        longer = (
-            padded[candidates.grid[candidates.stop - candidates.start + 1, start]]
-            for start in (candidates.start - 1, candidates.start)
-        )
+        topical = ((word_leading + 0.3) / (word_seen + 2))[number] * content
+        bursty = ((word_repeated + 0.5) / (word_seen + 2))[number] * content
+        summed_idf = candidates.word_sum(word_idf)
+        head, padded = candidates.head, np.append(seen, -1)
+        longer = (padded[one] for one in candidates.longer)
         return {
             "idf": idf,
             "tfidf": tfidf / candidates.best_in_document(tfidf),
             "word_tfidf": weight / candidates.best_in_document(weight),
-            "word_idf_mean": candidates.word_sum(word_idf) / content_words,
+            "word_idf_mean": summed_idf / content_words,
             "word_idf_most": candidates.word_most(word_idf),
             "word_idf_first": word_idf[head],
             "word_idf_last": word_idf[candidates.tail],
-            "lift": candidates.word_sum(word_idf) - idf,
-            "corpus_share_of_start": (seen + 0.1) / (padded[candidates.grid[size - 1, head]] + 2),
-            "corpus_share_of_end": (seen + 0.1) / (padded[candidates.grid[size - 1, head + 1]] + 2),
+            "lift": summed_idf - idf,
+            "corpus_share_of_start": (seen + 0.1) / (padded[candidates.shorter[0]] + 2),
+            "corpus_share_of_end": (seen + 0.1) / (padded[candidates.shorter[1]] + 2),
             "corpus_longer": (candidates.mean(np.maximum(*longer)) + 1) / (seen + 2),
             "corpus_whole": (whole + 0.3) / (seen + 1),
             "corpus_repeated": (repeated + 0.2) / (seen + 2),

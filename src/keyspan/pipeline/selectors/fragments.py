@@ -1,64 +1,81 @@
 """Leaving out the candidates that only cut into better ones."""
 
-from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 import numpy as np
 
-from keyspan.arrays import Bools, Floats
-from keyspan.text.candidates import NOTE_WORDS, Candidates
+from keyspan.arrays import Bools, Ints, stable_order
+from keyspan.text.candidates import Candidates
 
 
 def without_fragments(
     candidates: Candidates,
-    scores: Floats,
+    ranking: Ints,
+    most: int,
     exempt: Bools | None = None,
-    barred: Bools | None = None,
     phrases_a_word: float = 0.5,
-) -> Iterator[Iterator[int]]:
-    """Each document's candidates, best first, less those that are fragments of better ones.
+) -> Ints:
+    """The `most` best of each document in a ranking, less the fragments of better ones.
 
     A fragment cuts into a better phrase wherever it occurs. A note has so few words that any
     overlap makes a fragment, and it has room for `phrases_a_word`. Of an abbreviation and
     its long form, the better stands for both.
     """
-    ranking = candidates.ranking(scores)
-    if barred is not None:
-        ranking = ranking[~barred[ranking]]
+    exempt = np.zeros(len(candidates), bool) if exempt is None else exempt
+    in_note = candidates.in_note[ranking]
+    rooms = np.maximum(3, np.ceil(candidates.tokens.lengths * phrases_a_word))
+    kept = np.append(
+        _in_notes(candidates, ranking[in_note], most, exempt, rooms),
+        _in_prose(candidates, ranking[~in_note], most, exempt),
+    )
+    return kept[stable_order(candidates.document[kept])]
+
+
+def _in_notes(candidates: Candidates, ranking: Ints, most: int, exempt: Bools, rooms: Ints) -> Ints:
+    """In each round, every note takes the best that it has left."""
+    rounds = [ranking[:0]]
+    covered, spent = np.zeros(len(candidates.tokens), bool), np.zeros(len(candidates) + 1, bool)
+    while len(ranking) and len(rounds) <= most:
+        best = ranking[np.diff(candidates.document[ranking], prepend=-1) != 0]
+        other = candidates.other_form[best]
+        spent[best] = spent[other] = True
+        rows = candidates.occurrences(np.append(best, other[other >= 0]))
+        start, last = candidates.start[rows], candidates.stop[rows] - 1
+        covered[np.minimum(start + np.arange(candidates.longest)[:, None], last)] = True
+
+        ranking = ranking[~spent[ranking]]
+        rows, so_far = candidates.occurrences(ranking), np.cumsum(covered, dtype=np.int32)
+        is_free = np.zeros(len(candidates), bool)
+        untouched = so_far[candidates.start[rows] - 1] == so_far[candidates.stop[rows] - 1]
+        is_free[candidates.owner[rows[untouched]]] = True
+        has_room = rooms[candidates.document[ranking]] > len(rounds)
+        ranking = ranking[is_free[ranking] & has_room | exempt[ranking]]
+        rounds.append(best)
+    return np.concatenate(rounds)
+
+
+def _in_prose(candidates: Candidates, ranking: Ints, most: int, exempt: Bools) -> Ints:
+    """Few of a document's candidates are looked at, and memory views give single items fastest."""
     rows = np.append(candidates.first, len(candidates.start)).data
-    start, stop = candidates.start.data, candidates.stop.data
-    other_form = candidates.other_form.data
-    spent: set[int] = set()
-    # A flag for each token: in a note, that a better phrase covers it; elsewhere, that one ties
-    # it to the token before.
-    taken = bytearray(len(candidates.tokens))
-    is_exempt = bytes(len(candidates)) if exempt is None else exempt.tobytes()
-
-    def unbroken(ranked: Iterable[int], is_note: bool, room: int) -> Iterator[int]:
-        for candidate in ranked:
-            row, last = rows[candidate], rows[candidate + 1]
-            while row < last:
-                if is_note:
-                    if room > 0 and taken.find(1, start[row], stop[row]) < 0:
-                        break
-                elif not (taken[start[row]] or taken[stop[row]]):
-                    break
+    start, stop, other_form = candidates.start.data, candidates.stop.data, candidates.other_form.data
+    is_word = (~candidates.most(candidates.stop - candidates.start > 1)).tobytes()
+    is_exempt, spent = exempt.tobytes(), set[int]()
+    tied = bytearray(len(candidates.tokens))  # to the token before, by a better phrase
+    kept: list[int] = []
+    bounds = np.flatnonzero(np.diff(candidates.document[ranking], prepend=-1, append=-1))
+    for first, last in pairwise(bounds.tolist() if most else ()):
+        enough = len(kept) + most
+        for candidate in ranking.data[first:last]:
+            row, end = rows[candidate], rows[candidate + 1]
+            while row < end and (tied[start[row]] or tied[stop[row]]):
                 row += 1
-            if (row == last and not is_exempt[candidate]) or candidate in spent:
+            if (row == end and not is_exempt[candidate]) or candidate in spent:
                 continue
-            own: Iterable[int] = range(rows[candidate], last)
-            if (other := other_form[candidate]) >= 0:
-                spent.add(other)
-                own = [*own, *range(rows[other], rows[other + 1])]
-            for row in own:
-                first, end = start[row] + (not is_note), stop[row]
-                taken[first:end] = b"\1" * (end - first)
-            room -= 1
-            yield candidate
-            if is_note and not room and exempt is None:
-                return
-
-    lengths = candidates.tokens.lengths
-    rooms = np.maximum(3, np.ceil(lengths * phrases_a_word)).astype(int).tolist()
-    bounds = np.searchsorted(candidates.document[ranking], np.arange(len(lengths) + 1)).tolist()
-    rankings = map(ranking.data.__getitem__, map(slice, bounds, bounds[1:]))
-    return map(unbroken, rankings, (lengths <= NOTE_WORDS).tolist(), rooms)
+            kept.append(candidate)
+            if len(kept) == enough:
+                break
+            spent.add(other := other_form[candidate])
+            for form in (candidate,) if other < 0 else (candidate, other):
+                for row in () if is_word[form] else range(rows[form], rows[form + 1]):
+                    tied[start[row] + 1 : stop[row]] = b"\1" * (stop[row] - start[row] - 1)
+    return np.array(kept, np.int64)

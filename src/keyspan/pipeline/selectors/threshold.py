@@ -1,12 +1,13 @@
 """Present phrases by their probability, selected above a threshold that training set."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
 
-from keyspan.arrays import Bools, Floats, probability
+from keyspan.arrays import Bools, Floats, Ints, probability
 from keyspan.options import PROBABILITY, SWITCH, Option
 from keyspan.phrase_columns import Found
 from keyspan.pipeline.batch import SCORE, Batch
@@ -24,6 +25,7 @@ class Threshold(Selector):
     """A document's best phrase is selected even if it is below the threshold."""
 
     OPTIONS: ClassVar[Mapping[str, Option]] = {"threshold": PROBABILITY, "nested": SWITCH}
+    PHRASES_A_WORD: ClassVar[float] = 0.5
 
     threshold: float = 0.25
     nested: int = 0  # whether a part of a keyphrase is often a keyphrase too
@@ -32,22 +34,30 @@ class Threshold(Selector):
         scores = probability(batch.present_score)
         least = np.minimum(self.threshold, batch.candidates.best_in_document(scores))
         selected = scores >= least
-        ranked = self._ranked(batch, scores, selected)
-        return select(batch, scores, selected, batch.limits.present, ranked)
+        ranking = self._ranking(batch, scores, selected)
+        best = partial(
+            without_fragments,
+            batch.candidates,
+            exempt=selected if self.nested else None,
+            phrases_a_word=self.PHRASES_A_WORD,
+        )
+        return select(batch, scores, selected, batch.limits.present, ranking, best)
 
-    def _ranked(self, batch: Batch, scores: Floats, selected: Bools) -> Iterator[Iterator[int]]:
-        return without_fragments(batch.candidates, scores, selected if self.nested else None)
+    def _ranking(self, batch: Batch, scores: Floats, selected: Bools) -> Ints:
+        return batch.candidates.ranking(scores)
 
 
 @dataclass(frozen=True)
 class NounPhraseThreshold(Threshold):
     """Version 2. A list is not filled up with clauses, verbs or lone modifiers."""
 
+    PHRASES_A_WORD: ClassVar[float] = 0.6
+
     def reads(self) -> Collection[str]:
         return (SCORE, "grammatical")
 
-    def _ranked(self, batch: Batch, scores: Floats, selected: Bools) -> Iterator[Iterator[int]]:
+    def _ranking(self, batch: Batch, scores: Floats, selected: Bools) -> Ints:
         barred = ~selected & (scores < _OVERRULES_THE_TAGGER)
         barred &= batch["grammatical"][: len(scores)] < _GRAMMATICAL
-        exempt = selected if self.nested else None
-        return without_fragments(batch.candidates, scores, exempt, barred, phrases_a_word=0.6)
+        ranking = batch.candidates.ranking(scores)
+        return ranking[~barred[ranking]]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -26,10 +27,11 @@ class Top(Selector):
         scores, most = batch.present_score, batch.limits.present
         shares = scores / np.maximum(batch.candidates.best_in_document(scores), 1e-9)
         exempt = np.full(len(scores), bool(self.fragments))
-        ranked = without_fragments(batch.candidates, shares, exempt)
+        ranking = batch.candidates.ranking(shares)
+        best = partial(without_fragments, batch.candidates, exempt=exempt)
         return [
             [replace(one, selected=rank < _SELECTED) for rank, one in enumerate(found)]
             for found in select(
-                batch, shares, exempt, _SELECTED if most == "auto" else most, ranked
+                batch, shares, exempt, _SELECTED if most == "auto" else most, ranking, best
             )
         ]
