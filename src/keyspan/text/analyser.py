@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain, islice
 
 import numpy as np
 
@@ -67,9 +68,9 @@ class Analyser:
 
     def polynomials(self, phrases: Sequence[str]) -> tuple[Keys, Keys]:
         """Each phrase's key and scale, as a single token of the same stems would have them."""
-        runs = self.runs
-        words = (self.spelling(phrase).split(" ") for phrase in phrases)
-        packed = [b"".join(map(runs.__getitem__, one)) for one in words]
+        words = [self.spelling(phrase).split(" ") for phrase in phrases]
+        described = iter(self.runs.of(list(chain.from_iterable(words))))
+        packed = [b"".join(islice(described, len(one))) for one in words]
         records = np.frombuffer(b"".join(packed), RECORD)
         sizes = np.fromiter(map(len, packed), np.int64, len(packed)) // RECORD.itemsize
         first = np.cumsum(sizes) - sizes

@@ -73,7 +73,7 @@ class RunTable:
         return self._records.take(rows), counts
 
     def _described(self, runs: list[str]) -> tuple[Array, Ints]:
-        packed = list(map(self._runs.__getitem__, runs))
+        packed = self._runs.of(runs)
         sizes = np.fromiter(map(len, packed), np.int64, len(packed)) // RECORD.itemsize
         return np.frombuffer(b"".join(packed), _BYTES), sizes
 

@@ -7,10 +7,11 @@ documents becomes arrays through one dictionary look-up a run.
 import re
 import struct
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from functools import cache, cached_property, lru_cache
 from hashlib import blake2b
+from itertools import filterfalse, repeat
 from typing import ClassVar
 from zlib import crc32
 
@@ -23,6 +24,7 @@ from keyspan.text.language import Kind, Language, get_language
 # A phrase's key is a polynomial in its words' hashes, so "IL-6" and "IL 6" get the same key.
 BASE = 0x9E3779B97F4A7C15
 MODULUS = 1 << 64
+_BLAKE = blake2b(digest_size=8)
 _LONGEST_WORD = 100
 _CACHED_RUNS = 200_000
 _CACHED_WORDS = 30_000
@@ -104,7 +106,12 @@ _TOKEN = rf"""
   | [^ \p{{Zs}}\p{{Cf}}]
 """
 # A word or number among marks is too common to leave to that pattern, which is slow.
-_USUAL_RUN = re.compile(r'[("“]?([^\W_]++|[^\W\d_]++(?:-[^\W\d_]++)++|\d++\.\d++)[)"”%]*+[.,;:?]?')
+_USUAL_RUN = re.compile(
+    r'[("“]?(([A-Za-z]{3,}+)-([A-Za-z]{3,}+)|[^\W_]++|[^\W\d_]++(?:-[^\W\d_]++)++|\d++\.\d++)'
+    r'[)"”%]*+[.,;:?]?'
+)
+_PLAIN_WORD = re.compile(r"\b[A-Za-z][a-z]{0,99}+\b")
+_CLOSING = frozenset(".,;:)")
 _JOINT = re.compile(rf"([{HYPHENS}/])")
 _ELISION = regex.compile(r"(?i)(?:[cdjlmnst]|\w{0,5}qu|\w{0,3}ll|un)['’](?=\w)")
 _SHORT_NUMBER = regex.compile(r"\d{1,4}(?:\.\d{1,2})?")
@@ -130,15 +137,46 @@ class Runs(dict[str, bytes]):
     def __init__(self, language: Language) -> None:
         self.language = language
         self._kinds, self._roles = self.listed_kinds(), self.listed_roles()
+        self.mark = lru_cache(maxsize=1024)(self._mark)
         self._described = lru_cache(maxsize=_CACHED_WORDS)(self._description)
 
+    def of(self, runs: Sequence[str]) -> list[bytes]:
+        """The records of each. New words of plain letters are described together, which is quicker."""
+        pieces = _PLAIN_WORD.findall(" ".join(filterfalse(self.__contains__, runs)))
+        if words := list(filterfalse(self.__contains__, set(pieces)))[:_CACHED_RUNS]:
+            if len(self) + len(words) >= _CACHED_RUNS:
+                self.clear()
+            self.update(zip(words, self._plain_records(words), strict=True))
+        return list(map(self.__getitem__, runs))
+
+    def _plain_records(self, words: list[str]) -> list[bytes]:
+        plain = list(map(str.lower, words))
+        stems, spelled = self.language.stems(plain), list(map(str.encode, plain))
+        records = np.zeros(len(words), RECORD)
+        records["length"], records["scale"] = list(map(len, words)), BASE
+        records["key"] = np.frombuffer(b"".join(map(_digest, stems)), "<u8")
+        records["form"] = list(map(crc32, spelled))
+        records["suffix"] = [crc32(b"-" + one[-3:]) for one in spelled]
+        records["initial"] = [one[0] for one in spelled]
+        records["kind"] = list(bytes(map(self._kinds.get, plain, repeat(0))))
+        records["case"] = list(map(str.__ne__, plain, words))
+        records["role"] = list(bytes(map(self.role, plain, stems)))
+        return records.view((np.void, RECORD.itemsize)).tolist()
+
     def __missing__(self, run: str) -> bytes:
+        last = len(run) - 1
         if run.isalpha():
             records = _pack_place(0, len(run), False) + self._description(run)
+        elif run[last:] in _CLOSING and run[:last].isalpha():
+            records = self[run[:last]] + _pack_place(last, 1, False) + self.mark(run[last])
         elif usual := _USUAL_RUN.fullmatch(run):
             start, end = usual.span(1)
-            if end < len(run):
-                records = self[run[:-1]] + _pack_place(len(run) - 1, 1, False) + self.mark(run[-1])
+            if end <= last:
+                records = self[run[:last]] + _pack_place(last, 1, False) + self.mark(run[last])
+            elif usual[2] and usual[2].lower() not in english.PREFIXES:
+                first, second = self[usual[2]][_PLACE_BYTES:], self[usual[3]][_PLACE_BYTES:]
+                records = self[run[:start]] + _pack_place(start, len(usual[2]), False) + first
+                records += _pack_place(usual.start(3), len(usual[3]), True) + second
             else:
                 records = self[run[:start]] + b"".join(self.word_records(start, run[start:]))
         else:
@@ -157,7 +195,7 @@ class Runs(dict[str, bytes]):
     def place(start: int, text: str, joined: bool = False) -> bytes:
         return _pack_place(start, len(text), joined)
 
-    def mark(self, text: str) -> bytes:
+    def _mark(self, text: str) -> bytes:
         return _mark(self.MARKS.get(text, _PUNCTUATION), text)
 
     def describe(self, word: str) -> bytes:
@@ -209,29 +247,24 @@ class Runs(dict[str, bytes]):
 
     def _records(self, run: str, begin: int = 0, end: int | None = None) -> Iterator[bytes]:
         for match in self._pattern.finditer(run, begin, end):
-            start, text = match.start(), match.group()
-            if match.lastgroup == "word":
+            start, text, group = match.start(), match[0], match.lastgroup
+            if group is None:
+                yield _pack_place(start, len(text), False) + self.mark(text)
+            elif group != "word":
+                kind = Kind.DROPPED if group == "dropped" else Kind.LINE_BREAK
+                yield self.place(start, text) + _mark(kind)
+            elif text.isalnum():
+                yield _pack_place(start, len(text), False) + self.describe(text)
+            else:
                 if self.language.elides and (article := _ELISION.match(text)):
                     yield self.place(start, article[0]) + self.describe(article[0])
                     start, text = start + article.end(), text[article.end() :]
                 yield from self.word_records(start, text)
-            elif match.lastgroup == "dropped":
-                yield self.place(start, text) + _mark(Kind.DROPPED)
-            elif match.lastgroup == "line_break":
-                yield self.place(start, text) + _mark(Kind.LINE_BREAK)
-            else:
-                yield self.place(start, text) + self.mark(text)
 
     def _description(self, word: str) -> bytes:
         if len(word) > _LONGEST_WORD:
             return _mark(Kind.DROPPED)
         plain = fold(word)
-        if plain[1:] == word[1:] and word.isascii() and word.isalpha():  # most words, and simple
-            stem, spelled = self.language.stem(plain), plain.encode()
-            return pack_word(
-                *(hash_of(stem), BASE, crc32(spelled), crc32(b"-" + spelled[-3:]), spelled[0]),
-                *(self._kinds.get(plain, 0), plain != word, self.role(plain, stem), False),
-            )
         if not word.isascii() and UNSPACED.search(word):
             return _mark(Kind.DROPPED, key=hash_of(plain))
         if not any(map(str.isalpha, plain)):
@@ -293,7 +326,13 @@ def polynomial(stems: Iterable[str]) -> tuple[int, int]:
 
 
 def hash_of(stem: str) -> int:
-    return int.from_bytes(blake2b(stem.encode(), digest_size=8).digest(), "little")
+    return int.from_bytes(_digest(stem), "little")
+
+
+def _digest(stem: str) -> bytes:
+    digest = _BLAKE.copy()  # quicker than a new one
+    digest.update(stem.encode())
+    return digest.digest()
 
 
 def _case(word: str) -> Case:

@@ -91,7 +91,7 @@ class TechnicalRuns(Runs):
         )
 
     def role(self, plain: str, stem: str) -> int:
-        role = super().role(plain, stem)
+        role = Runs.role(self, plain, stem)
         if role or self.language.is_english:
             return role or (plain.endswith("ed") and Role.PARTICIPLE)
         return is_conjugated(plain, self.language.code) and Role.VERB
