@@ -41,17 +41,33 @@ def is_among(keys: Array, others: Array) -> Bools:
 
 
 def dense_ranks(values: Array) -> Ints:
-    """For each value, how many distinct ones are lower."""
-    order = np.argsort(values)
+    """For each integer, how many distinct ones are lower."""
+    order = stable_order(values)
     ordered, ranks = values.take(order), np.zeros(len(values), np.int64)
     ranks[order[1:]] = np.cumsum(ordered[1:] != ordered[:-1])
     return ranks
 
 
-def stable_order(numbers: Ints) -> Ints:
-    """A stable `np.argsort` of small whole numbers. Sorting values is several times quicker."""
+def stable_order(numbers: Array) -> Ints:
+    """A stable `np.argsort` of integers, none negative.
+
+    Sorting values is several times quicker, so each one's place is put into its low bits.
+    """
     bits = len(numbers).bit_length()
-    return np.sort(numbers << bits | np.arange(len(numbers))) & ((1 << bits) - 1)
+    free = 64 - int(numbers.max(initial=1)).bit_length()
+    packed = numbers.astype(np.uint64) << np.uint64(free) & np.uint64((1 << 64) - (1 << bits))
+    packed |= np.arange(len(numbers), dtype=np.uint64)
+    packed.sort()
+    order = packed.view(np.int64) & ((1 << bits) - 1)
+    if free < bits and ((ordered := numbers.take(order))[1:] < ordered[:-1]).any():
+        return order[np.argsort(ordered, kind="stable")]  # some differed in the low bits only
+    return order
+
+
+def descending_order(values: Floats) -> Ints:
+    """Stable, with NaN last."""
+    bits = (0.0 - np.where(np.isnan(values), -np.inf, values).astype(float)).view(np.int64)
+    return stable_order((bits ^ (bits >> 63 | -1 << 63)).view(np.uint64))
 
 
 def first_places(wanted: Array, values: Array) -> Ints:

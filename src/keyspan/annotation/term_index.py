@@ -101,7 +101,7 @@ class TermIndex:
         ids.sort(key=lambda id: (terms[id].state != "accepted", -terms[id].score, id))
         firsts = np.cumsum([0, *(len(terms[id].forms) for id in ids)])
         found = self._text.mentions([form for id in ids for form in terms[id].forms])
-        found = found.where(stable_order(found.number.astype(np.int64)))
+        found = found.where(stable_order(found.number))
         bounds = np.searchsorted(found.number, firsts).tolist()
         for at, id in enumerate(ids):
             number, start, stop = (one[bounds[at] : bounds[at + 1]] for one in found)

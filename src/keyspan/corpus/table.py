@@ -51,8 +51,9 @@ class Table:
         if not len(self.keys):
             return np.zeros((self.counts.shape[1], len(keys)), np.float32)
         rows = self._rows(keys)
-        found = self.counts.take(rows, axis=0).T.astype(np.float32, order="C")
-        found *= self.keys.take(rows) == keys
+        is_known = self.keys.take(rows) == keys
+        found = self.counts.take(rows * is_known, axis=0).T.astype(np.float32, order="C")
+        found *= is_known
         return found
 
     def _rows(self, keys: Array) -> Ints:

@@ -92,7 +92,7 @@ def read_fields(fields: list[str], analyser: Analyser) -> tuple[Array, Ints, Int
     """The records of all fields, with each one's field and its offset there."""
     text = f". {' . . '.join(fields)} ." if fields else ""
     # Spaces around line breaks keep the runs short, and so likely to be known already.
-    for line_break in _LINE_BREAKS:
+    for line_break in filter(text.__contains__, _LINE_BREAKS):
         text = text.replace(line_break, f" {line_break} ")
     text = text.replace("\r  \n", "\r\n") if "\r" in text else text
     records, start = _run_table(analyser).read(text)

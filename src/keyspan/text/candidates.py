@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import DTypeLike
 
-from keyspan.arrays import Array, Bools, Floats, Ints, Keys, dense_ranks, is_among, stable_order
+from keyspan.arrays import Array, Bools, Floats, Ints, Keys, dense_ranks, descending_order, is_among, stable_order
 from keyspan.document import Span
 from keyspan.text.language import Kind
 from keyspan.text.tokens import Tokens
@@ -24,7 +24,7 @@ class Candidates:
     def __init__(self, tokens: Tokens, start: Ints, stop: Ints, key: Keys) -> None:
         """From occurrences in order of place."""
         identity = pair_with_document(tokens.document[start], key)
-        order = stable_order(dense_ranks(identity))
+        order = stable_order(identity)
         identity = identity[order]
         is_first = np.ones(len(order), bool)
         is_first[1:] = identity[1:] != identity[:-1]
@@ -75,8 +75,8 @@ class Candidates:
 
     def ranking(self, scores: Floats) -> Ints:
         """Candidates by document and then best first; of equals, the earlier and longer."""
-        lower = dense_ranks(np.where(np.isnan(scores), np.inf, -scores)) + len(self) * self.document
-        return self._by_place.take(stable_order(lower.take(self._by_place)))
+        best_first = self._by_place.take(descending_order(scores.take(self._by_place)))
+        return best_first.take(stable_order(self.document.take(best_first)))
 
     @cached_property
     def _by_place(self) -> Ints:

@@ -18,6 +18,7 @@ _SHORT = 120  # characters, under which a text tells too little
 _FIRST_DOCUMENTS = 200
 _ENGLISH = {"the", "of", "and", "with", "that", "this", "from", "are", "which", "were", "by", "to"}
 _FUNCTION_WORDS = 0.12  # of the words: prose has three times as many
+_PLAINLY_ENGLISH = 4  # times "the" or "and" in a sample, as most English prose has
 _NOT_LATIN = {"ar", "bg", "el", "fa", "he", "hi", "ja", "ru", "uk", "zh"}
 _PROSE = re.compile(r"\s*[A-Z](?:[a-z']+,? ){8}")  # with no English function word, it is foreign
 _ACCENTED = re.compile(r"[À-ÖØ-öø-ɏḀ-ỿ]")
@@ -70,6 +71,8 @@ def with_file_language(items: Iterable[Item]) -> Iterator[Item]:
 def _detected(text: str) -> str | None:
     """None if nothing speaks against English: langid is slow to open, and errs on terse notes."""
     if not _has_other_script(text):
+        if text.count(" the ", -_SAMPLE) + text.count(" and ", -_SAMPLE) >= _PLAINLY_ENGLISH:
+            return "en"
         words = text.lower().split()
         english = sum(map(get_language("en").stop_words.__contains__, words)) / max(len(words), 1)
         if english > 2 * _FUNCTION_WORDS and len(_ENGLISH.intersection(words)) > 1:

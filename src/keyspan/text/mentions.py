@@ -29,7 +29,7 @@ class Mentions(NamedTuple):
         for size in range(sizes.max(initial=0), 0, -1):
             rows = np.flatnonzero(sizes == size)
             if size > 1:
-                rows = rows[stable_order(self.start[rows].astype(np.int64))]
+                rows = rows[stable_order(self.start[rows])]
             while len(rows):  # in a chain of overlaps, each round settles the first that is left
                 start = self.start[rows]
                 is_free = ~(taken[start] | taken[start + size - 1])

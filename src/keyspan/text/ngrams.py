@@ -18,7 +18,10 @@ def ngram_candidates(tokens: Tokens, allowed: Bools | None = None) -> Candidates
 
 def ngrams(tokens: Tokens, allowed: Bools) -> tuple[Ints, Ints, Keys]:
     """The start, stop and key of each n-gram that `allowed` marks, as `phrase_like` does."""
-    start, extra = np.divmod(np.flatnonzero(allowed.T), len(allowed))
+    places = np.flatnonzero(allowed)
+    extra = places // len(tokens)
+    places = np.sort((places - extra * len(tokens)) << 3 | extra)
+    start, extra = places >> 3, places & 7
     keys = ngram_keys(tokens, len(allowed)).take(extra * len(tokens) + start)
     return start, start + extra + 1, keys
 

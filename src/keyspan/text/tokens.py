@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from keyspan.arrays import Array, Bools, Floats, Hashes, Ints, Keys, dense_ranks, sums
+from keyspan.arrays import Array, Bools, Floats, Hashes, Ints, Keys, dense_ranks
 from keyspan.document import Document, Field, Span
 from keyspan.text.language import Kind
 from keyspan.text.words import BASE, Case
@@ -80,15 +80,19 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.kind)
 
-    def per_document(self, values: Array) -> Floats:
-        """The sum of a value over each document's tokens."""
-        return sums(self.document, values, len(self.documents))
+    def per_document(self, flags: Bools) -> Floats:
+        """How many tokens of each document are flagged."""
+        return np.add.reduceat(flags, self._first, dtype=np.int32).astype(float)
 
     def count_before(self, flags: Bools) -> Ints:
         """How many flagged tokens of the same document come before each token."""
         running: Ints = np.cumsum(flags) - flags
-        first = np.searchsorted(self.document, np.arange(len(self.documents)))
-        return running - running[first][self.document]
+        return running - running[self._first][self.document]
+
+    @cached_property
+    def _first(self) -> Ints:
+        """Each document's first token."""
+        return np.searchsorted(self.document, np.arange(len(self.documents)))
 
     def spelling(self, start: int, stop: int) -> str:
         """Tokens `start:stop` as the document spells them, on one line."""

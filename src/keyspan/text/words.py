@@ -110,7 +110,7 @@ _USUAL_RUN = re.compile(
     r'[("“]?(([A-Za-z]{3,}+)-([A-Za-z]{3,}+)|[^\W_]++|[^\W\d_]++(?:-[^\W\d_]++)++|\d++\.\d++)'
     r'[)"”%]*+[.,;:?]?'
 )
-_PLAIN_WORD = re.compile(r"\b[A-Za-z][a-z]{0,99}+\b")
+_APART = bytes.maketrans(b'-.,;:/()[]"', b" " * 11)
 _CLOSING = frozenset(".,;:)")
 _JOINT = re.compile(rf"([{HYPHENS}/])")
 _ELISION = regex.compile(r"(?i)(?:[cdjlmnst]|\w{0,5}qu|\w{0,3}ll|un)['’](?=\w)")
@@ -142,8 +142,9 @@ class Runs(dict[str, bytes]):
 
     def of(self, runs: Sequence[str]) -> list[bytes]:
         """The records of each. New words of plain letters are described together, which is quicker."""
-        pieces = _PLAIN_WORD.findall(" ".join(filterfalse(self.__contains__, runs)))
-        if words := list(filterfalse(self.__contains__, set(pieces)))[:_CACHED_RUNS]:
+        pieces = set(" ".join(runs).encode("ascii", "replace").translate(_APART).decode().split())
+        new = filter(str.isalpha, filterfalse(self.__contains__, pieces))
+        if words := [one for one in new if len(one) <= _LONGEST_WORD and not _is_plural_acronym(one)][:_CACHED_RUNS]:
             if len(self) + len(words) >= _CACHED_RUNS:
                 self.clear()
             self.update(zip(words, self._plain_records(words), strict=True))
@@ -159,7 +160,7 @@ class Runs(dict[str, bytes]):
         records["suffix"] = [crc32(b"-" + one[-3:]) for one in spelled]
         records["initial"] = [one[0] for one in spelled]
         records["kind"] = list(bytes(map(self._kinds.get, plain, repeat(0))))
-        records["case"] = list(map(str.__ne__, plain, words))
+        records["case"] = list(bytes(map(_case, words)))
         records["role"] = list(bytes(map(self.role, plain, stems)))
         return records.view((np.void, RECORD.itemsize)).tolist()
 
@@ -246,7 +247,7 @@ class Runs(dict[str, bytes]):
         }
 
     def _records(self, run: str, begin: int = 0, end: int | None = None) -> Iterator[bytes]:
-        for match in self._pattern.finditer(run, begin, end):
+        for match in self._pattern.finditer(run, begin, end, concurrent=False):
             start, text, group = match.start(), match[0], match.lastgroup
             if group is None:
                 yield _pack_place(start, len(text), False) + self.mark(text)
@@ -275,7 +276,7 @@ class Runs(dict[str, bytes]):
             kind = self._kinds.get(plain, Kind.PREPOSITION)
         else:
             kind = self._kinds.get(plain, Kind.WORD)
-        plural_acronym = len(word) > 2 and word[-1] == "s" and word[-3:-1].isupper()
+        plural_acronym = _is_plural_acronym(word)
         singular = plain[:-1].removesuffix("'") if plural_acronym else plain
         stems = list(map(self.language.stem, self.pieces(singular)))
         return pack_word(
@@ -333,6 +334,10 @@ def _digest(stem: str) -> bytes:
     digest = _BLAKE.copy()  # quicker than a new one
     digest.update(stem.encode())
     return digest.digest()
+
+
+def _is_plural_acronym(word: str) -> bool:
+    return word[-1] == "s" and len(word) > 2 and word[-3:-1].isupper()
 
 
 def _case(word: str) -> Case:

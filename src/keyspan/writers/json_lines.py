@@ -2,12 +2,12 @@
 
 import json
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from functools import lru_cache
 from itertools import repeat
 from json.encoder import encode_basestring as quoted
-from typing import TextIO
+from typing import Any, TextIO
 
 import numpy as np
 
@@ -22,7 +22,7 @@ _FIELDS = np.array([f'{{"field": "{one}", "start": ' for one in ("title", "text"
 _SELECTED = np.array(
     [f', "present": true, "selected": {one}, "spans": [' for one in ("false", "true")], object
 )
-_format = lru_cache(maxsize=1 << 15)(str.format)  # numbers repeat, and are slow to write
+_score = lru_cache(maxsize=1 << 14)(', "score": {}'.format)  # they repeat, and are slow to write
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
@@ -46,21 +46,20 @@ def as_lines(documents: Sequence[Document], found: PhraseColumns, layout: Layout
 
 def _rows(found: PhraseColumns) -> list[str]:
     """A table of pieces has a line for each span, and a phrase's first also opens the phrase."""
-    pieces, first = np.empty((len(found.start), 7), object), found.bounds[:-1]
-    pieces[:, :3], pieces[:, 6] = "", "}, "
+    pieces, first = np.empty((len(found.start), 8), object), found.bounds[:-1]
+    pieces[:, :3], pieces[:, 5], pieces[:, 7] = "", ', "end": ', "}, "
     pieces[first, 0] = np.array(list(map(quoted, found.phrase)), object)
-    pieces[first, 1] = _formatted(', "score": {}', found.score)
+    pieces[first, 1] = _formatted(_score, found.score)
     pieces[first, 2] = _SELECTED[found.selected.astype(int)]
     pieces[:, 3] = _FIELDS[found.in_text.astype(int)]
-    pieces[:, 4] = _formatted('{}, "end": ', found.start)
-    pieces[:, 5] = _formatted("{}", found.end)
-    pieces[found.bounds[1:] - 1, 6] = '}]}\n{"phrase": '
+    pieces[:, 4:7:2] = _formatted(repr, np.transpose([found.start, found.end]))
+    pieces[found.bounds[1:] - 1, 7] = '}]}\n{"phrase": '
     return ('{"phrase": ' + "".join(pieces.ravel().tolist())).split("\n")
 
 
-def _formatted(template: str, numbers: Array) -> Array:
+def _formatted(show: Callable[[Any], str], numbers: Array) -> Array:
     distinct, which = np.unique(numbers, return_inverse=True)
-    return np.array(list(map(_format, repeat(template), distinct.tolist())), object)[which]
+    return np.array(list(map(show, distinct.tolist())), object)[which]
 
 
 def _line(document: Document, keyphrases: Iterable[str], layout: Layout) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from keyspan.arrays import Array, Arrays, Floats, Ints, Keys, dense_ranks, stable_order
+from keyspan.arrays import Array, Arrays, Floats, Ints, Keys, descending_order, stable_order
 from keyspan.text.candidates import pair_with_document
 from keyspan.text.language import Kind
 from keyspan.text.tokens import Tokens, after
@@ -26,7 +26,8 @@ def largest(cells: csr_array, most: int, share: float = 0.0) -> csr_array:
     tops = np.repeat(np.maximum.reduceat(cells.data, firsts), np.diff(firsts, append=len(row)))
     kept = np.flatnonzero(cells.data > share * tops)
     kept = kept[stable_order(row[kept] * cells.shape[1] + cells.indices[kept])]  # for equal cells
-    kept = kept[stable_order(dense_ranks(-cells.data[kept]) + len(kept) * row[kept])]
+    kept = kept[descending_order(cells.data[kept])]
+    kept = kept[stable_order(row[kept])]
     kept = kept[np.arange(len(kept)) - np.searchsorted(row[kept], row[kept]) < most]
     return matrix(cells.data[kept], row[kept], cells.indices[kept], cells.shape)
 

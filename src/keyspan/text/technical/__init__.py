@@ -1,5 +1,6 @@
 """The analyser that reads markup, formulas, species and abbreviations."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -12,11 +13,13 @@ from keyspan.text.analyser import Analyser, fields_of, read_fields, read_numbers
 from keyspan.text.language import SEGMENTED, get_language
 from keyspan.text.technical.abbreviations import find_abbreviations
 from keyspan.text.technical.context import initial_stops, read_terms
-from keyspan.text.technical.markup import as_given, plain_text, without_markup
+from keyspan.text.technical.markup import as_given, marked_up_among, plain_text
 from keyspan.text.technical.phrases import term_like
 from keyspan.text.technical.words import TechnicalRuns
 from keyspan.text.tokens import Tokens, before
 from keyspan.text.words import Runs
+
+_PLAIN_WORDS = re.compile(r"[A-Za-z0-9]++(?:[ -][A-Za-z0-9]++)++")
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class TechnicalAnalyser(Analyser):
 
     def tokens(self, documents: Sequence[Document]) -> Tokens:
         given = fields_of(documents)
-        marked_up = {at: plain for at, one in enumerate(given) if (plain := without_markup(one))}
+        marked_up = marked_up_among(given)
         for at, plain in marked_up.items():
             given[at] = plain.text
         records, field, start = read_fields(given, self)
@@ -48,7 +51,8 @@ class TechnicalAnalyser(Analyser):
         return term_like(tokens)
 
     def spelling(self, text: str) -> str:
-        return text if text.isalnum() else " ".join(plain_text(text).split())
+        is_plain = text.isalnum() or _PLAIN_WORDS.fullmatch(text)
+        return text if is_plain else " ".join(plain_text(text).split())
 
 
 @cache

@@ -7,7 +7,7 @@ read as it is there, broken markup stays text, and the time is linear.
 import html
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from html.entities import html5
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from keyspan.arrays import Ints, is_among
+from keyspan.arrays import Ints
 
 GAP = "\ufffc"  # stands for a formula or a citation, and so ends a phrase
 INNER_SPACE = "\u202f"  # keeps "poly(lactic acid)" in one token
@@ -66,7 +66,6 @@ _KINDS = (
 )
 _SIGNS = ("<", "&", "\\", "$", "~", "{", "}", "--", "oly(")
 _ANY_SIGN = re.compile("|".join(map(re.escape, _SIGNS)))
-_SHORT = 100  # characters, in which one pattern is quicker than a search for each sign
 _INLINE_TAG = regex.compile(
     r"[abiu]|bold|em|ext-link|font|inf|inline-formula|it|italic|mark|math|m[ino]|monospace|mrow"
     r"|m?su[bp]|msubsup|mtext|(?:named|styled)-content|roman|scp?|semantics|small|span|strong"
@@ -101,7 +100,7 @@ def as_given(marked_up: Mapping[int, Plain], field: Ints, start: Ints, end: Ints
     pieces += [(at, *one) for at, plain in marked_up.items() for one in plain.pieces]
     number, *places = np.array(sorted(pieces)).T
     first, last, given_first, given_last = places + (number << 32)
-    own = np.flatnonzero(is_among(field, number) & (start >= 0))
+    own = np.flatnonzero(np.isin(field, number, kind="table") & (start >= 0))
     base = field[own] << 32
 
     offsets = start[own] + base
@@ -113,12 +112,21 @@ def as_given(marked_up: Mapping[int, Plain], field: Ints, start: Ints, end: Ints
     end[own] = given_last[piece] + np.maximum(offsets - last[piece], 0) - base
 
 
+def marked_up_among(texts: Sequence[str]) -> dict[int, Plain]:
+    """Those that have markup, by their numbers."""
+    ends = np.cumsum(np.fromiter(map(len, texts), int, len(texts)) + 1)
+    signs = np.fromiter(_places(" ".join(texts), _SIGNS), int)
+    suspect = np.unique(np.searchsorted(ends, signs, "right")).tolist()
+    return {at: plain for at in suspect if (plain := without_markup(texts[at]))}
+
+
 def without_markup(text: str) -> Plain | None:
     """None if the text has no markup."""
-    if not (_ANY_SIGN.search(text) if len(text) < _SHORT else any(map(text.__contains__, _SIGNS))):
+    if not _ANY_SIGN.search(text):
         return None
     parts, places, done, length = [], [], 0, 0
-    for sign in sorted(_signs(text)):
+    starts = _places(text, (*_SIGNS, "^", "_"))
+    for sign in sorted(at - text.startswith("oly(", at) for at in starts):
         match = _markup().match(text, sign) if sign >= done else None
         if match and (shown := _shown(match)) != match[0]:
             start = length + match.start() - done
@@ -133,12 +141,11 @@ def plain_text(text: str) -> str:
     return plain.text if plain else text
 
 
-def _signs(text: str) -> Iterator[int]:
-    """Where markup may begin."""
-    for sign in (*_SIGNS, "^", "_"):
+def _places(text: str, signs: Sequence[str]) -> Iterator[int]:
+    for sign in signs:
         at = text.find(sign)
         while at >= 0:
-            yield at - (sign == "oly(")
+            yield at
             at = text.find(sign, at + len(sign))
 
 
