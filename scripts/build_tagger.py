@@ -86,6 +86,7 @@ class Network(nn.Module):
         arrays = {
             name: whole(one.weight, SCALE) for name, one in zip(names, self.tables, strict=True)
         }
+        arrays["words"] = arrays["words"].clip(-128, 127).astype(np.int8)
         for name in ("first", "second", "last"):
             layer = getattr(self, name)
             arrays[name] = whole(layer.weight.permute(2, 1, 0).squeeze(0), 2 * SCALE)
@@ -180,7 +181,7 @@ def main(work: Path) -> None:
     examples = [(rows, tags), fragments(rows, tags, rows[:, 0]), *[note_examples] * NOTE_COPIES]
     rows, tags = (np.concatenate(one, axis=-1) for one in zip(*examples, strict=True))
     network = trained(torch.from_numpy(rows), torch.from_numpy(tags), len(forms))
-    np.savez_compressed(Path(tagger.__file__).with_suffix(".npz"), forms=forms, **network.arrays())
+    np.savez(Path(tagger.__file__).with_suffix(".npz"), forms=forms, **network.arrays())
 
     valid = list(map(sentence_case, islice(keyspan.read(DATA / "fields/valid.jsonl.gz"), 200)))
     tokenised = list(map(ANALYSER.tokens, batches(valid)))

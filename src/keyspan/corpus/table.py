@@ -52,9 +52,12 @@ class Table:
             return np.zeros((self.counts.shape[1], len(keys)), np.float32)
         rows = self._rows(keys)
         is_known = self.keys.take(rows) == keys
-        found = self.counts.take(rows * is_known, axis=0).T.astype(np.float32, order="C")
+        found = self._counts_in(rows * is_known)  # an unknown key reads a row that is at hand
         found *= is_known
         return found
+
+    def _counts_in(self, rows: Ints) -> Floats:
+        return self.counts.take(rows, axis=0).T.astype(np.float32, order="C")
 
     def _rows(self, keys: Array) -> Ints:
         """Where each key is, if anywhere. Hashes spread evenly, so few steps find most."""
@@ -80,15 +83,15 @@ class Table:
         firsts[self.keys[::-1] >> shift] = np.arange(len(self.keys) - 1, -1, -1, dtype=np.int32)
         return shift, firsts
 
-    def without(self, part: Self) -> Self:
-        return type(self)(self.keys, self.counts - part[self.keys].T.astype(np.int32))
+    def without(self, part: "Table") -> "Table":
+        return Table(self.keys, self.counts - part[self.keys].T.astype(np.int32))
 
-    def pruned(self, least: int) -> Self:
+    def pruned(self, least: int) -> "Table":
         """Forget what was seen fewer than `least` times."""
         return self.where(self.counts[:, 0] >= least)
 
-    def where(self, kept: Bools) -> Self:
-        return type(self)(self.keys[kept], self.counts[kept])
+    def where(self, kept: Bools) -> "Table":
+        return Table(self.keys[kept], self.counts[kept])
 
     def to_arrays(self) -> dict[str, Array]:
         # Gaps between keys byte by byte, and counts column by column, compress far better.
@@ -101,13 +104,47 @@ class Table:
             "large": self.counts[is_large.T],
         }
 
-    @classmethod
-    def from_arrays(cls, arrays: Arrays) -> Self:
+    @staticmethod
+    def from_arrays(arrays: Arrays) -> "Table":
         if "gaps" in arrays:  # as format 1 has them
-            gaps, counts = arrays["gaps"], np.ascontiguousarray(arrays["counts"].T)
-        else:
-            gaps = np.stack(list(arrays["gap_bytes"]), axis=1).view("<u4").ravel()
-            small = np.stack(list(arrays["small"]), axis=1)
-            counts = small.astype(np.int32)
-            counts[small == _LARGE] = arrays["large"]
-        return cls(np.cumsum(gaps, dtype=np.uint32), counts)
+            keys = np.cumsum(arrays["gaps"], dtype=np.uint32)
+            return Table(keys, np.ascontiguousarray(arrays["counts"].T))
+        return _StoredTable(arrays["gap_bytes"], arrays["small"], arrays["large"])
+
+
+class _StoredTable(Table):
+    """It keeps a byte for each count, so it opens sooner and stays in the processor's cache."""
+
+    def __init__(self, gap_bytes: Array, small: Array, large: Ints) -> None:
+        self._gap_bytes, self._small, self._large = gap_bytes, small, large
+
+    @cached_property
+    def keys(self) -> Array:
+        gaps = np.stack(list(self._gap_bytes), axis=1).view("<u4").ravel()
+        return np.cumsum(gaps, out=gaps)
+
+    @cached_property
+    def counts(self) -> Ints:
+        counts = np.stack(list(self._small), axis=1).astype(np.int32)
+        counts[counts == _LARGE] = self._large
+        return counts
+
+    def _counts_in(self, rows: Ints) -> Floats:
+        packed, large = self._packed
+        own = packed.take(rows, axis=0)
+        found = own[:, : len(self._small)].T.astype(np.float32, order="C")
+        at = np.flatnonzero(own[:, 0] == _LARGE)
+        found[:, at] = large.take(own.view("<u4")[at, 0] >> 8, axis=0).T
+        return found
+
+    @cached_property
+    def _packed(self) -> tuple[Array, Floats]:
+        """A row with a large count has that mark in its first byte, and its number in the next."""
+        columns, rows = self._small.shape
+        packed = np.zeros((rows, columns + -columns % 4), np.uint8)
+        np.stack(list(self._small), axis=1, out=packed[:, :columns])
+        marked = np.flatnonzero(self._small.max(axis=0) == _LARGE)
+        large = packed[marked, :columns].astype(np.float32)
+        large[large == _LARGE] = self._large
+        packed.view("<u4")[marked, 0] = np.arange(len(marked)) << 8 | _LARGE
+        return packed, large

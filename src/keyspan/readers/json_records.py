@@ -10,6 +10,7 @@ from keyspan.readers.columns import Record
 from keyspan.readers.records import Placed
 from keyspan.readers.source import File, Reading
 
+_decode = json.JSONDecoder().decode
 _REMEDY = 'Write each record as one object, such as {"text": "..."}.'
 
 
@@ -66,7 +67,7 @@ def _whole(file: File) -> Iterator[Placed]:
 
 def _parse(text: str) -> object:
     try:
-        return json.loads(text)
+        return _decode(text)
     except json.JSONDecodeError as error:
         problem = f"broken JSON at column {error.colno} ({error.msg.removesuffix(' at')})"
         raise InputError(f"{problem}. {_REMEDY}") from error

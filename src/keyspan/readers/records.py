@@ -15,6 +15,7 @@ from keyspan.readers.options import Fields
 from keyspan.readers.source import File, Reading, check_length
 
 SAMPLE_ROWS = 200
+_Mutable = mutable(Document)
 
 # A record, or why it could not be parsed, with its place in the file, such as "line 7".
 Placed = tuple[str, Record | InputError]
@@ -130,17 +131,19 @@ def _document(record: Record, layout: _Layout, commas: bool, row_id: str) -> Doc
     text, title, name, keyphrases, doi, subjects = layout
     labels = None if keyphrases is None else record[keyphrases]
     given = None if subjects is None else record[subjects]
-    if labels is None and isinstance(given, list) and all(isinstance(one, dict) for one in given):
+    if given and labels is None and isinstance(given, list) and all(isinstance(one, dict) for one in given):
         labels = [one["label"] for one in given if one.get("label")] or None  # as Annif lists them
-    document = mutable(Document)(
-        "\n\n".join([part for one in text if (part := as_text(record[one], one))]),
+    texts = [as_text(record[one], one) for one in text]
+    document = _Mutable(
+        texts[0] if len(texts) == 1 else "\n\n".join(filter(None, texts)),
         (name is not None and as_text(record[name], name).strip()) or row_id,
         "" if title is None else as_text(record[title], title),
-        None if is_missing(labels) else split_keyphrases(labels, commas),
-        _alternatives(record.get("stemmed_alternatives")),
+        None if labels is None or is_missing(labels) else split_keyphrases(labels, commas),
+        _alternatives(record["stemmed_alternatives"]) if "stemmed_alternatives" in record else None,
         "" if doi is None else as_text(record[doi], doi).strip(),
-        fields=record,
-        subjects=None if given is None else subjects_of(given),
+        (),
+        record,
+        None if given is None else subjects_of(given),
     )
     document.__class__ = Document
     return document

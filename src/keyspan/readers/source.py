@@ -6,7 +6,7 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, cast
 
@@ -93,7 +93,7 @@ class File:
         """The lines with their own endings. Files that were joined keep their marks inside."""
         blank = 0
         with self._decoded() as stream:
-            for number, line in enumerate(iter(lambda: stream.readline(MOST_AT_ONCE), ""), 1):
+            for number, line in enumerate(iter(partial(stream.readline, MOST_AT_ONCE), ""), 1):
                 blank = blank + 1 if line.isspace() else 0
                 if len(line) == MOST_AT_ONCE:
                     raise self.error(too_long("the line", MOST_AT_ONCE), f"line {number}")

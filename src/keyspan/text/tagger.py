@@ -53,7 +53,8 @@ def tag_probabilities(tokens: Tokens) -> Floats:
     weights = _weights()
     example, number = tokens.types
     word, suffix, shape = inputs(tokens, weights.forms, example)
-    embedded = weights.words.take(word, 0) + weights.suffixes.take(suffix, 0)
+    embedded = weights.words.take(word, 0).astype(np.int16)
+    embedded += weights.suffixes.take(suffix, 0)
     embedded += weights.shapes.take(shape, 0)
     # What each type of token adds to the first layer, from each of a window's three places.
     left, own, right = embedded.astype(np.float32) @ weights.first

@@ -2,16 +2,16 @@
 
 import json
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
-from functools import lru_cache
+from functools import cache
 from itertools import repeat
 from json.encoder import encode_basestring as quoted
-from typing import Any, TextIO
+from typing import TextIO
 
 import numpy as np
 
-from keyspan.arrays import Array
+from keyspan.arrays import Array, Ints
 from keyspan.document import Document, Keyphrase, Span
 from keyspan.phrase_columns import PhraseColumns
 from keyspan.writers import Layout
@@ -22,7 +22,7 @@ _FIELDS = np.array([f'{{"field": "{one}", "start": ' for one in ("title", "text"
 _SELECTED = np.array(
     [f', "present": true, "selected": {one}, "spans": [' for one in ("false", "true")], object
 )
-_score = lru_cache(maxsize=1 << 14)(', "score": {}'.format)  # they repeat, and are slow to write
+_STEPS = 10_000  # from a score of 0 to one of 1
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
@@ -49,17 +49,22 @@ def _rows(found: PhraseColumns) -> list[str]:
     pieces, first = np.empty((len(found.start), 8), object), found.bounds[:-1]
     pieces[:, :3], pieces[:, 5], pieces[:, 7] = "", ', "end": ', "}, "
     pieces[first, 0] = np.array(list(map(quoted, found.phrase)), object)
-    pieces[first, 1] = _formatted(_score, found.score)
+    pieces[first, 1] = _scores()[np.rint(found.score * _STEPS).astype(int)]
     pieces[first, 2] = _SELECTED[found.selected.astype(int)]
     pieces[:, 3] = _FIELDS[found.in_text.astype(int)]
-    pieces[:, 4:7:2] = _formatted(repr, np.transpose([found.start, found.end]))
+    pieces[:, 4:7:2] = _numerals(np.transpose([found.start, found.end]))
     pieces[found.bounds[1:] - 1, 7] = '}]}\n{"phrase": '
     return ('{"phrase": ' + "".join(pieces.ravel().tolist())).split("\n")
 
 
-def _formatted(show: Callable[[Any], str], numbers: Array) -> Array:
+@cache
+def _scores() -> Array:
+    return np.array([f', "score": {step / _STEPS}' for step in range(_STEPS + 1)], object)
+
+
+def _numerals(numbers: Ints) -> Array:
     distinct, which = np.unique(numbers, return_inverse=True)
-    return np.array(list(map(show, distinct.tolist())), object)[which]
+    return np.array(list(map(repr, distinct.tolist())), object)[which]
 
 
 def _line(document: Document, keyphrases: Iterable[str], layout: Layout) -> str:

@@ -116,7 +116,7 @@ def marked_up_among(texts: Sequence[str]) -> dict[int, Plain]:
     """Those that have markup, by their numbers."""
     ends = np.cumsum(np.fromiter(map(len, texts), int, len(texts)) + 1)
     signs = np.fromiter(_places(" ".join(texts), _SIGNS), int)
-    suspect = np.unique(np.searchsorted(ends, signs, "right")).tolist()
+    suspect = sorted(set(np.searchsorted(ends, signs, "right").tolist()))
     return {at: plain for at in suspect if (plain := without_markup(texts[at]))}
 
 
