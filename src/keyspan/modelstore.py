@@ -20,6 +20,7 @@ FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 BUNDLED = ("author", "accurate", "indexer", "notes")
 _ARRAY_FILES = "arrays-*.npz"
+_SMALL = 7_950_000  # bytes, which are not worth the time to unpack them at each start
 _STAGED = ".keyspan-next"
 _UNREADABLE = (ValueError, KeyError, TypeError, AttributeError)
 
@@ -74,7 +75,8 @@ def save(folder: Path, manifest: Mapping[str, Any], arrays: Arrays, attached: At
     """The new model is staged whole. One rename then makes it count, and its files move up."""
     check_destination(folder)
     packed = io.BytesIO()
-    np.savez_compressed(packed, allow_pickle=False, **arrays)
+    is_small = not attached.names and sum(one.nbytes for one in arrays.values()) < _SMALL
+    (np.savez if is_small else np.savez_compressed)(packed, allow_pickle=False, **arrays)
     checksum = hashlib.sha256(packed.getbuffer()).hexdigest()
     entries = {"format_version": FORMAT_VERSION, **manifest, "sha256": checksum}
     if attached.names:

@@ -96,10 +96,11 @@ class Table:
     def to_arrays(self) -> dict[str, Array]:
         # Gaps between keys byte by byte, and counts column by column, compress far better.
         gaps = np.diff(self.keys, prepend=np.uint32(0)).astype("<u4")
+        gap_bytes = gaps.view(np.uint8).reshape(-1, 4).T[: 3 + (gaps >> 24).any()]
         counts = self.counts.T
         is_large = (counts < 0) | (counts >= _LARGE)
         return {
-            "gap_bytes": np.ascontiguousarray(gaps.view(np.uint8).reshape(-1, 4).T),
+            "gap_bytes": np.ascontiguousarray(gap_bytes),
             "small": np.ascontiguousarray(np.where(is_large, _LARGE, counts), np.uint8),
             "large": self.counts[is_large.T],
         }
@@ -120,7 +121,7 @@ class _StoredTable(Table):
 
     @cached_property
     def keys(self) -> Array:
-        gaps = np.stack(list(self._gap_bytes), axis=1).view("<u4").ravel()
+        gaps = _in_words(self._gap_bytes).view("<u4").ravel()
         return np.cumsum(gaps, out=gaps)
 
     @cached_property
@@ -140,11 +141,16 @@ class _StoredTable(Table):
     @cached_property
     def _packed(self) -> tuple[Array, Floats]:
         """A row with a large count has that mark in its first byte, and its number in the next."""
-        columns, rows = self._small.shape
-        packed = np.zeros((rows, columns + -columns % 4), np.uint8)
-        np.stack(list(self._small), axis=1, out=packed[:, :columns])
+        packed, columns = _in_words(self._small), len(self._small)
         marked = np.flatnonzero(self._small.max(axis=0) == _LARGE)
         large = packed[marked, :columns].astype(np.float32)
         large[large == _LARGE] = self._large
         packed.view("<u4")[marked, 0] = np.arange(len(marked)) << 8 | _LARGE
         return packed, large
+
+
+def _in_words(columns: Array) -> Array:
+    """Columns of bytes as rows, filled up to whole 32-bit words."""
+    rows = np.zeros((columns.shape[1], len(columns) + -len(columns) % 4), np.uint8)
+    np.stack(list(columns), axis=1, out=rows[:, : len(columns)])
+    return rows

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, islice
+from operator import attrgetter
 
 import numpy as np
 
@@ -85,12 +86,14 @@ class Analyser:
 
 
 def fields_of(documents: Sequence[Document]) -> list[str]:
-    return [part for document in documents for part in (document.title, document.text)]
+    return list(chain.from_iterable(map(attrgetter("title", "text"), documents)))
 
 
 def read_fields(fields: list[str], analyser: Analyser) -> tuple[Array, Ints, Ints]:
     """The records of all fields, with each one's field and its offset there."""
-    text = f". {' . . '.join(fields)} ." if fields else ""
+    lengths = np.fromiter(map(len, fields), np.int64, len(fields))
+    numbers = np.flatnonzero(lengths | np.arange(len(fields)) & 1)  # all but the empty titles
+    text = f". {' . . '.join(map(fields.__getitem__, numbers.tolist()))} ." if fields else ""
     # Spaces around line breaks keep the runs short, and so likely to be known already.
     for line_break in filter(text.__contains__, _LINE_BREAKS):
         text = text.replace(line_break, f" {line_break} ")
@@ -99,9 +102,9 @@ def read_fields(fields: list[str], analyser: Analyser) -> tuple[Array, Ints, Int
     is_break = records["kind"] == Kind.LINE_BREAK
     if has_breaks := is_break.any():
         start -= 2 * np.cumsum(is_break) - is_break
-    field_starts = np.cumsum([0, *(len(field) + len(" . . ") for field in fields)])
-    field = np.repeat(np.arange(len(fields)), np.diff(np.searchsorted(start, field_starts)))
-    start = start - field_starts[field] - len(". ")
+    field_starts = np.append(0, np.cumsum(lengths[numbers] + len(" . . ")))
+    sizes = np.diff(np.searchsorted(start, field_starts))
+    field, start = numbers.repeat(sizes), start - (field_starts[:-1] + len(". ")).repeat(sizes)
     if not has_breaks:
         return records, field, start
     kept = np.flatnonzero(~_wraps(records, field, start))

@@ -10,6 +10,7 @@ from keyspan.errors import OptionError
 from keyspan.text import english
 
 STEMMER_VERSION: str = Stemmer.version()
+_STEMMED = Stemmer.algorithms()
 
 
 def _named(text: str) -> dict[str, str]:
@@ -86,7 +87,7 @@ class Language:
             else frozenset(word for word in self.stop_words if word in _ROMANCE_LINKS)
         )
         name = ALL_NAMES[code]
-        self._stemmer = Stemmer.Stemmer(name, 0) if name in Stemmer.algorithms() else None
+        self._stemmer = Stemmer.Stemmer(name, 0) if name in _STEMMED else None
         self._lock = threading.Lock()  # a Snowball stemmer keeps state while it works
 
     def stem(self, word: str) -> str:

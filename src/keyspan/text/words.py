@@ -114,7 +114,7 @@ _APART = bytes.maketrans(b'-.,;:/()[]"', b" " * 11)
 _CLOSING = frozenset(".,;:)")
 _JOINT = re.compile(rf"([{HYPHENS}/])")
 _ELISION = regex.compile(r"(?i)(?:[cdjlmnst]|\w{0,5}qu|\w{0,3}ll|un)['’](?=\w)")
-_SHORT_NUMBER = regex.compile(r"\d{1,4}(?:\.\d{1,2})?")
+_SHORT_NUMBER = re.compile(r"\d{1,4}(?:\.\d{1,2})?")
 CJK = r"\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ\u3099\u309a"
 UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 _MARKS = {

@@ -19,7 +19,7 @@ _ALL_LEAVES = 0xFFFFFFFF
 # Sizes that keep the work in the processor's cache.
 _EXAMPLES_AT_ONCE = 24576
 _TREES_AT_ONCE = 40
-_FEW_WORDS = 4  # of 64 examples each: with so few, the calls cost more than the work
+_FEW_WORDS = 12  # of 64 examples each: with so few, the calls cost more than the work
 
 
 @dataclass(frozen=True)

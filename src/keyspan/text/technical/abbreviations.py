@@ -21,6 +21,9 @@ def find_abbreviations(tokens: Tokens) -> list[Abbreviation]:
     kind = tokens.kind
     opening = np.flatnonzero(kind == Kind.OPENING)
     opening = opening[(kind[opening - 1] == Kind.WORD) & (kind[opening + 1] == Kind.WORD)]
+    near = opening + np.arange(-1, _MOST_SHORT_TOKENS + 1)[:, None]
+    has_capital = tokens.case.take(near, mode="clip").any(axis=0)
+    opening = opening[has_capital | ~tokens.cased[tokens.document[opening]]]
     if not len(opening):
         return []
     reader = _Reader(tokens)
