@@ -36,7 +36,7 @@ def find_spellings(documents: Sequence[Document], grouping: Grouping, keys: Keys
     is_term = is_among(term, keys)
     once = np.unique(pair_with_document(candidates.document, term)[is_term], return_index=True)[1]
     counts = Table.count(term[is_term][once], [np.ones(len(once))])
-    wanted = is_term[candidates.owner]
+    wanted = candidates.occurrences(np.flatnonzero(is_term))
     start, stop, owner = candidates.start[wanted], candidates.stop[wanted], candidates.owner[wanted]
     hashes = np.zeros(len(start), np.uint64)
     for n in range(candidates.longest):

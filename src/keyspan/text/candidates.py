@@ -3,7 +3,6 @@
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from keyspan.arrays import Array, Bools, Floats, Ints, Keys, dense_ranks, descending_order, is_among, stable_order
 from keyspan.document import Span
@@ -15,10 +14,11 @@ _DOCUMENT_BITS = 16
 
 
 class Candidates:
-    """Candidates in order of document, each with its occurrences in order of place.
+    """Candidates in order of document, with their occurrences.
 
-    `start`, `stop` and `owner` have the shape (occurrences,): the tokens are `start:stop`.
-    `document`, `key`, `count` and `first` (its first occurrence) have the shape (candidates,).
+    `start`, `stop` and `owner` have the shape (occurrences,): the tokens are `start:stop`. Most
+    candidates occur once, so the `first` occurrence of each comes before all the later ones.
+    `document`, `key` and `count` have the shape (candidates,).
     """
 
     def __init__(self, tokens: Tokens, start: Ints, stop: Ints, key: Keys) -> None:
@@ -28,44 +28,49 @@ class Candidates:
         identity = identity[order]
         is_first = np.ones(len(order), bool)
         is_first[1:] = identity[1:] != identity[:-1]
+        first, later = np.flatnonzero(is_first), np.flatnonzero(~is_first)
+        order = order[np.append(first, later)]
 
         self.tokens = tokens
         self.start: Ints = start[order]
         self.stop: Ints = stop[order]
-        self.owner: Ints = np.cumsum(is_first) - 1
-        self.first: Ints = np.flatnonzero(is_first)
-        self.count: Ints = np.diff(self.first, append=len(order))
-        self.document: Ints = tokens.document[self.start[self.first]]
+        self.owner: Ints = np.append(np.arange(len(first)), later - np.arange(1, len(later) + 1))
+        self.first, self._later = slice(len(first)), slice(len(first), None)
+        self.count: Ints = np.diff(first, append=len(order))
+        self.head: Ints = self.start[self.first]  # the first token of each first occurrence
+        self.document: Ints = tokens.document[self.head]
         self.key: Keys = key[order[self.first]]
+        self._second: Ints = len(first) + first - self.owner[self.first]
 
     def __len__(self) -> int:
-        return len(self.first)
+        return len(self.count)
 
     def total(self, values: Array) -> Floats:
         """The sum of a value over each candidate's occurrences."""
-        return self._over_occurrences(np.add, values, float)
+        return self._over_occurrences(np.add, values.astype(float))
 
     def mean(self, values: Array) -> Floats:
-        return self.total(values) / self.count
+        total = self.total(values)
+        return np.divide(total, self._real_count, out=total)
 
     def most(self, values: Array) -> Array:
         if values.dtype == bool:
             return self.most(values.view(np.uint8)).view(bool)
         with np.errstate(invalid="ignore"):  # NaN is a value like any other
-            return self._over_occurrences(np.maximum, values, values.dtype)
+            return self._over_occurrences(np.maximum, values.copy())
 
-    def _over_occurrences(self, combine: np.ufunc, values: Array, dtype: DTypeLike) -> Array:
-        """Most candidates occur once."""
-        later, owner = self._later
-        result = values.take(self.first).astype(dtype, copy=False)
-        combine.at(result, owner, values.take(later).astype(dtype, copy=False))
-        return result
+    def _over_occurrences(self, combine: np.ufunc, values: Array) -> Array:
+        combine.at(values[self.first], self.owner[self._later], values[self._later])
+        return values[self.first]
 
     @cached_property
-    def _later(self) -> tuple[Ints, Ints]:
-        """The occurrences that are not a candidate's first, and their candidates."""
-        later = np.flatnonzero(self.owner[1:] == self.owner[:-1]) + 1
-        return later, self.owner[later]
+    def _real_count(self) -> Floats:
+        return self.count.astype(float)
+
+    @property
+    def last(self) -> Ints:
+        """Each candidate's last occurrence."""
+        return np.where(self.count > 1, self._second + self.count - 2, self.owner[self.first])
 
     def best_in_document(self, values: Array) -> Floats:
         """For each candidate, the highest value among its document's candidates."""
@@ -97,11 +102,15 @@ class Candidates:
     def occurrences(self, chosen: Ints) -> Ints:
         """Those of these candidates, in turn."""
         count = self.count[chosen]
-        rows = np.repeat(self.first[chosen] + count - np.cumsum(count), count)
-        return rows + np.arange(len(rows))
+        places = np.cumsum(count) - count
+        rows = np.repeat(self._second[chosen] - 1 - places, count)
+        rows += np.arange(len(rows))
+        rows[places] = chosen
+        return rows
 
     def spans(self, candidate: int) -> list[Span]:
-        rows = range(self.first[candidate], self.first[candidate] + self.count[candidate])
+        second = self._second[candidate]
+        rows = (candidate, *range(second, second + self.count[candidate] - 1))
         return [self.tokens.span(self.start[row], self.stop[row]) for row in rows]
 
     @cached_property
@@ -113,11 +122,6 @@ class Candidates:
     def bounds(self) -> Ints:
         """Document `d` has the candidates `bounds[d]:bounds[d + 1]`."""
         return np.searchsorted(self.document, np.arange(len(self.tokens.documents) + 1))
-
-    @cached_property
-    def head(self) -> Ints:
-        """The first token of each candidate's first occurrence."""
-        return self.start[self.first]
 
     @cached_property
     def tail(self) -> Ints:
@@ -135,7 +139,10 @@ class Candidates:
 
     def word_sum(self, values: Array) -> Array:
         """The sum of a token value over each candidate's words."""
-        return self._over_words(np.add, values.astype(int) if values.dtype == bool else values)
+        if values.dtype.kind == "f":  # running sums would depend on the rest of the batch
+            return self._over_words(np.add, values)
+        running = np.cumsum(values, dtype=np.int64)
+        return running[self.tail] - running[self.head - 1]
 
     def word_most(self, values: Array) -> Array:
         return self._over_words(np.maximum, values)
@@ -208,8 +215,13 @@ class Candidates:
 
     def stem_total(self, values: Array) -> Floats:
         """For each content word, the sum of a value over its stem's tokens in the document."""
-        content = self.tokens.kind == Kind.WORD
-        return np.bincount(self.stem_group, values * content)[self.stem_group] * content
+        totals = np.bincount(self._content_group, values, 1)
+        totals[0] = 0
+        return totals[self._content_group]
+
+    @cached_property
+    def _content_group(self) -> Ints:
+        return (self.stem_group + 1) * (self.tokens.kind == Kind.WORD)
 
     @cached_property
     def word_count(self) -> Floats:

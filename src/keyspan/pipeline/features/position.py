@@ -33,7 +33,7 @@ class Position(FeatureGroup):
         tokens, count = candidates.tokens, candidates.count
         length = tokens.lengths[candidates.document]
         position = tokens.position[candidates.start]
-        first, last = position[candidates.first], position[candidates.first + count - 1]
+        first, last = position[candidates.first], position[candidates.last]
         in_text = np.where(tokens.in_title[candidates.start], -1e9, -position)
         return {
             "document_length": length,

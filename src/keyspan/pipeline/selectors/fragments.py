@@ -56,8 +56,12 @@ def _in_notes(candidates: Candidates, ranking: Ints, most: int, exempt: Bools, r
 
 def _in_prose(candidates: Candidates, ranking: Ints, most: int, exempt: Bools) -> Ints:
     """Few of a document's candidates are looked at, and memory views give single items fastest."""
-    rows = np.append(candidates.first, len(candidates.start)).data
-    start, stop, other_form = candidates.start.data, candidates.stop.data, candidates.other_form.data
+    if not len(ranking):
+        return ranking
+    rows = np.append(0, np.cumsum(candidates.count)).data
+    in_turn = candidates.occurrences(np.arange(len(candidates)))
+    start, stop = candidates.start[in_turn].data, candidates.stop[in_turn].data
+    other_form = candidates.other_form.data
     is_word = (~candidates.most(candidates.stop - candidates.start > 1)).tobytes()
     is_exempt, spent = exempt.tobytes(), set[int]()
     tied = bytearray(len(candidates.tokens))  # to the token before, by a better phrase
