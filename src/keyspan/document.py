@@ -9,7 +9,7 @@ from typing import Any, Literal
 Field = Literal["title", "text"]
 
 MOST_CHARACTERS = 20_000_000  # in one document
-BATCH_CHARACTERS = 300_000
+BATCH_CHARACTERS = 500_000
 _BATCH_DOCUMENTS = 2000
 
 
