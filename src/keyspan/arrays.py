@@ -48,6 +48,14 @@ def dense_ranks(values: Array) -> Ints:
     return ranks
 
 
+def distinct(values: Array) -> tuple[Ints, Ints]:
+    """A place of each distinct integer, from the lowest; and `dense_ranks`."""
+    ranks = dense_ranks(values)
+    places = np.empty(ranks.max(initial=-1) + 1, np.int64)
+    places[ranks] = np.arange(len(ranks))
+    return places, ranks
+
+
 def stable_order(numbers: Array) -> Ints:
     """A stable `np.argsort` of integers, none negative.
 
@@ -72,11 +80,11 @@ def descending_order(values: Floats) -> Ints:
 
 def first_places(wanted: Array, values: Array) -> Ints:
     """For each wanted value, its first place among the values, or -1."""
-    distinct, first = np.unique(values, return_index=True)
-    if not len(distinct):
+    known, first = np.unique(values, return_index=True)
+    if not len(known):
         return np.full(len(wanted), -1)
-    at = np.minimum(np.searchsorted(distinct, wanted), len(distinct) - 1)
-    return np.where(distinct[at] == wanted, first[at], -1)
+    at = np.minimum(np.searchsorted(known, wanted), len(known) - 1)
+    return np.where(known[at] == wanted, first[at], -1)
 
 
 def probability(log_odds: Floats) -> Floats:

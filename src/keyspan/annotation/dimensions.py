@@ -12,7 +12,7 @@ from keyspan.annotation.records import ROLES, Settings
 from keyspan.annotation.search import needles, searchable
 from keyspan.annotation.tagging import Tagging
 from keyspan.annotation.triples import Triples
-from keyspan.arrays import Bools, Ints, dense_ranks
+from keyspan.arrays import Bools, Ints, distinct
 
 TAGS, TRIPLES = "tags", "triples"
 
@@ -105,8 +105,6 @@ def _of_tags(tagging: Tagging, count: int) -> Dimension:
 def _of_triples(tagging: Tagging, triples: Triples, count: int) -> Dimension:
     names = ["", *(one.name for one in tagging.tags)]
     document, *tags = triples
-    value = dense_ranks((tags[0] * len(names) + tags[1]) * len(names) + tags[2])
-    one_of = np.zeros(value.max(initial=-1) + 1, int)
-    one_of[value] = np.arange(len(value))
+    one_of, value = distinct((tags[0] * len(names) + tags[1]) * len(names) + tags[2])
     parts = {role: (names, own[one_of]) for role, own in zip(ROLES, tags, strict=True)}
     return Dimension(parts, document, value, count)

@@ -135,7 +135,9 @@ class _StoredTable(Table):
         own = packed.take(rows, axis=0)
         found = own[:, : len(self._small)].T.astype(np.float32, order="C")
         at = np.flatnonzero(own[:, 0] == _LARGE)
-        found[:, at] = large.take(own.view("<u4")[at, 0] >> 8, axis=0).T
+        exact = large.take(own.view("<u4")[:, 0][at] >> 8, axis=0)
+        for column, counts in zip(found, exact.T, strict=True):
+            column[at] = counts
         return found
 
     @cached_property

@@ -131,7 +131,12 @@ def _document(record: Record, layout: _Layout, commas: bool, row_id: str) -> Doc
     text, title, name, keyphrases, doi, subjects = layout
     labels = None if keyphrases is None else record[keyphrases]
     given = None if subjects is None else record[subjects]
-    if given and labels is None and isinstance(given, list) and all(isinstance(one, dict) for one in given):
+    if (
+        given
+        and labels is None
+        and isinstance(given, list)
+        and all(isinstance(one, dict) for one in given)
+    ):
         labels = [one["label"] for one in given if one.get("label")] or None  # as Annif lists them
     texts = [as_text(record[one], one) for one in text]
     document = _Mutable(

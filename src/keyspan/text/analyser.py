@@ -20,6 +20,7 @@ from keyspan.text.words import RECORD, Case, Role, Runs, runs_of
 # A line shorter than this, followed by a capital, was ended on purpose and not by wrapping.
 _WRAPPED_LINE = 45
 _LINE_BREAKS = "\n\r\f\v\x85\u2028\u2029"
+_IS_ALPHANUMERIC = np.array([chr(code).isalnum() for code in range(128)])
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,17 @@ class Analyser:
     def spelling(self, text: str) -> str:
         """A stretch of a document as a phrase."""
         return " ".join(text.split())
+
+    def spellings(self, texts: list[str]) -> list[str]:
+        """As `spelling` for runs of whole tokens. Most are plain words, which need no change."""
+        codes = np.frombuffer("".join(texts).encode("ascii", "replace"), np.uint8)
+        is_gap = (codes == ord(" ")) | (codes == ord("-"))
+        odd = np.flatnonzero(~(_IS_ALPHANUMERIC.take(codes) | is_gap & ~before(is_gap)))
+        ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)))
+        spelled = texts.copy()
+        for at in set(np.searchsorted(ends, odd, "right").tolist()):
+            spelled[at] = self.spelling(texts[at])
+        return spelled
 
     def keys(self, phrases: Sequence[str]) -> Keys:
         """The key that each phrase has as a candidate; 0 for a phrase without words."""

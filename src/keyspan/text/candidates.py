@@ -4,7 +4,17 @@ from functools import cached_property
 
 import numpy as np
 
-from keyspan.arrays import Array, Bools, Floats, Ints, Keys, dense_ranks, descending_order, is_among, stable_order
+from keyspan.arrays import (
+    Array,
+    Bools,
+    Floats,
+    Ints,
+    Keys,
+    dense_ranks,
+    descending_order,
+    is_among,
+    stable_order,
+)
 from keyspan.document import Span
 from keyspan.text.language import Kind
 from keyspan.text.tokens import Tokens

@@ -4,7 +4,7 @@ import threading
 
 import numpy as np
 
-from keyspan.arrays import Array, Ints, Keys
+from keyspan.arrays import Array, Ints, Keys, distinct
 from keyspan.text.words import BASE, RECORD, Runs
 
 _SLOT_BITS = 19
@@ -51,7 +51,7 @@ class RunTable:
         slot = (hashes >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
         held, places = self._slots.take(slot, axis=0).T
         missed = np.flatnonzero(held != hashes)
-        _, once, which = np.unique(hashes[missed], return_index=True, return_inverse=True)
+        once, which = distinct(hashes[missed])
         order = np.argsort(is_odd[missed[once]], kind="stable")
         new = missed[once[order]]
         bounds = zip(start[new].tolist(), (start[new] + length[new]).tolist(), strict=True)
@@ -63,7 +63,7 @@ class RunTable:
         own = ((self._used + np.cumsum(sizes) - sizes) << 32 | sizes).astype(np.uint64)
         places[missed] = own[np.argsort(order)][which]
         kept = np.flatnonzero(~is_odd[new])
-        kept = kept[np.unique(slot[new[kept]], return_index=True)[1]]
+        kept = kept[distinct(slot[new[kept]])[0]]
         self._slots[slot[new[kept]]] = np.transpose([hashes[new[kept]], own[kept]])
         self._used += int(sizes[~is_odd[new]].sum())
 

@@ -10,7 +10,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from keyspan.arrays import Floats, Hashes, Ints
+from keyspan.arrays import Floats, Hashes, Ints, stable_order
 from keyspan.text.language import SEGMENTED, Kind
 from keyspan.text.tokens import Tokens, after, before
 from keyspan.text.words import Case, Role
@@ -105,10 +105,13 @@ def _without_a_tagger(tokens: Tokens) -> Floats:
     return odds
 
 
-def inputs(tokens: Tokens, forms: Hashes, at: Ints | slice = slice(None)) -> tuple[Ints, Ints, Ints]:
+def inputs(
+    tokens: Tokens, forms: Hashes, at: Ints | slice = slice(None)
+) -> tuple[Ints, Ints, Ints]:
     """These tokens' rows among the words, the suffixes and the shapes."""
     form = tokens.form[at]
-    word = np.searchsorted(forms, form)
+    word, order = np.empty(len(form), np.int64), stable_order(form)
+    word[order] = np.searchsorted(forms, form[order])  # quicker in order
     word[forms.take(word, mode="clip") != form] = len(forms)
     shape = 8 * tokens.kind[at].astype(int) + 4 * tokens.has_digit[at] + tokens.case[at]
     return word, tokens.suffix[at] & (SUFFIXES - 1), shape

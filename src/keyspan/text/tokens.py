@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from keyspan.arrays import Array, Bools, Floats, Hashes, Ints, Keys, dense_ranks
+from keyspan.arrays import Array, Bools, Floats, Hashes, Ints, Keys, distinct
 from keyspan.document import Document, Field, Span
 from keyspan.text.language import Kind
 from keyspan.text.words import BASE, Case
@@ -120,10 +120,7 @@ class Tokens:
         """Tokens of a type agree in key, form, suffix, kind, case and digits."""
         spelling = self.form.astype(np.uint64) << np.uint64(32) | self.suffix
         shape = self.kind << 3 | self.case << 1 | self.has_digit
-        number = dense_ranks((self.key + spelling) * np.uint64(BASE) + shape)
-        example = np.empty(number.max(initial=-1) + 1, np.int64)
-        example[number] = np.arange(len(number))
-        return Types(example, number)
+        return Types(*distinct((self.key + spelling) * np.uint64(BASE) + shape))
 
     @cached_property
     def is_word(self) -> Bools:

@@ -144,7 +144,9 @@ class Runs(dict[str, bytes]):
         """The records of each. New words of plain letters are described together, which is quicker."""
         pieces = set(" ".join(runs).encode("ascii", "replace").translate(_APART).decode().split())
         new = filter(str.isalpha, filterfalse(self.__contains__, pieces))
-        if words := [one for one in new if len(one) <= _LONGEST_WORD and not _is_plural_acronym(one)][:_CACHED_RUNS]:
+        if words := [
+            one for one in new if len(one) <= _LONGEST_WORD and not _is_plural_acronym(one)
+        ][:_CACHED_RUNS]:
             if len(self) + len(words) >= _CACHED_RUNS:
                 self.clear()
             self.update(zip(words, self._plain_records(words), strict=True))

@@ -102,10 +102,10 @@ def as_lines(
     """The part of the writing that workers can share: a line for each document."""
     writer = _writer(format_name)
     if format_name == "jsonl" and isinstance(found, PhraseColumns):
-        lines = writer.as_lines(documents, found, layout)
+        text: str = writer.as_lines(documents, found, layout)
     else:
-        lines = map(writer.as_line, documents, found, repeat(layout))
-    return "".join(lines).encode(errors=_SURROGATES)
+        text = "".join(map(writer.as_line, documents, found, repeat(layout)))
+    return text.encode(errors=_SURROGATES)
 
 
 def lines_of(content: bytes) -> Iterator[str]:

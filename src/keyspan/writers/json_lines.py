@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from functools import cache
 from itertools import repeat
@@ -11,13 +11,11 @@ from typing import TextIO
 
 import numpy as np
 
-from keyspan.arrays import Array, Ints
+from keyspan.arrays import Array, Ints, distinct
 from keyspan.document import Document, Keyphrase, Span
 from keyspan.phrase_columns import PhraseColumns
 from keyspan.writers import Layout
 
-# Some programs split lines at these too.
-_LINE_ENDS = str.maketrans({end: f"\\u{ord(end):04x}" for end in "\x85\u2028\u2029"})
 _FIELDS = np.array([f'{{"field": "{one}", "start": ' for one in ("title", "text")], object)
 _SELECTED = np.array(
     [f', "present": true, "selected": {one}, "spans": [' for one in ("false", "true")], object
@@ -34,14 +32,20 @@ def as_line(document: Document, keyphrases: list[Keyphrase], layout: Layout) -> 
     return _line(document, map(_explained if layout.explain else _keyphrase, keyphrases), layout)
 
 
-def as_lines(documents: Sequence[Document], found: PhraseColumns, layout: Layout) -> Iterator[str]:
+def as_lines(documents: Sequence[Document], found: PhraseColumns, layout: Layout) -> str:
     """As `as_line` for each document, in a fifth of the time."""
     rows = _rows(found)
     for row, variant in found.variant.items():
         rows[row] = f'{rows[row][:-1]}, "variants": [{quoted(variant)}]}}'
     for row, one in found.amended.items():
         rows[row] = _explained(one) if layout.explain else _keyphrase(one)
-    return map(_line, documents, map(rows.__getitem__, found.rows), repeat(layout))
+    if layout.include_text or layout.keep_fields:
+        return "".join(map(_line, documents, map(rows.__getitem__, found.rows), repeat(layout)))
+    lines = [
+        f'{{"id": {quoted(document.id)}, "keyphrases": [{", ".join(rows[own])}]}}\n'
+        for document, own in zip(documents, found.rows, strict=True)
+    ]
+    return _unbroken("".join(lines))
 
 
 def _rows(found: PhraseColumns) -> list[str]:
@@ -63,24 +67,24 @@ def _scores() -> Array:
 
 
 def _numerals(numbers: Ints) -> Array:
-    distinct, which = np.unique(numbers, return_inverse=True)
-    return np.array(list(map(repr, distinct.tolist())), object)[which]
+    places, which = distinct(numbers.ravel())
+    numerals = np.array(list(map(repr, numbers.take(places).tolist())), object)
+    return numerals[which].reshape(numbers.shape)
 
 
 def _line(document: Document, keyphrases: Iterable[str], layout: Layout) -> str:
-    if layout.include_text or layout.keep_fields:
-        given = layout.columns(document).items()
-        columns = ", ".join(f"{quoted(name)}: {_encode(_plain(value))}" for name, value in given)
-        return _ended(f'{{{columns}, "keyphrases": [{", ".join(keyphrases)}]}}')
-    return _ended(f'{{"id": {quoted(document.id)}, "keyphrases": [{", ".join(keyphrases)}]}}')
+    given = layout.columns(document).items()
+    columns = ", ".join(f"{quoted(name)}: {_encode(_plain(value))}" for name, value in given)
+    return _unbroken(f'{{{columns}, "keyphrases": [{", ".join(keyphrases)}]}}\n')
 
 
 def line(values: Mapping[str, object]) -> str:
-    return _ended(_encode(values))
+    return _unbroken(_encode(values) + "\n")
 
 
-def _ended(text: str) -> str:
-    return (text if text.isascii() else text.translate(_LINE_ENDS)) + "\n"
+def _unbroken(text: str) -> str:
+    """Some programs split lines at these too."""
+    return text.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
 
 
 def _keyphrase(one: Keyphrase) -> str:

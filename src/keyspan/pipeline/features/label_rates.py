@@ -63,7 +63,9 @@ class LabelRates(FeatureGroup):
             (short_keys(tokens.form[candidates.stop], _AFTER), is_gold[candidates.owner]),
             *(
                 (keys[edge], is_gold)
-                for keys, edge in zip(_cue_keys(tokens).values(), 2 * _edges(candidates), strict=True)
+                for keys, edge in zip(
+                    _cue_keys(tokens).values(), 2 * _edges(candidates), strict=True
+                )
             ),
         ]
         keys, chosen = (np.concatenate(column) for column in zip(*seen, strict=True))

@@ -16,7 +16,6 @@ from keyspan.text.candidates import Candidates
 from keyspan.text.tokens import Tokens
 
 Best = Callable[[Ints, int], Ints]  # of a ranking, at most so many for each document
-Spell = Callable[[str], str]
 
 _SPARE = 3  # phrases, to take the place of those that are merged
 
@@ -49,12 +48,12 @@ def select(
 
 def _columns(batch: Batch, chosen: Ints, scores: Floats, selected: Bools) -> PhraseColumns:
     candidates, tokens = batch.candidates, batch.tokens
-    fields, spell = np.array(fields_of(batch.documents), object), tokens.analyser.spelling
+    fields = np.array(fields_of(batch.documents), object)
     rows, count = candidates.occurrences(chosen), candidates.count[chosen]
     start, stop = candidates.start[rows], candidates.stop[rows]
     written, ends = _written(tokens, fields, start, stop), np.cumsum(count)
     phrases = [
-        spell(written[end - 1]) if times == 1 else _commonest(written[end - times : end], spell)
+        written[end - 1] if times == 1 else _commonest(written[end - times : end])
         for end, times in zip(ends.tolist(), count.tolist(), strict=True)
     ]
     variant = {}
@@ -62,7 +61,7 @@ def _columns(batch: Batch, chosen: Ints, scores: Floats, selected: Bools) -> Phr
         row, other_start, other_stop = np.array(others).T
         written = _written(tokens, fields, other_start, other_stop)
         for at, own in groupby(zip(row.tolist(), written, strict=True), lambda pair: pair[0]):
-            variant[at] = _commonest([text for _, text in own], spell)
+            variant[at] = _commonest([text for _, text in own])
         row = np.append(np.repeat(np.arange(len(chosen)), count), row)
         start, stop = np.append(start, other_start), np.append(stop, other_stop)
         order = stable_order(row * len(tokens) + start)
@@ -81,7 +80,7 @@ def _columns(batch: Batch, chosen: Ints, scores: Floats, selected: Bools) -> Phr
 def _written(tokens: Tokens, fields: Array, start: Ints, stop: Ints) -> list[str]:
     columns = fields[tokens.field[start]], tokens.start[start], tokens.end[stop - 1]
     places = zip(*(one.tolist() for one in columns), strict=True)
-    return [text[first:last] for text, first, last in places]
+    return tokens.analyser.spellings([text[first:last] for text, first, last in places])
 
 
 def _other_forms(candidates: Candidates, chosen: Ints) -> list[tuple[int, int, int]]:
@@ -89,7 +88,11 @@ def _other_forms(candidates: Candidates, chosen: Ints) -> list[tuple[int, int, i
     tokens, other = candidates.tokens, candidates.other_form[chosen]
     rows = np.flatnonzero(other >= 0)
     own = candidates.occurrences(other[rows])
-    columns = rows.repeat(candidates.count[other[rows]]), candidates.start[own], candidates.stop[own]
+    columns = (
+        rows.repeat(candidates.count[other[rows]]),
+        candidates.start[own],
+        candidates.stop[own],
+    )
     found = list(zip(*(one.tolist() for one in columns), strict=True))
     no_candidates = {
         candidates.at(*one.short): one.long
@@ -133,16 +136,16 @@ def spelled(
 ) -> Keyphrase:
     """The present keyphrase that stands at these spans."""
     written = [getattr(document, one.field)[one.start : one.end] for one in spans]
-    phrase = _commonest(written, analyser.spelling)
+    phrase = _commonest(list(map(analyser.spelling, written)))
     return Keyphrase(phrase, round(float(score), 4), True, bool(selected), tuple(spans))
 
 
-def _commonest(written: list[str], spell: Spell) -> str:
+def _commonest(written: list[str]) -> str:
     """The most frequent spelling; of equals, one that no title or sentence has capitalised."""
     if 2 * written.count(written[-1]) > len(written):
-        return spell(written[-1])
+        return written[-1]
     counts: dict[str, float] = {}
-    for spelling in map(spell, written):
+    for spelling in written:
         counts[spelling] = counts.get(spelling, spelling[:1].islower() / 2) + 1
     return max(counts, key=counts.__getitem__)
 

@@ -1,6 +1,5 @@
 """The analyser that reads markup, formulas, species and abbreviations."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -18,8 +17,6 @@ from keyspan.text.technical.phrases import term_like
 from keyspan.text.technical.words import TechnicalRuns
 from keyspan.text.tokens import Tokens, before
 from keyspan.text.words import Runs
-
-_PLAIN_WORDS = re.compile(r"[A-Za-z0-9]++(?:[ -][A-Za-z0-9]++)++")
 
 
 @dataclass(frozen=True)
@@ -51,8 +48,7 @@ class TechnicalAnalyser(Analyser):
         return term_like(tokens)
 
     def spelling(self, text: str) -> str:
-        is_plain = text.isalnum() or _PLAIN_WORDS.fullmatch(text)
-        return text if is_plain else " ".join(plain_text(text).split())
+        return text if text.isalnum() else " ".join(plain_text(text).split())
 
 
 @cache
