@@ -18,10 +18,10 @@ from keyspan.parallel import ALONE, Workers
 from keyspan.pipeline.pipeline import Pipeline
 from keyspan.pipeline.registry import newest
 from keyspan.pipeline.storage import DEFAULT_MODEL, Provenance
-from keyspan.readers import Source, as_documents
+from keyspan.readers import PhraseList, Source, as_documents
 from keyspan.readers.embedded import Leaks
 from keyspan.readers.entry import merged
-from keyspan.readers.phrase_lists import PhraseList, read_entries
+from keyspan.readers.phrase_lists import read_entries
 from keyspan.text.analyser import Analyser
 from keyspan.text.checks import warn_if_unsupported, warning_of_language
 from keyspan.text.detection import AUTO, corpus_language

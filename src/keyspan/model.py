@@ -21,8 +21,7 @@ from keyspan.pipeline.routing import ByLanguage, Extractor, by_language
 from keyspan.pipeline.selectors.ranked import Ranked
 from keyspan.pipeline.steering import Steering
 from keyspan.pipeline.storage import Provenance
-from keyspan.readers import Source, as_documents
-from keyspan.readers.phrase_lists import PhraseList, read_entries
+from keyspan.readers import PhraseList, Source, as_documents
 from keyspan.text.checks import warn_if_unsupported, warning_of_language
 from keyspan.text.detection import AUTO
 from keyspan.text.language import language_code
@@ -244,8 +243,12 @@ def extractor(
         in_language = VocabularyMatching(vocabulary, model._pipeline.analyser, longest)
     if k is None:
         k = Limits.present if vocabulary is None else "auto"
-    entries = read_entries(exclude, model.language)
-    unwanted = [form for entry in entries for form in (entry.label, *entry.forms)]
+    unwanted = []
+    if not isinstance(exclude, tuple) or exclude:
+        from keyspan.readers.phrase_lists import read_entries
+
+        entries = read_entries(exclude, model.language)
+        unwanted = [form for entry in entries for form in (entry.label, *entry.forms)]
     make = partial(_finishing, in_language, Limits(k, absent), unwanted, explain, steering)
     return ByLanguage(make) if model._in_language else make(model.language)
 

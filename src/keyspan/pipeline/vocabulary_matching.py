@@ -6,7 +6,8 @@ from keyspan.errors import InputError, warn
 from keyspan.pipeline.pipeline import Pipeline
 from keyspan.pipeline.selectors.every_match import EveryMatch
 from keyspan.pipeline.sources.vocabulary import Vocabulary
-from keyspan.readers.phrase_lists import PhraseList, read_entries
+from keyspan.readers import PhraseList
+from keyspan.readers.phrase_lists import read_entries
 from keyspan.text.analyser import Analyser
 from keyspan.text.language import name_of
 

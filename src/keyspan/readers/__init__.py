@@ -13,6 +13,8 @@ from keyspan.readers.tally import Tally
 
 # Strings, dicts or Documents, or a pandas or Polars frame.
 Source = Iterable[Any]
+# A file, or else phrases and the `Path`s of files.
+PhraseList = str | PathLike[str] | Iterable[str | PathLike[str]]
 
 
 def read(

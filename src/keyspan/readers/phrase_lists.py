@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 
 from keyspan.errors import InputError
-from keyspan.readers import annif, delimited, grid, skos
+from keyspan.readers import PhraseList, annif, delimited, grid, skos
 from keyspan.readers.columns import find, plain
 from keyspan.readers.entry import Entry, State
 from keyspan.readers.formats import BY_ENDING
@@ -18,9 +18,6 @@ from keyspan.readers.keyphrases import split_keyphrases
 from keyspan.readers.options import Fields, ReadOptions
 from keyspan.readers.paths import named_errors, one_file
 from keyspan.readers.source import File
-
-# A file, or else phrases and the `Path`s of files.
-PhraseList = str | PathLike[str] | Iterable[str | PathLike[str]]
 
 # In the column NE of Nestor's files.
 NESTOR_REJECTED, NESTOR_UNTYPED = "X", "U"

@@ -8,7 +8,7 @@ from typing import Self
 
 from keyspan.document import Document
 from keyspan.errors import OptionError, warn
-from keyspan.readers import embedded, formats
+from keyspan.readers import formats
 from keyspan.readers.files import listed, read_files
 from keyspan.readers.options import Fields, ReadOptions
 from keyspan.readers.source import Reading
@@ -70,7 +70,9 @@ class Reader:
             elif self.embedded_keywords == "keep":
                 yield item
             else:
-                yield embedded.take_out(item, as_labels=self.embedded_keywords == "label")
+                from keyspan.readers.embedded import take_out
+
+                yield take_out(item, as_labels=self.embedded_keywords == "label")
 
 
 class IdWatch:

@@ -15,6 +15,7 @@ Item = TypeVar("Item")
 AUTO = "auto"
 _SAMPLE = 400  # characters of a title, and of a text
 _SHORT = 120  # characters, under which a text tells too little
+_LONG = 6000
 _FIRST_DOCUMENTS = 200
 _ENGLISH = {"the", "of", "and", "with", "that", "this", "from", "are", "which", "were", "by", "to"}
 _FUNCTION_WORDS = 0.12  # of the words: prose has three times as many
@@ -27,7 +28,7 @@ _OTHER_SCRIPT = re.compile(r"[^\W\x00-\u02ff\u1d00-\u2bff\ufb00-\ufb06\U0001d400
 
 def language_of(document: Document) -> str:
     """A short note takes the language of its file, unless its script is another."""
-    text, usual = f"{document.title[:_SAMPLE]} {document.text[:_SAMPLE]}", document.file_language
+    text, usual = _sample(document), document.file_language
     if usual and len(text) < _SHORT:
         if _has_other_script(text) == (usual in _NOT_LATIN):
             return usual
@@ -37,7 +38,7 @@ def language_of(document: Document) -> str:
 
 def commonest_language(documents: Sequence[Document]) -> str:
     """By their amount of text. Short ones are judged together."""
-    texts = [f"{one.title[:_SAMPLE]} {one.text[:_SAMPLE]}" for one in documents]
+    texts = list(map(_sample, documents))
     long = [text for text in texts if len(text) >= _SHORT]
     votes: Counter[str] = Counter()
     for text in (*long, ". ".join(text for text in texts if len(text) < _SHORT)):
@@ -66,6 +67,15 @@ def with_file_language(items: Iterable[Item]) -> Iterator[Item]:
         if isinstance(one, Document):
             object.__setattr__(one, "file_language", language)  # nobody else holds it yet
         yield one
+
+
+def _sample(document: Document) -> str:
+    """A long text is sampled throughout, as it may open with names or a translated abstract."""
+    text = document.text
+    if len(text) > _LONG:
+        places = (len(text) * part // 6 for part in range(1, 5))
+        return " ".join(text[at : at + _SAMPLE // 2] for at in places)
+    return f"{document.title[:_SAMPLE]} {text[:_SAMPLE]}"
 
 
 def _detected(text: str) -> str | None:

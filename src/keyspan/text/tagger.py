@@ -6,7 +6,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 
@@ -134,7 +134,7 @@ def _rectified(values: Floats) -> Floats:
 
 @cache
 def _weights() -> _Weights:
-    with (files("keyspan.text") / "tagger.npz").open("rb") as file, np.load(file) as stored:
+    with np.load(Path(__file__).with_suffix(".npz")) as stored:
         arrays = dict(stored)
     for name in ("first", "second", "last"):
         arrays[name] = arrays[name] / np.float32(2 * SCALE)

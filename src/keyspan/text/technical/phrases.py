@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from keyspan.arrays import Bools, dense_ranks, is_among
+from keyspan.arrays import Bools, distinct, is_among
 from keyspan.text.candidates import pair_with_document
 from keyspan.text.language import ROMANCE, Kind
 from keyspan.text.ngrams import ngram_keys
@@ -12,6 +12,7 @@ from keyspan.text.words import Case, Role
 
 LONGEST = 6
 _EARLY_WORDS = 1000  # in a long text, most runs that come later occur once
+_LATE_MENTIONS = (2, 5)  # that a later one needs: within these, one for each thousand words
 _ELEMENTS = np.array([form_of(symbol) for symbol in ("am", "as", "at", "be", "he", "in")])
 
 
@@ -78,21 +79,23 @@ def term_like(tokens: Tokens) -> Bools:
 
 
 def _with_evidence(tokens: Tokens, allowed: Bools, doubtful: Bools) -> Bools:
-    """A doubtful run must be repeated, defined or set apart; a late one repeated or defined."""
+    """A doubtful run must be repeated, defined or set apart; a late one frequent or defined."""
     defined = np.zeros_like(allowed)
-    for one in tokens.abbreviations:
-        for first, stop in (one.short, one.long):
+    for forms in tokens.abbreviations:
+        for first, stop in forms:
             if stop - first <= LONGEST:
                 defined[stop - first - 1, first] = True
     in_long_text = (tokens.lengths > _EARLY_WORDS)[tokens.document]
     places = np.flatnonzero(doubtful | defined | allowed & in_long_text)
     extra, start = np.divmod(places, len(tokens))
     keys = ngram_keys(tokens, LONGEST).take(places)
-    phrase = dense_ranks(pair_with_document(tokens.document[start], keys))
-    likely = np.bincount(phrase) > 1
+    one, phrase = distinct(pair_with_document(tokens.document[start], keys))
+    is_early = tokens.position[start] <= _EARLY_WORDS
+    needed = np.clip(tokens.lengths // _EARLY_WORDS, *_LATE_MENTIONS)[tokens.document[start[one]]]
+    likely = np.bincount(phrase) >= np.where(np.bincount(phrase, is_early), 2, needed)
     likely[phrase[defined.take(places)]] = True
 
-    early = np.flatnonzero(~likely[phrase] & (tokens.position[start] <= _EARLY_WORDS))
+    early = np.flatnonzero(~likely[phrase] & is_early)
     start, stop = start[early], start[early] + extra[early] + 1
     is_word = tokens.kind == Kind.WORD
     words_before = np.append(0, np.cumsum(is_word | tokens.joined))
