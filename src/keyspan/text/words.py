@@ -141,7 +141,7 @@ class Runs(dict[str, bytes]):
         self._described = lru_cache(maxsize=_CACHED_WORDS)(self._description)
 
     def of(self, runs: Sequence[str]) -> list[bytes]:
-        """The records of each. New words of plain letters are described together, which is quicker."""
+        """The records of each. New words of plain letters are described together."""
         pieces = set(" ".join(runs).encode("ascii", "replace").translate(_APART).decode().split())
         new = filter(str.isalpha, filterfalse(self.__contains__, pieces))
         if words := [
