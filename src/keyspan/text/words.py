@@ -110,8 +110,9 @@ _USUAL_RUN = re.compile(
     r'[("“]?(([A-Za-z]{3,}+)-([A-Za-z]{3,}+)|[^\W_]++|[^\W\d_]++(?:-[^\W\d_]++)++|\d++\.\d++)'
     r'[)"”%]*+[.,;:?]?'
 )
-_APART = bytes.maketrans(b'-.,;:/()[]"', b" " * 11)
-_CLOSING = frozenset(".,;:)")
+# A short number, or a word that is no plural acronym.
+_PLAIN = re.compile(r"\d{1,4}|(?!\d+$)[A-Za-z\d]{1,100}+(?<![A-Z\d]{2}s)")
+_APART = bytes.maketrans(b'-.,;:/()[]{}"=|+*', b" " * 17)
 _JOINT = re.compile(rf"([{HYPHENS}/])")
 _ELISION = regex.compile(r"(?i)(?:[cdjlmnst]|\w{0,5}qu|\w{0,3}ll|un)['’](?=\w)")
 _SHORT_NUMBER = re.compile(r"\d{1,4}(?:\.\d{1,2})?")
@@ -125,7 +126,7 @@ _MARKS = {
     ":": Kind.COLON,
 }
 _PUNCTUATION = Kind.PUNCTUATION
-_PLAIN = str.maketrans({"’": "'", "\u00ad": None})
+_PLAINER = str.maketrans({"’": "'", "\u00ad": None})
 
 
 class Runs(dict[str, bytes]):
@@ -141,13 +142,10 @@ class Runs(dict[str, bytes]):
         self._described = lru_cache(maxsize=_CACHED_WORDS)(self._description)
 
     def of(self, runs: Sequence[str]) -> list[bytes]:
-        """The records of each. New words of plain letters are described together."""
+        """The records of each. New plain words are described together."""
         pieces = set(" ".join(runs).encode("ascii", "replace").translate(_APART).decode().split())
-        new = filter(str.isalpha, filterfalse(self.__contains__, pieces))
-        if words := [
-            one for one in new if len(one) <= _LONGEST_WORD and not _is_plural_acronym(one)
-        ][:_CACHED_RUNS]:
-            if len(self) + len(words) >= _CACHED_RUNS:
+        if words := list(filter(_PLAIN.fullmatch, filterfalse(self.__contains__, pieces))):
+            if len(self) >= _CACHED_RUNS:
                 self.clear()
             self.update(zip(words, self._plain_records(words), strict=True))
         return list(map(self.__getitem__, runs))
@@ -162,20 +160,21 @@ class Runs(dict[str, bytes]):
         records["suffix"] = [crc32(b"-" + one[-3:]) for one in spelled]
         records["initial"] = [one[0] for one in spelled]
         records["kind"] = list(bytes(map(self._kinds.get, plain, repeat(0))))
+        records["kind"][list(map(str.isdigit, words))] = Kind.NUMBER
+        records["has_digit"] = np.logical_not(list(map(str.isalpha, words)))
         records["case"] = list(bytes(map(_case, words)))
         records["role"] = list(bytes(map(self.role, plain, stems)))
         return records.view((np.void, RECORD.itemsize)).tolist()
 
     def __missing__(self, run: str) -> bytes:
-        last = len(run) - 1
-        if run.isalpha():
+        if run.isalnum():
             records = _pack_place(0, len(run), False) + self._description(run)
-        elif run[last:] in _CLOSING and run[:last].isalpha():
-            records = self[run[:last]] + _pack_place(last, 1, False) + self.mark(run[last])
         elif usual := _USUAL_RUN.fullmatch(run):
             start, end = usual.span(1)
-            if end <= last:
-                records = self[run[:last]] + _pack_place(last, 1, False) + self.mark(run[last])
+            if end < len(run):
+                records = self[run[:-1]] + _pack_place(len(run) - 1, 1, False) + self.mark(run[-1])
+            elif usual[1].isalnum():
+                records = self[run[:start]] + self.place(start, usual[1]) + self.describe(usual[1])
             elif usual[2] and usual[2].lower() not in english.PREFIXES:
                 first, second = self[usual[2]][_PLACE_BYTES:], self[usual[3]][_PLACE_BYTES:]
                 records = self[run[:start]] + _pack_place(start, len(usual[2]), False) + first
@@ -202,7 +201,7 @@ class Runs(dict[str, bytes]):
         return _mark(self.MARKS.get(text, _PUNCTUATION), text)
 
     def describe(self, word: str) -> bytes:
-        if word.isalpha():
+        if word.isalnum():
             return self[word][_PLACE_BYTES:]
         return self._described(word) if len(word) <= _LONGEST_WORD else self._description(word)
 
@@ -278,7 +277,7 @@ class Runs(dict[str, bytes]):
             kind = self._kinds.get(plain, Kind.PREPOSITION)
         else:
             kind = self._kinds.get(plain, Kind.WORD)
-        plural_acronym = _is_plural_acronym(word)
+        plural_acronym = len(word) > 2 and word[-1] == "s" and word[-3:-1].isupper()
         singular = plain[:-1].removesuffix("'") if plural_acronym else plain
         stems = list(map(self.language.stem, self.pieces(singular)))
         return pack_word(
@@ -302,7 +301,7 @@ def fold(text: str) -> str:
     """The spelling that is left when case and Unicode form are set aside."""
     if text.isascii():
         return text.lower()
-    return unicodedata.normalize("NFKC", text).translate(_PLAIN).casefold()
+    return unicodedata.normalize("NFKC", text).translate(_PLAINER).casefold()
 
 
 @lru_cache(maxsize=1024)
@@ -336,10 +335,6 @@ def _digest(stem: str) -> bytes:
     digest = _BLAKE.copy()  # quicker than a new one
     digest.update(stem.encode())
     return digest.digest()
-
-
-def _is_plural_acronym(word: str) -> bool:
-    return word[-1] == "s" and len(word) > 2 and word[-3:-1].isupper()
 
 
 def _case(word: str) -> Case:

@@ -65,9 +65,6 @@ class TechnicalRuns(Runs):
     TOKEN = _TOKEN
 
     def word_records(self, start: int, text: str) -> Iterator[bytes]:
-        if text.isalnum():
-            yield self.place(start, text) + self.describe(text)
-            return
         if fold(text) in _WITH and self.language.is_english:
             yield self.place(start, text) + self.describe(_WITH[fold(text)])
             return
