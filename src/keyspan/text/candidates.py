@@ -14,6 +14,7 @@ from keyspan.arrays import (
     descending_order,
     is_among,
     stable_order,
+    sums,
 )
 from keyspan.document import Span
 from keyspan.text.language import Kind
@@ -225,7 +226,7 @@ class Candidates:
 
     def stem_total(self, values: Array) -> Floats:
         """For each content word, the sum of a value over its stem's tokens in the document."""
-        totals = np.bincount(self._content_group, values, 1)
+        totals = sums(self._content_group, values, 1)
         totals[0] = 0
         return totals[self._content_group]
 
