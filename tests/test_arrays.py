@@ -6,6 +6,7 @@ import lightgbm
 import numpy as np
 import pytest
 
+from keyspan.arrays import descending_order, distinct, stable_order
 from keyspan.corpus.table import Table
 from keyspan.corpus.tally import add_up
 from keyspan.methods.toolkit.statistics import NounPhraseCounts
@@ -46,6 +47,19 @@ def test_table_gives_each_keys_count(kind, most, size):
     asked = np.concatenate([np.array([0, most - 1], kind), known, unknown])
     for keys in (asked, asked[:5]):
         assert table[keys][0].tolist() == [counts[key] for key in keys.tolist()]
+
+
+@pytest.mark.parametrize("size", [0, 1, 1024, 5000])
+def test_packed_sorts_agree_with_numpy(size):
+    random = np.random.default_rng(size)
+    small, large = (random.integers(most, size=size, dtype="u8") for most in (50, 2**64))
+    for numbers in (small, large, small | np.uint64(2**63)):
+        assert stable_order(numbers).tolist() == np.argsort(numbers, kind="stable").tolist()
+        places, ranks = distinct(numbers)
+        assert numbers[places].tolist() == sorted(set(numbers.tolist()))
+        assert numbers[places][ranks].tolist() == numbers.tolist()
+    values = random.choice([np.nan, np.inf, 0.0, -0.0, 1, np.nextafter(1, 2), -1, -1e-300], size)
+    assert descending_order(values).tolist() == np.argsort(-values, kind="stable").tolist()
 
 
 def test_counts_stay_bounded_and_keep_the_frequent():

@@ -49,6 +49,11 @@ def test_each_document_of_a_mixed_corpus_is_read_in_its_own_language(save):
         assert [one["phrase"] for one in line["keyphrases"]] == phrases(text, 10, language=language)
 
 
+def test_a_long_text_is_not_judged_by_its_opening():
+    paper = " ".join([FRENCH] * 3 + [ENGLISH] * 50)
+    assert keyspan.extract(paper) == keyspan.load(language="en").extract(paper)
+
+
 def test_a_short_note_takes_the_language_of_its_file(save):
     notes = ["Pumpe undicht", "Die Dichtung wurde an der Pumpe gewechselt", "Motor läuft nicht an"]
     table = keyspan.read(save("notes.csv", "\n".join(["text", *notes])))

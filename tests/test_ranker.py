@@ -86,7 +86,7 @@ def test_tiny_training_sets_give_a_working_model(texts, base):
         ("author", "generation-tests/nus", slice(None), "present_f1@5", 46.5),
         ("author", "generation-tests/semeval", slice(None), "present_f1@5", 34.6),
         ("author", "thermoml/abstracts", slice(None), "f1@5", 37),
-        ("author", "semeval-2010/test", slice(None), "f1@15", 24.8),
+        ("author", "semeval-2010/test", slice(None), "f1@15", 26.4),
         ("author", "maintenance/maintie", slice(1, None, 2), "f1@3", 62),
         ("indexer", "duc-2001/test", slice(None), "f1@10", 27.5),
         ("notes", "maintenance/maintie", slice(1, None, 2), "f1@3", 84),
