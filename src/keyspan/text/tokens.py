@@ -43,9 +43,9 @@ def after(values: Array) -> Array:
 class Tokens:
     """Every title and text of a batch in a row, each between two full stops of its own.
 
-    The full stops keep any look at a neighbouring token inside the document. An array has the
-    shape (tokens,) unless it is said to have an item for each document. `words.RECORD` tells
-    what each holds.
+    The full stops keep any look at a neighbouring token inside the document; an empty title has
+    none. An array has the shape (tokens,) unless it is said to have an item for each document.
+    `words.RECORD` tells what each holds.
     """
 
     def __init__(

@@ -9,7 +9,7 @@ import numpy as np
 from keyspan.arrays import Ints
 from keyspan.text.candidates import Candidates
 from keyspan.text.language import Kind
-from keyspan.text.tokens import Tokens, after, before
+from keyspan.text.tokens import Tokens, before
 
 WINDOW = 384  # pieces
 _LEAD = 32  # a document's first pieces, which each later window repeats so that it knows the topic
@@ -60,8 +60,8 @@ def windows(candidates: Candidates, tokenizer: Any, size: int = WINDOW) -> Itera
 
 def _pieces(tokens: Tokens, tokenizer: Any, separator: int) -> list[Sequence[int]]:
     """From the analyser's tokens, so that markup and wrapped lines change nothing."""
-    is_last = after(tokens.field) != tokens.field
-    is_edge = is_last | (before(tokens.field) != tokens.field)
+    is_last = np.diff(tokens.field, append=-1) != 0
+    is_edge = is_last | before(is_last)
     words = [
         "" if edge else " -"[joined] + tokens.spelling(at, at + 1)
         for at, (edge, joined) in enumerate(zip(is_edge, tokens.joined.tolist(), strict=True))
