@@ -12,7 +12,8 @@ from keyspan.text.words import Case, Role
 
 LONGEST = 6
 _EARLY_WORDS = 1000  # in a long text, most runs that come later occur once
-_LATE_MENTIONS = (2, 5)  # that a later one needs: within these, one for each thousand words
+_RUNS_A_MENTION = 1000  # the more distinct runs a text has, the more mentions a later one needs
+_LATE_MENTIONS = (2, 5)  # the least and the most
 _ELEMENTS = np.array([form_of(symbol) for symbol in ("am", "as", "at", "be", "he", "in")])
 
 
@@ -91,7 +92,8 @@ def _with_evidence(tokens: Tokens, allowed: Bools, doubtful: Bools) -> Bools:
     keys = ngram_keys(tokens, LONGEST).take(places)
     one, phrase = distinct(pair_with_document(tokens.document[start], keys))
     is_early = tokens.position[start] <= _EARLY_WORDS
-    needed = np.clip(tokens.lengths // _EARLY_WORDS, *_LATE_MENTIONS)[tokens.document[start[one]]]
+    document = tokens.document[start[one]]
+    needed = np.clip(np.bincount(document) // _RUNS_A_MENTION, *_LATE_MENTIONS)[document]
     likely = np.bincount(phrase) >= np.where(np.bincount(phrase, is_early), 2, needed)
     likely[phrase[defined.take(places)]] = True
 
