@@ -35,6 +35,12 @@ class Offer:
 _NOTHING = Offer(np.zeros(0, int), np.zeros(0, np.uint64), np.zeros(0, int), np.zeros(0, int))
 
 
+def _joined(arrays: Sequence[Array], empty: Array) -> Array:
+    if len(arrays) == 1:  # as is usual, and then it needs no copy
+        return arrays[0].astype(empty.dtype, copy=False)
+    return np.concatenate([empty, *arrays])
+
+
 class Pool:
     """A row for each distinct phrase of a document: those of `present`, then the absent ones.
 
@@ -45,7 +51,7 @@ class Pool:
         self.tokens, self.offers = tokens, tuple(offers)
         self._bounds = list(accumulate((len(offer.key) for offer in offers), initial=0))
         self._document, self._key, self._start, self._stop = (
-            np.concatenate([getattr(offer, name) for offer in (_NOTHING, *offers)])
+            _joined([getattr(offer, name) for offer in offers], getattr(_NOTHING, name))
             for name in ("document", "key", "start", "stop")
         )
         self._in_text = self._start < self._stop

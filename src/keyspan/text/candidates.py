@@ -56,6 +56,12 @@ class Candidates:
     def __len__(self) -> int:
         return len(self.count)
 
+    def clear_cache(self) -> None:
+        """What can be worked out again takes three times the memory of the rest."""
+        for name, member in vars(Candidates).items():
+            if isinstance(member, cached_property):
+                vars(self).pop(name, None)
+
     def total(self, values: Array) -> Floats:
         """The sum of a value over each candidate's occurrences."""
         return self._over_occurrences(np.add, values.astype(float))

@@ -54,16 +54,17 @@ def train_absent_pass(
         done += len(shard.documents)
         if done >= _ENOUGH_DOCUMENTS:
             break
-    examples, is_gold, owner = np.concatenate(rows), np.concatenate(golds), np.concatenate(owners)
+    is_gold, owner = np.concatenate(golds), np.concatenate(owners)
     if not is_gold.any():
         return []
 
     share = min(1.0, _NEGATIVES / len(is_gold))
-    kept = is_gold | (np.random.default_rng(training.options["seed"]).random(len(owner)) < share)
+    random = np.random.default_rng(training.options["seed"])
+    kept = [gold | (random.random(len(gold)) < share) for gold in golds]
     forest = boosting.grow(
-        examples[kept],
+        np.concatenate([own[sample] for own, sample in zip(rows, kept, strict=True)]),
         list(bank.COLUMNS),
-        is_gold[kept],
+        is_gold[np.concatenate(kept)],
         training,
         trees=120,
         learning_rate=0.08,
@@ -73,7 +74,9 @@ def train_absent_pass(
     )
     forest = boosting.shifted(forest, np.log(share))
     wanted = (bank.labels[:done] == 2).sum(axis=1)
-    scores = forest.score(dict(zip(bank.COLUMNS, examples.T, strict=True)), len(examples))
+    scores = np.concatenate(
+        [forest.score(dict(zip(bank.COLUMNS, own.T, strict=True)), len(own)) for own in rows]
+    )
     threshold, _ = best_threshold(owner, probability(scores), is_gold, wanted)
     return [bank, BoostedTrees(forest), Absent(max(threshold, _LEAST_THRESHOLD))]
 

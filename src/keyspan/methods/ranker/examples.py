@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+import numpy as np
+
 from keyspan.arrays import Bools, Floats, Ints, Keys, probability
 from keyspan.corpus.counts import CorpusCounts
 from keyspan.document import Document, batches
 from keyspan.methods.base import Training
-from keyspan.pipeline.batch import SCORE, Batch
+from keyspan.pipeline.batch import SCORE, Batch, Column
 from keyspan.pipeline.corpus import Corpus
 from keyspan.pipeline.features.label_rates import LabelRates
 from keyspan.pipeline.parts import Part, Source
@@ -51,7 +53,21 @@ class Shard:
     def through(self, parts: Sequence[Part], columns: Sequence[str] = (SCORE,)) -> Self:
         """With these columns as the parts give them. The others would only take up memory."""
         done = apply((part for part in parts if not isinstance(part, Source)), self.batch)
-        return replace(self, batch=self.batch.with_values({name: done[name] for name in columns}))
+        kept = {name: _packed(done[name]) for name in columns}
+        self.candidates.clear_cache()
+        return replace(self, batch=self.batch.with_columns(kept))
+
+    def with_score_alone(self) -> Self:
+        return replace(self, batch=replace(self.batch, columns={SCORE: self.batch.columns[SCORE]}))
+
+
+def _packed(values: Floats) -> Column:
+    """Most columns have few distinct values, and then a byte or two can stand for each."""
+    levels = np.unique(values)
+    if len(levels) >= 1 << 16:
+        return values.view
+    codes = np.searchsorted(levels, values).astype(np.min_scalar_type(len(levels)))
+    return lambda: levels.take(codes)
 
 
 def cut_into_folds(training: Training, start: Start) -> list[Shard]:

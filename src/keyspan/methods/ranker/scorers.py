@@ -80,14 +80,14 @@ def _reranking_forest(
         is_wanted = batch.candidates.in_note == bool(notes)
         listed = np.flatnonzero((batch[RANK] < SHORTLIST) & (is_wanted | (notes is None)))
         gold, share = shard.is_gold[listed], np.ones(len(listed))
-        if is_many and len(
-            listed
-        ):  # most rows are plainly no keyphrase, and a few of them can stand for all
+        # Most rows are plainly no keyphrase, and a few of them can stand for all.
+        if is_many and len(listed):
             share = np.maximum(gold, _thinned(probability(batch.score[listed]), listed_rows))
         kept = random.random(len(listed)) < share
         rows.append(batch.matrix(columns, listed[kept]))
         is_gold.append(gold[kept])
         weights.append(1 / share[kept])
+        shard.candidates.clear_cache()
     rate = training.options["learning_rate"]
     if rate == "auto":  # few examples need small steps, and many can bear large ones
         rate = 0.1 if is_many else 0.04

@@ -92,7 +92,8 @@ def train_ranker(training: Training, base: Pipeline | None) -> tuple[Pipeline, R
     parts += [part for one in absent_passes for part in one.parts]
     if training.options["absent"]:
         training.announce("Learning absent phrases")
-        parts += train_absent_pass([shard.through(scorers) for shard in shards], corpus, training)
+        shards = [shard.through(scorers).with_score_alone() for shard in shards]
+        parts += train_absent_pass(shards, corpus, training)
     return Pipeline(training.analyser, tuple(parts)), report
 
 

@@ -104,12 +104,16 @@ class PhraseBank(Source):
 
         near = self._votes(similarity, rank < _NEAREST)
         document, phrase = (near + has @ self._by_rarest_word).nonzero()
+        # Most pairs fail at their second word, and need no look at the others.
+        is_near = _at(near, document, phrase) > 0
+        likely = is_near | (_at(has, document, self._word_columns[phrase, 1]) > 0)
+        document, phrase = document[likely], phrase[likely]
         held = _at(has, np.repeat(document, LONGEST), self._word_columns[phrase].ravel())
         held = held.reshape(-1, LONGEST)
         wanted = held.min(axis=1) > 0
         # In a restricted bank, a phrase that only the left-out documents had does not exist.
         wanted &= (self._frequencies[0, phrase] > 0) | is_corpus_phrase(self.keys[phrase], corpus)
-        wanted |= _at(near, document, phrase) > 0
+        wanted |= is_near[likely]
         wanted &= ~is_in_text(tokens, document, self.keys[phrase])
         order = np.flatnonzero(wanted)[np.lexsort((phrase[wanted], document[wanted]))]
         document, phrase, held = document[order], phrase[order], held[order]
