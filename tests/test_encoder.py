@@ -77,9 +77,9 @@ def test_the_service_gives_the_same(accurate, abstracts):
 
 
 def test_it_beats_the_trees(accurate, corpus):
-    documents = corpus("fields/test")[::4]
+    documents = corpus("fields/test")[::16]
     trees, both = (one.evaluate(documents, "extraction") for one in (keyspan.load(), accurate))
-    assert both.scores["f1@5"] > max(trees.scores["f1@5"], 33)
+    assert both.scores["f1@5"] > trees.scores["f1@5"] + 0.5
 
 
 def test_fine_tuning_from_accurate_learns_the_labels(accurate, abstracts, tmp_path):

@@ -156,9 +156,10 @@ def test_real_bart_pretrains_trains_and_extracts(tmp_path):
     source, adapted, model = EXAMPLES / "abstracts.jsonl", tmp_path / "ssr", tmp_path / "model"
     short = ["--set", "steps=2", "--set", "batch_size=2", "--set", "source_tokens=64"]
     run("pretrain", source, "--objective", "ssr", "-o", adapted, *short)
-    assert "only pre-trained" in run("extract", source, "-m", adapted, status=1).stderr
+    with pytest.raises(keyspan.KeyspanError, match="only pre-trained"):
+        keyspan.load(adapted).extract("pump seal")
     run("train", source, "--method", "generator", "--from", adapted, "-o", model, *short)
-    lines = json_lines(run("extract", source, "-m", model, "--set", "max_tokens=20").stdout)
+    lines = json_lines(run("extract", source, "-m", model, "--set", "max_tokens=8").stdout)
     assert len(lines) == 4
     assert keyspan.load(model).training["base"]["objective"] == "ssr"
     assert sorted(path.name for path in tmp_path.iterdir()) == ["model", "ssr"]

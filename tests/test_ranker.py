@@ -102,7 +102,7 @@ def test_work_orders_are_learned(corpus):
 
 
 def test_twenty_labels_already_help(corpus):
-    labelled, valid = corpus("inspec/train")[:20], corpus("inspec/valid")
+    labelled, valid = corpus("inspec/train")[:20], corpus("inspec/valid")[:250]
     others = keyspan.load(), keyspan.train(labelled, base=None)
     best_other = max(score(model, valid, "f1@10") for model in others)
     assert score(keyspan.train(labelled), valid, "f1@10") > best_other

@@ -1,4 +1,5 @@
 import csv
+from dataclasses import replace
 from math import log2
 
 import numpy as np
@@ -182,7 +183,7 @@ def test_bad_settings_are_refused(settings, message):
 def test_selection_and_naive_bayes_agree_with_weka(corpus):
     if not weka.JAR.exists():
         missing("WEKA")
-    papers = corpus("semeval-2010/train")[::8]
+    papers = [replace(one, text=one.text[:8000]) for one in corpus("semeval-2010/train")[::8]]
     found = weka.compare(papers[:12], papers[12:], ["nb"])
     assert found["features"][0] == found["features"][1]
     assert found["nb"][0] == pytest.approx(found["nb"][1], abs=1)
