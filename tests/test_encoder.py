@@ -114,7 +114,7 @@ def test_a_stopped_run_resumes_exactly(networks, abstracts, tmp_path):
 
 
 def test_what_is_no_encoder_is_refused(networks, abstracts, tmp_path):
-    with pytest.raises(keyspan.ModelError, match="--method generator"):
+    with pytest.raises(keyspan.ModelError, match="method='generator'"):
         keyspan.train(abstracts, "encoder", base=networks["bart"])
     french = [{"text": "La pompe à huile fuit.", "keyphrases": ["pompe à huile"]}]
     with pytest.raises(keyspan.OptionError, match="knows no French"):

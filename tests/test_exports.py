@@ -156,7 +156,7 @@ def test_xml_keeps_named_characters_and_refuses_its_own_entities(save):
 
 def test_the_format_can_be_named(save):
     path = save("references.dat", RIS)
-    with pytest.raises(InputError, match="--input-format"):
+    with pytest.raises(InputError, match="input_format"):
         read(path)
     assert read(path, input_format="ris")[0].title == "Pump wear"
     assert read(save("a.txt", RIS), input_format="text")[0].text == RIS

@@ -137,7 +137,7 @@ def test_silver_labels_teach_without_gold(networks, work_orders):
 
 
 def test_titles_are_needed_to_generate_them(networks, work_orders):
-    with pytest.raises(keyspan.InputError, match="--title-field"):
+    with pytest.raises(keyspan.InputError, match="title_field"):
         keyspan.pretrain(work_orders, "tg", base=networks["bart"])
 
 

@@ -57,7 +57,7 @@ def test_a_title_above_one_column_and_a_named_header_row(table, name):
     path = table(name, rows=[["text", "id", "title"], [], ["a", "b", "what"], *ROWS])
     assert texts(path, header_row=3) == TEXTS
     assert texts(table(name, rows=ROWS), header_row=0) == TEXTS
-    with pytest.raises(InputError, match="--header-row"):
+    with pytest.raises(InputError, match="header_row"):
         read(table(name, rows=ROWS))
 
 
@@ -71,7 +71,7 @@ def test_a_title_above_one_column_and_a_named_header_row(table, name):
 )
 def test_a_cover_or_a_legend_is_left_out_with_a_warning(table, other):
     path = table("a.xlsx", Summary=other, March=[HEADER, *ROWS], April=[HEADER, ["103", "", "a b"]])
-    with pytest.warns(KeyspanWarning, match="'Summary'.*--sheet"):
+    with pytest.warns(KeyspanWarning, match="'Summary'.*with sheet"):
         assert texts(path) == [*TEXTS, "a b"]
     assert texts(path, sheet="march") == texts(path, sheet=2) == TEXTS
     with pytest.raises(InputError, match="'March', 'April'"):
@@ -98,7 +98,7 @@ def test_a_code_page_is_warned_of_and_can_be_named(tmp_path, recwarn, text, enco
     path = tmp_path / "a.csv"
     path.write_text(f"id,text\n1,{text}\n", encoding)
     assert (texts(path, encoding=encoding), len(recwarn)) == ([text], 0)
-    with pytest.warns(KeyspanWarning, match=r"a\.csv.* read as \w+.*--encoding") as caught:
+    with pytest.warns(KeyspanWarning, match=r"a\.csv.* read as \w+.*with encoding") as caught:
         read(path)
     assert len(caught) == 1
 
@@ -108,7 +108,7 @@ def test_mixed_encodings_do_not_pass_in_silence(tmp_path):
     path.write_bytes("text\nÖlpumpe undicht\n".encode() + "Kühler prüfen\n".encode("cp1252"))
     result = run("extract", path, "--encoding", "utf-8", status=1)
     assert "a.csv, line 3" in result.stderr
-    with pytest.warns(KeyspanWarning, match="--encoding"):
+    with pytest.warns(KeyspanWarning, match="with encoding"):
         read(path)
 
 

@@ -120,9 +120,9 @@ def test_an_unsupported_language_is_named(text, named, gives_phrases):
 
 
 def test_a_wrong_language_gets_a_warning():
-    with pytest.warns(keyspan.KeyspanWarning, match="--language zh"):
+    with pytest.warns(keyspan.KeyspanWarning, match="language='zh'"):
         assert phrases(CHINESE, language="en") == []
-    with pytest.warns(keyspan.KeyspanWarning, match="--language de"):
+    with pytest.warns(keyspan.KeyspanWarning, match="language='de'"):
         assert phrases(GERMAN, language="en")
 
 

@@ -91,7 +91,7 @@ def test_any_text_keeps_its_place(model, texts):
 @pytest.mark.parametrize("method", METHODS)
 def test_method_runs_without_labels_or_says_that_it_cannot(method, abstracts):
     if find_method(method).NEEDS_TRAINING:
-        with pytest.raises(keyspan.ModelError, match=f"train --method {method}"):
+        with pytest.raises(keyspan.ModelError, match=f"{method} method needs training"):
             keyspan.load(method=method)
         with pytest.raises(keyspan.InputError, match="No document has keyphrases"):
             keyspan.train(["pump"], method)

@@ -80,7 +80,7 @@ def test_command_makes_a_model_that_needs_no_other_folder(generator, tmp_path):
 
 def test_further_training_says_that_it_leaves_the_generator_out(both, work_orders, tmp_path):
     both.save(tmp_path)
-    with pytest.warns(keyspan.KeyspanWarning, match="leaves out the generator.*--generator"):
+    with pytest.warns(keyspan.KeyspanWarning, match="leaves out the generator.*give generator"):
         keyspan.train(work_orders, base=tmp_path).save(tmp_path)
     assert len(list(tmp_path.iterdir())) == 2
     assert keyspan.load(tmp_path).extract(work_orders[0])

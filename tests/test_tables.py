@@ -76,7 +76,7 @@ def test_text_column_is_found_unaided(data):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("t.csv", "fault,work\nseal leaks,seal replaced\n", "'fault', 'work'.*--text-field"),
+        ("t.csv", "fault,work\nseal leaks,seal replaced\n", "'fault', 'work'.*text_field"),
         ("t.csv", "id,text\n1,pump\n2,pump, seal\n", "line 3: the row has 3 cells"),
         ("t.csv", 'id,text\n1,"pump\n2,seal\n', "line 2: a quoted cell does not end"),
         ("t.csv", "1,pump seal leaks\n2,belt is worn\n", "line 1: .*Add a header"),

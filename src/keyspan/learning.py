@@ -8,7 +8,7 @@ from pathlib import Path
 from keyspan import modelstore
 from keyspan.corpus.spool import Spool
 from keyspan.document import Document
-from keyspan.errors import InputError, OptionError
+from keyspan.errors import InputError, OptionError, option
 from keyspan.methods import find_method, hub
 from keyspan.methods.base import Report, Training
 from keyspan.methods.generator.options import pretraining_options
@@ -87,8 +87,8 @@ def train(
     if vocabulary is not None:
         if method or generator or cluster or base not in (DEFAULT_MODEL, "none", None):
             raise OptionError(
-                "--vocabulary has its own method. Leave out --method, --from, --generator and "
-                "--cluster."
+                f"{option('vocabulary')} has its own method. Leave out {option('method')}, "
+                f"{option('base')}, {option('generator')} and {option('cluster')}."
             )
         analyser, given = _documents(
             chain(given, others),
@@ -124,7 +124,9 @@ def train(
     )
     _check_text(chain(labelled, rest))
     if start and not recipe.CAN_CONTINUE:
-        raise OptionError(f"A {method} model cannot continue from another. Use --from none.")
+        raise OptionError(
+            f"A {method} model cannot continue from another. Use {option('base', 'none')}."
+        )
     leaks = Leaks()
     for document in (*training.labelled, *training.valid):
         leaks.check(document)
@@ -132,7 +134,8 @@ def train(
     if method == "encoder" and start and start._in_language and analyser.language != "en":
         raise OptionError(
             f"The bundled encoder knows no {name_of(analyser.language)}. Give a multilingual one "
-            "with --from, such as sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2."
+            f"with {option('base')}, such as "
+            "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2."
         )
     return _model(
         method,
@@ -295,28 +298,32 @@ def _starting_point(base: Base, method: str | None) -> tuple[Model | None, str]:
     if gives_subjects(start):
         raise OptionError(
             "A thesaurus's model cannot be continued. Train again on all the labels, with "
-            "--vocabulary."
+            f"{option('vocabulary')}."
         )
     if method not in (None, start.method):
         raise OptionError(
-            f"A {method} model cannot start from a {start.method} model. Leave out --from."
+            f"A {method} model cannot start from a {start.method} model. Leave out "
+            f"{option('base')}."
         )
     return start, ""
 
 
 def _generator(generator: Model | str | Path, method: str, valid: list[Document]) -> Pipeline:
     if method != "ranker":
-        raise OptionError(f"A {method} model cannot take a generator. Leave out --generator.")
+        raise OptionError(
+            f"A {method} model cannot take a generator. Leave out {option('generator')}."
+        )
     if not valid:
         raise OptionError(
-            "--generator needs --valid: labelled documents that the generator has not learned "
-            "from, which show how far to trust it. Keep a few hundred aside."
+            f"{option('generator')} needs {option('valid')}: labelled documents that the "
+            "generator has not learned from, which show how far to trust it. Keep a few hundred "
+            "aside."
         )
     model = generator if isinstance(generator, Model) else load(generator)
     if model.method != "generator":
         raise OptionError(
-            f"--generator is a {model.method} model. Give one from `keyspan train --method "
-            "generator`."
+            f"{option('generator')} is a {model.method} model. Give one that was trained with "
+            f"{option('method', 'generator')}."
         )
     model.extract("")  # one that cannot extract says so now, and not after the ranker's training
     return model._pipeline
@@ -367,6 +374,7 @@ def _labelled(documents: Iterable[Document]) -> list[Document]:
     labelled = [document for document in given if document.keyphrases]
     if given and not labelled:
         raise InputError(
-            "The validation documents have no keyphrases. Name their column with --keyphrase-field."
+            "The validation documents have no keyphrases. Name their column with "
+            f"{option('keyphrase_field')}."
         )
     return labelled

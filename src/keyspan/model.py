@@ -10,7 +10,7 @@ import numpy as np
 from keyspan import modelstore
 from keyspan.arrays import Ints
 from keyspan.document import Document, Keyphrase
-from keyspan.errors import InputError, ModelError, OptionError
+from keyspan.errors import InputError, ModelError, OptionError, option
 from keyspan.methods import find_method
 from keyspan.parallel import Workers
 from keyspan.pipeline import storage
@@ -235,7 +235,10 @@ def extractor(
 ) -> Extractor:
     """What `pipe` does to each batch."""
     if longest and vocabulary is None:
-        raise OptionError("--longest chooses among the matches of a vocabulary. Give --vocabulary.")
+        raise OptionError(
+            f"{option('longest')} chooses among the matches of a vocabulary. Give "
+            f"{option('vocabulary')}."
+        )
     in_language = model._in_language or model._pipeline.in_language
     if vocabulary is not None:
         from keyspan.pipeline.vocabulary_matching import VocabularyMatching
@@ -333,7 +336,9 @@ def load(
     pipeline, provenance = storage.load(folder)
     pipeline = pipeline.in_language(code or pipeline.analyser.language).configured(options or {})
     if is_auto and isinstance(pipeline.parts[-1], Ranked):
-        raise OptionError("A thesaurus's model has labels in one language. Leave out --language.")
+        raise OptionError(
+            f"A thesaurus's model has labels in one language. Leave out {option('language')}."
+        )
     return Model(pipeline, provenance, pipeline.in_language if is_auto else None)
 
 
@@ -392,8 +397,8 @@ def _untrained(name: str, language: str) -> tuple[Pipeline, Provenance]:
     method = find_method(name)
     if method.NEEDS_TRAINING:
         raise ModelError(
-            f"The {name} method needs training. Run `keyspan train --method {name}` on "
-            "labelled documents, and give the result with -m."
+            f"The {name} method needs training. Train a model with {option('method')} on labelled "
+            f"documents, and give it as {option('model')}."
         )
     default, provenance = storage.load_bundled(storage.DEFAULT_MODEL, language)
     return method.untrained(default), provenance if name == provenance.method else Provenance(name)

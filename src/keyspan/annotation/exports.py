@@ -16,7 +16,7 @@ from keyspan.annotation.records import ROLES
 from keyspan.annotation.skos import as_skos
 from keyspan.annotation.training_data import TrainingData
 from keyspan.document import Document, Span
-from keyspan.errors import InputError, warn
+from keyspan.errors import InputError, option, warn
 from keyspan.text.matching import locate
 from keyspan.writers import Layout, destination, iob, json_lines, spreadsheet
 
@@ -61,7 +61,10 @@ def _export_model(project: Project, folder: Path, with_tags: bool) -> None:
     with project.store.reading():
         data = TrainingData.of(project, _labelled(project, with_tags, required=False))
     if not data.labelled:
-        warn("No document is reviewed, so the model only adapts its counts. Add --with-tags.")
+        warn(
+            "No document is reviewed, so the model only adapts its counts. Add "
+            f"{option('with_tags')}."
+        )
     data.model().save(folder)
 
 
@@ -76,7 +79,8 @@ def _labelled(project: Project, with_tags: bool, required: bool) -> dict[int, Do
         labelled[number] = replace(documents[number], keyphrases=tuple(dict.fromkeys(own)))
     if required and not labelled:
         raise InputError(
-            "There are no labels yet. Review some documents, or accept terms and add --with-tags."
+            "There are no labels yet. Review some documents, or accept terms and add "
+            f"{option('with_tags')}."
         )
     return labelled
 

@@ -99,7 +99,7 @@ def _read_with(files: Listing, options: Options) -> Incoming:
     own = [replace(one, options=reader.options) if isinstance(one, File) else one for one in files]
     with collected_warnings() as warnings:
         documents = list(reader.documents(read_files(own, reader.on_error, tally)))
-    said = list(map(str, warnings))
+    said = [warning.message for warning in warnings]
     names = {name for one in documents[:_SAMPLE] for name in one.fields}
     chosen: dict[str, Any] = {"text_field": text_columns(documents)}
     for part in ("id", "title"):

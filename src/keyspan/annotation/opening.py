@@ -10,7 +10,7 @@ from keyspan.annotation.project import Project
 from keyspan.annotation.records import SETTINGS, Settings
 from keyspan.annotation.store import Store
 from keyspan.annotation.training_data import starting_model
-from keyspan.errors import OptionError
+from keyspan.errors import OptionError, option
 from keyspan.model import load, reading_language
 from keyspan.text.detection import AUTO
 from keyspan.text.language import language_code
@@ -48,8 +48,8 @@ def open_project(
         settings = store.settings if store.imports else replace(store.settings, language=code)
         if language and code != settings.language:
             raise OptionError(
-                f"The project {path} is in the language {settings.language}. "
-                "Leave out --language, or start another project."
+                f"The project {path} is in the language {settings.language}. Leave out "
+                f"{option('language')}, or start another project."
             )
         if model or method:
             settings = replace(settings, model=model, method=method)

@@ -4,7 +4,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from keyspan.annotation.project import Project
-from keyspan.errors import InputError, OptionError, require
+from keyspan.errors import InputError, OptionError, option, require
 from keyspan.readers.keyphrases import subjects_of
 from keyspan.text.words import fold
 from keyspan.writers import ending_of
@@ -19,7 +19,9 @@ def as_skos(project: Project, path: Path, base: str = "") -> str:
 
     base = base or f"urn:keyspan:{quote(project.store.path.stem, '')}:"
     if not subjects_of(base):
-        raise OptionError(f"--base-uri is {base!r}. Give one such as https://example.org/terms/.")
+        raise OptionError(
+            f"{option('base_uri')} is {base!r}. Give one such as https://example.org/terms/."
+        )
     graph, scheme, language = Graph(), URIRef(base), project.store.settings.language
     graph.add((scheme, RDF.type, SKOS.ConceptScheme))
     terms = [one for one in map(project.term, project.index.ranking) if one.state == "accepted"]

@@ -14,7 +14,7 @@ from pathlib import Path
 from keyspan import __version__, writers
 from keyspan.atomic import replacing
 from keyspan.bulk.shards import Outcome, Shard, Task
-from keyspan.errors import InputError
+from keyspan.errors import InputError, option
 from keyspan.readers.tally import Tally
 
 _SECONDS_BETWEEN_RECORDS = 1.0
@@ -132,5 +132,6 @@ class Journal:
 
     def _refusal(self, cause: str) -> InputError:
         return InputError(
-            f"Cannot resume the run into {self._name}: {cause}. Leave out --resume to start again."
+            f"Cannot resume the run into {self._name}: {cause}. Leave out {option('resume')} to "
+            "start again."
         )

@@ -49,14 +49,16 @@ def main() -> None:
     with warnings.catch_warnings():
         warnings.simplefilter("always", KeyspanWarning)
         say_once = lru_cache(say)  # an experiment meets the same data many times
-        warnings.showwarning = lambda message, *_, **__: say_once(f"Warning: {message}")
+        warnings.showwarning = lambda warning, *_, **__: say_once(
+            f"Warning: {getattr(warning, 'message', warning)}"
+        )
         try:
             app(prog_name="keyspan")
         except BrokenPipeError:
             # Python flushes once more as it exits, and would complain again.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except KeyspanError as error:
-            say(f"Error: {error}")
+            say(f"Error: {error.message}")
             sys.exit(2 if isinstance(error, OptionError) else 1)
         except MemoryError:
             say("Error: out of memory. Split long documents, or train on fewer.")

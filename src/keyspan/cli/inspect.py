@@ -38,7 +38,7 @@ def inspect(
                     if len(shown) < first:
                         shown.append(document)
             except InputError as error:
-                say(f"Error: {error}")
+                say(f"Error: {error.message}")
                 failed = True
                 continue
             total.add(tally)

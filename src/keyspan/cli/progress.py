@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
+from keyspan.cli.flags import with_flags
+
 Item = TypeVar("Item")
 
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -21,7 +23,7 @@ def printable(text: str) -> str:
 
 
 def say(message: str) -> None:
-    print(_CLEAR_LINE * sys.stderr.isatty() + printable(message), file=sys.stderr)
+    print(_CLEAR_LINE * sys.stderr.isatty() + printable(with_flags(message)), file=sys.stderr)
 
 
 def say_if_slow() -> Callable[[str], None]:

@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from keyspan.document import Document, Keyphrase
-from keyspan.errors import InputError, OptionError, warn
+from keyspan.errors import InputError, OptionError, option, warn
 from keyspan.evaluation import extraction, generation, maui, subjects
 from keyspan.evaluation.measures import Evaluation, summarise
 from keyspan.readers.embedded import Leaks
@@ -48,8 +48,9 @@ def evaluate(
     _check(protocol)
     if protocol not in _SCORERS:
         raise OptionError(
-            "The candidates protocol needs one model, as predictions lack the rejected candidates. "
-            "Give the model with -m, or call its evaluate."
+            "The candidates protocol needs one model, as predictions lack the rejected "
+            "candidates. "
+            f"Give the {option('model')}, or call its evaluate."
         )
     scorer, code = _SCORERS[protocol], None if language == AUTO else language_code(language)
     rows = []
@@ -81,7 +82,8 @@ def with_gold(
     if not found:
         raise InputError(
             "No document has gold keyphrases to score against. Name their column with "
-            "--keyphrase-field, or take them from the text with --embedded-keywords label."
+            f"{option('keyphrase_field')}, or take them from the text with "
+            f"{option('embedded_keywords', 'label')}."
         )
     if unlabelled:
         warn(

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from keyspan.document import Document
-from keyspan.errors import InputError
+from keyspan.errors import InputError, option
 from keyspan.experiments.recipe import DataSet
 from keyspan.readers import read
 from keyspan.readers.columns import find
@@ -34,7 +34,8 @@ class Corpora:
         for path in (self._folder / path for path in self._data[name].path):
             if not path.exists():
                 raise InputError(
-                    f"{path}, of [data.{name}], does not exist. Name the data's folder with --data."
+                    f"{path}, of [data.{name}], does not exist. Name the data's folder with "
+                    f"{option('data')}."
                 )
             files += [one for one in (path, *sorted(path.rglob("*"))) if one.is_file()]
         changes = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]

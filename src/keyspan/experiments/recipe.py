@@ -120,7 +120,7 @@ def read_recipe(path: Path) -> Recipe:
     except (tomllib.TOMLDecodeError, UnicodeError) as error:
         raise InputError(f"{path}: {error}. Mend the TOML, and save it as UTF-8.") from error
     except KeyspanError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise InputError(f"{path}: {error.message}") from None
 
 
 def _data_set(name: str, given: dict[str, Any]) -> DataSet:
@@ -148,7 +148,7 @@ def _table(table: dict[str, Any], top: dict[str, Any], data: Mapping[str, DataSe
                 raise InputError("the rows of a plot are its x values. Name each with a number.")
             cells = {key: _cell([top, table, row, own], data) for key, own in columns.items()}
         except KeyspanError as error:
-            raise InputError(f"table {title!r}, row {name!r}: {error}") from None
+            raise InputError(f"table {title!r}, row {name!r}: {error.message}") from None
         rows.append(Row(name, cells, notes))
     return Table(title, heading, plot, curves, rows)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from keyspan.document import Document
-from keyspan.errors import InputError
+from keyspan.errors import InputError, option
 from keyspan.options import Option
 from keyspan.parallel import Workers
 from keyspan.pipeline.pipeline import Pipeline
@@ -52,8 +52,8 @@ class Method(ABC):
 def require_labels(training: Training, method: str) -> None:
     if not training.labelled:
         raise InputError(
-            f"No document has keyphrases, which {method} needs. "
-            "Name their column with --keyphrase-field."
+            f"No document has keyphrases, which {method} needs. Name their column with "
+            f"{option('keyphrase_field')}."
         )
 
 
@@ -65,6 +65,7 @@ def coverage(training: Training, found: int) -> Report:
         raise InputError(
             f"None of the {gold} gold keyphrases occurs in its document's text, so there is "
             f"nothing to learn: document {document.id!r} has {(document.keyphrases or ())[:3]}. "
-            "Check --text-field, --keyphrase-field and --language, and join phrases with ';'."
+            f"Check {option('text_field')}, {option('keyphrase_field')} and {option('language')}, "
+            "and join phrases with ';'."
         )
     return {"gold_phrases": gold, "gold_among_candidates": found}

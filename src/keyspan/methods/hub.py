@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from keyspan.errors import ModelError, require
+from keyspan.errors import ModelError, option, require
 from keyspan.modelstore import Attached
 
 
@@ -45,7 +45,7 @@ def opening(name: str, extra: str = "generator") -> Iterator[None]:
             ) from error
         raise ModelError(
             f"{name} is not a folder, and Hugging Face did not give it: {cause}. Check the name "
-            "and the network, or copy the model here and give its folder with --from."
+            f"and the network, or copy the model here and give its folder with {option('base')}."
         ) from error
 
 

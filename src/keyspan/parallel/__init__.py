@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 from keyspan.document import Document, batches
-from keyspan.errors import KeyspanWarning, OptionError, collected_warnings, warn
+from keyspan.errors import KeyspanWarning, OptionError, collected_warnings, option, warn
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -28,7 +28,7 @@ class Workers:
 
     def __post_init__(self) -> None:
         if not isinstance(self.jobs, int) or self.jobs < 1:
-            raise OptionError(f"jobs is {self.jobs!r}. Give a whole number from 1.")
+            raise OptionError(f"{option('jobs')} is {self.jobs!r}. Give a whole number from 1.")
 
     def count(self) -> int:
         if self.cluster is None:
@@ -46,7 +46,7 @@ class Workers:
             for warning in warnings:
                 if not warning.topic or warning.topic not in topics:
                     topics.add(warning.topic)
-                    warn(str(warning))
+                    warn(warning.message, warning.topic)
             yield item, result
 
     def map_batches(

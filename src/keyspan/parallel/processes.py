@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from keyspan.atomic import naming
-from keyspan.errors import KeyspanError
+from keyspan.errors import KeyspanError, option
 from keyspan.memory import tune_for_batches
 
 Work = Callable[[Any], Any]
@@ -91,8 +91,8 @@ def _reporting_death() -> Iterator[None]:
         yield
     except BrokenExecutor as error:
         raise WorkerDiedError(
-            "A worker process died, perhaps for lack of memory. Give fewer --jobs. In a script, "
-            'make the call under `if __name__ == "__main__":`.'
+            f"A worker process died, perhaps for lack of memory. Give fewer {option('jobs')}. "
+            'In a script, make the call under `if __name__ == "__main__":`.'
         ) from error
 
 

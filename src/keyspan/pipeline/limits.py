@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from keyspan.document import Keyphrase
-from keyspan.errors import OptionError
+from keyspan.errors import OptionError, option
 
 Count = int | Literal["auto"]
 
@@ -20,7 +20,9 @@ class Limits:
     def __post_init__(self) -> None:
         for name, count in (("k", self.present), ("absent", self.absent)):
             if count != "auto" and (not hasattr(count, "__index__") or int(count) < 0):
-                raise OptionError(f"{name} is {count!r}. Give a whole number from 0, or 'auto'.")
+                raise OptionError(
+                    f"{option(name)} is {count!r}. Give a whole number from 0, or 'auto'."
+                )
 
     def applied(self, keyphrases: Sequence[Keyphrase]) -> list[Keyphrase]:
         """The best present phrases and then the best absent ones, of a list that is best first."""

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from keyspan.errors import InputError
+from keyspan.errors import InputError, option
 from keyspan.readers.options import Fields
 
 Record = Mapping[str, object]
@@ -80,16 +80,17 @@ def count_known(names: Collection[str], fields: Fields) -> int:
 
 
 def check_named(names: Sequence[str], fields: Fields) -> None:
-    flags = [
-        *(("--text-field", name) for name in fields.text),
-        ("--title-field", fields.title),
-        ("--id-field", fields.id),
-        ("--keyphrase-field", fields.keyphrases),
+    named = [
+        *(("text_field", name) for name in fields.text),
+        ("title_field", fields.title),
+        ("id_field", fields.id),
+        ("keyphrase_field", fields.keyphrases),
     ]
-    for flag, name in flags:
+    for field_option, name in named:
         if name is not None and find(names, [name]) is None:
             raise InputError(
-                f"there is no column {name!r}. {_listing(names)} Give one of them to {flag}."
+                f"there is no column {name!r}. {_listing(names)} "
+                f"Give one of them to {option(field_option)}."
             )
 
 
@@ -112,7 +113,8 @@ def guess_text(names: Sequence[str], sample: Sequence[Record], fields: Fields) -
     if not likely and (title or len(names) == len(free) == 1):
         return [] if title else free
     raise InputError(
-        f"cannot tell which column holds the text. {_listing(names)} Name it with --text-field."
+        f"cannot tell which column holds the text. {_listing(names)} Name it with "
+        f"{option('text_field')}."
     )
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import NamedTuple
 
-from keyspan.errors import InputError, warn
+from keyspan.errors import InputError, option, warn
 from keyspan.readers import columns, grid
 from keyspan.readers.options import ReadOptions
 from keyspan.readers.records import SAMPLE_ROWS
@@ -99,8 +99,9 @@ def _doubt_one_column(file: File, lines: Sequence[str], separators: str) -> None
         widths = [len(row) for row in _parsed(lines, separator) if row]
         if len(widths) > 3 and widths[-1] > 1 and len(set(widths[2:])) == 1:
             warn(
-                f"{file.name} is read as one column, though {separator!r} cuts its rows alike. "
-                "If a title stands above the header, give the header's number with --header-row."
+                f"{file.name} is read as one column, though {separator!r} cuts its rows alike. If "
+                "a title stands above the header, give the header's number with "
+                f"{option('header_row')}."
             )
             return
 

@@ -33,7 +33,7 @@ def read_files(files: Listing, on_error: str | None, tally: Tally) -> Reading:
         if isinstance(listed_file, InputError):
             if on_error == "stop":
                 raise listed_file
-            tally.skipped.append(str(listed_file))
+            tally.skipped.append(listed_file.message)
             continue
         file, item = replace(listed_file), None  # a copy, so that the listing keeps no notes
         try:
@@ -46,7 +46,7 @@ def read_files(files: Listing, on_error: str | None, tally: Tally) -> Reading:
                 raise
             if on_error == "stop" and not formats.is_foreign(file):
                 raise
-            tally.skipped.append(str(error))
+            tally.skipped.append(error.message)
         else:
             tally.add(Tally(files=1, first_file=file.name, notes=file.notes))
             if item is None:
@@ -64,7 +64,7 @@ def _read_file(file: File) -> Reading:
             try:
                 yield check_length(item) if isinstance(item, Document) else item
             except InputError as error:
-                raise file.error(str(error)) from None
+                raise file.error(error.message) from None
 
 
 def _without_companions(files: Listing, ignored: Collection[Path]) -> Listing:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import NamedTuple
 
+from keyspan.errors import option
 from keyspan.readers import annif
 from keyspan.readers.options import Fields
 from keyspan.readers.source import File, Reading
@@ -89,8 +90,8 @@ def format_of(file: File) -> str:
         return given
     if is_foreign(file):
         raise file.error(
-            "this type of file is not read. "
-            "Name its format with --input-format, or save it as .docx, .pdf or .csv."
+            f"this type of file is not read. Name its format with {option('input_format')}, or "
+            "save it as .docx, .pdf or .csv."
         )
     if file.ending == ".tsv" and re.match(annif.CORPUS_LINE, file.opening()):
         return "annif"
@@ -104,8 +105,8 @@ def format_of(file: File) -> str:
             return name
     if given or file.ending == ".xml":
         raise file.error(
-            "this XML is not PubMed's, JATS, EndNote's or ThermoML. "
-            "If it wraps one of them, name that with --input-format; or convert it to CSV."
+            "this XML is not PubMed's, JATS, EndNote's or ThermoML. If it wraps one of them, "
+            f"name that with {option('input_format')}; or convert it to CSV."
         )
     if BY_ENDING.get(file.ending) == "json" or (
         not file.ending and re.match(_FIRST_OBJECT + r'\s*"', opening)

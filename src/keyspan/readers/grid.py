@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 
-from keyspan.errors import InputError
+from keyspan.errors import InputError, option
 from keyspan.readers import columns, records
 from keyspan.readers.exports import tables
 from keyspan.readers.header import Row, column_names, find_header, looks_like_data, width
@@ -22,7 +22,7 @@ def documents(file: File, rows: Iterable[PlacedRow], first: int = 1) -> Reading:
     index, names = header_of(sample, file.options)
     for place, row in start[: index + 1] if names else start:
         if isinstance(row, InputError):
-            raise file.error(str(row), place)
+            raise file.error(row.message, place)
     if not names:
         _check_empty(file, rows)
         return
@@ -53,7 +53,9 @@ def _check_empty(file: File, rest: Iterable[PlacedRow]) -> None:
         if isinstance(row, InputError) or width(row):
             raise file.error(f"the {SAMPLE_ROWS} rows at the top are empty. Delete them.", place)
     if file.options.header_row:
-        raise file.error(f"it ends before row {file.options.header_row}. Check --header-row.")
+        raise file.error(
+            f"it ends before row {file.options.header_row}. Check {option('header_row')}."
+        )
 
 
 def _check_header(file: File, names: Sequence[str], place: str) -> None:
@@ -62,7 +64,7 @@ def _check_header(file: File, names: Sequence[str], place: str) -> None:
     if not vouched_for and looks_like_data(names):
         raise file.error(
             "this row holds data, not column names. Add a header row above it, or give the "
-            "header's number with --header-row, 0 for none.",
+            f"header's number with {option('header_row')}, 0 for none.",
             place,
         )
 
@@ -73,9 +75,9 @@ def _records(rows: Iterable[PlacedRow], header: Row, names: Sequence[str]) -> It
             yield place, row
         elif (used := width(row)) > len(names):
             problem = (
-                f"the row has {used} cells, but the header has {len(names)}. "
-                "Name every column, and put quotes around a text that holds the separator; "
-                "or give the header's number with --header-row."
+                f"the row has {used} cells, but the header has {len(names)}. Name every column, "
+                "and put quotes around a text that holds the separator; or give the header's "
+                f"number with {option('header_row')}."
             )
             yield place, InputError(problem)
         # In a table of one column, "" is an empty document and not an empty row.

@@ -29,7 +29,7 @@ def parse(markup: str, file: File) -> Document:
         parser.feed(f"{markup} ")
         parser.close()
     except InputError as error:
-        raise file.error(str(error)) from None
+        raise file.error(error.message) from None
     blocks = [(tag, text) for tag, text in page.blocks if tag != "title"]
     title = next((text for tag, text in page.blocks if tag == "title"), "")
     # A tab's title is often the heading with the site's name added.

@@ -60,7 +60,7 @@ def _whole(file: File) -> Iterator[Placed]:
         value = _parse(file.text())
     except InputError as error:
         line = getattr(error.__cause__, "lineno", 1)
-        raise file.error(str(error), f"line {line}") from error
+        raise file.error(error.message, f"line {line}") from error
     for number, item in enumerate(value if isinstance(value, list) else [value], 1):
         yield f"record {number}", _record({"text": item} if isinstance(item, str) else item)
 

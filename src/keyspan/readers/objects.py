@@ -62,4 +62,4 @@ def _document(number: int, item: object) -> Document | InputError:
             raise InputError(f"this is a {type(item).__name__}. Give a text, a dict or a Document.")
         return check_length(item if item.id else replace(item, id=str(number)))
     except InputError as error:
-        return _GIVEN.error(str(error), f"item {number}")
+        return _GIVEN.error(error.message, f"item {number}")

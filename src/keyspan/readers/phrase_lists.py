@@ -8,7 +8,7 @@ from itertools import islice, product
 from os import PathLike
 from pathlib import Path
 
-from keyspan.errors import InputError
+from keyspan.errors import InputError, option
 from keyspan.readers import PhraseList, annif, delimited, grid, skos
 from keyspan.readers.columns import find, plain
 from keyspan.readers.entry import Entry, State
@@ -105,7 +105,7 @@ def _table_entries(file: File, placed: Iterable[grid.PlacedRow], language: str) 
     rows: list[tuple[str, list[str]]] = []
     for place, row in placed:
         if isinstance(row, InputError):
-            raise file.error(str(row), place)
+            raise file.error(row.message, place)
         if filled := cells_of(row):
             rows.append((place, filled))
     headings = (*_LABEL_NAMES, "uri")
@@ -121,7 +121,7 @@ def _table_entries(file: File, placed: Iterable[grid.PlacedRow], language: str) 
         languages = [match[1] for match in map(_LABEL_IN.fullmatch, names) if match]
         raise file.error(
             f"there is no column label_{language}. Its labels are in: "
-            f"{', '.join(languages) or 'none'}. Give one of those with --language."
+            f"{', '.join(languages) or 'none'}. Give one of those with {option('language')}."
         )
     for place, row in rows[start + 1 :]:
         if len(row) > len(names):

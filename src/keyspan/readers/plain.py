@@ -5,7 +5,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from keyspan.document import MOST_CHARACTERS, Document
-from keyspan.errors import warn
+from keyspan.errors import option, warn
 from keyspan.readers import annif, columns
 from keyspan.readers.keyphrases import split_keyphrases
 from keyspan.readers.source import File, Reading
@@ -55,8 +55,9 @@ def _doubt_prose(file: File, text: str) -> None:
         named = len(lines[0]) < 40 * len(names) and columns.count_known(names, file.options.fields)
         if len(names) > 1 and separator in lines[1] and (named or (separator == "\t" and alike)):
             warn(
-                f"{file.name} is read as one document, but looks like a table. "
-                "Give --input-format csv to read its rows, or --input-format text."
+                f"{file.name} is read as one document, but looks like a table. Give "
+                f"{option('input_format', 'csv')} to read its rows, or "
+                f"{option('input_format', 'text')}."
             )
             return
 

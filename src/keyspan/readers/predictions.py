@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from keyspan.document import Document, Keyphrase
-from keyspan.errors import InputError
+from keyspan.errors import InputError, option
 from keyspan.readers import json_records
 from keyspan.readers.keyphrases import split_keyphrases
 from keyspan.readers.paths import named_errors, one_file
 from keyspan.readers.records import as_text
 from keyspan.readers.source import File
 
-_REMEDY = "Predict on exactly the gold documents, with the same --id-field."
+_REMEDY = f"Predict on exactly the gold documents, with the same {option('id_field')}."
 
 
 def pair_with_gold(
@@ -45,7 +45,7 @@ def _predictions(file: File) -> Iterator[tuple[str, list[Keyphrase]]]:
                 _phrases(record["keyphrases"]),
             )
         except InputError as error:
-            raise file.error(str(error), place) from None
+            raise file.error(error.message, place) from None
 
 
 def _phrases(value: object) -> list[Keyphrase]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from keyspan.document import Document
-from keyspan.errors import OptionError, warn
+from keyspan.errors import OptionError, option, warn
 from keyspan.readers import formats
 from keyspan.readers.files import listed, read_files
 from keyspan.readers.options import Fields, ReadOptions
@@ -42,7 +42,8 @@ class Reader:
         _check_choice("on_error", on_error, ("stop", "skip", None))
         if header_row is not None and header_row not in range(_MOST_HEADER_ROW):
             raise OptionError(
-                f"--header-row is {header_row!r}. Give a row's number from 1, or 0 for no header."
+                f"{option('header_row')} is {header_row!r}. Give a row's number from 1, or 0 for "
+                "no header."
             )
         fields = Fields(_several(text_field), title_field, id_field, keyphrase_field)
         options = ReadOptions(
@@ -66,7 +67,7 @@ class Reader:
             if not isinstance(item, Document):
                 if self.on_error != "skip":
                     raise item
-                warn(f"Skipped {item}")
+                warn(f"Skipped {item.message}")
             elif self.embedded_keywords == "keep":
                 yield item
             else:
@@ -87,8 +88,8 @@ class IdWatch:
         if name in self._seen:
             self._seen = None
             warn(
-                f"The id {name!r} occurs more than once; each document keeps its own line. "
-                "To tell them apart, name another column with --id-field."
+                f"The id {name!r} occurs more than once; each document keeps its own line. To "
+                f"tell them apart, name another column with {option('id_field')}."
             )
         elif len(self._seen) < _IDS_WATCHED:
             self._seen.add(name)
@@ -101,7 +102,9 @@ class IdWatch:
 
 def _check_choice(name: str, value: object, allowed: tuple[str | None, ...]) -> None:
     if value not in allowed:
-        raise OptionError(f"{name} is {value!r}. Choose one of: {', '.join(map(repr, allowed))}.")
+        raise OptionError(
+            f"{option(name)} is {value!r}. Choose one of: {', '.join(map(repr, allowed))}."
+        )
 
 
 def _several(value: str | int | Sequence[str | int] | None) -> tuple[str, ...]:
@@ -111,7 +114,7 @@ def _several(value: str | int | Sequence[str | int] | None) -> tuple[str, ...]:
 def _known_format(name: str | None) -> str | None:
     if name is not None and (name := str(name).lower().lstrip(".")) not in formats.CHOICES:
         raise OptionError(
-            f"--input-format is {name!r}. Choose one of: {', '.join(formats.FORMATS)}."
+            f"{option('input_format')} is {name!r}. Choose one of: {', '.join(formats.FORMATS)}."
         )
     return name
 
@@ -121,6 +124,6 @@ def _known_encoding(name: str | None) -> str | None:
         return None if name is None else io.TextIOWrapper(io.BytesIO(), name).encoding
     except (LookupError, TypeError, ValueError):
         raise OptionError(
-            f"--encoding is {name!r}. Give a name that Python knows, such as utf-8, cp1250, "
-            "mac-roman or shift-jis."
+            f"{option('encoding')} is {name!r}. Give a name that Python knows, such as utf-8, "
+            "cp1250, mac-roman or shift-jis."
         ) from None

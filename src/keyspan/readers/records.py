@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from keyspan.document import Document, mutable
-from keyspan.errors import InputError
+from keyspan.errors import InputError, option
 from keyspan.readers import columns
 from keyspan.readers.columns import Record, UsualNames, find
 from keyspan.readers.keyphrases import commas_separate, split_keyphrases, subjects_of
@@ -37,10 +37,10 @@ def documents(
         text = _text_columns(names, sample, fields, usual)
     except InputError as error:
         # Without a sound record nothing can be told, and the broken one is the cause.
-        if start and not sample:
-            raise file.error(str(start[0][1]), start[0][0]) from None
+        if start and not sample and isinstance(broken := start[0][1], InputError):
+            raise file.error(broken.message, start[0][0]) from None
         raise file.error(
-            str(error) if start else "there are no rows below the header. Export it again."
+            error.message if start else "there are no rows below the header. Export it again."
         ) from None
 
     @lru_cache
@@ -62,7 +62,7 @@ def documents(
                 document = replace(document, keyphrases=None)
             yield check_length(document)
         except InputError as error:
-            yield file.error(str(error), place)
+            yield file.error(error.message, place)
 
 
 def _text_columns(
@@ -115,7 +115,7 @@ def _layout(
     if not parts and title is None:
         raise InputError(
             f"there is no {(text or ('title',))[0]!r}, only {', '.join(map(repr, names)) or '{}'}. "
-            "Add it, or name another field with --text-field."
+            f"Add it, or name another field with {option('text_field')}."
         )
     return _Layout(
         parts,

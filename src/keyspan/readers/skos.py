@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from keyspan.errors import require, warn
+from keyspan.errors import option, require, warn
 from keyspan.readers.entry import Entry
 from keyspan.readers.source import MOST_BYTES, File
 
@@ -44,7 +44,8 @@ def read(file: File, language: str) -> list[Entry]:
     if not named:
         raise file.error(
             f"no concept has a label in the language {language}. Its labels are in: "
-            f"{', '.join(sorted(languages)) or 'none'}. Give one of those with --language."
+            f"{', '.join(sorted(languages)) or 'none'}. Give one of those with "
+            f"{option('language')}."
         )
     if len(named) < len(concepts):
         warn(

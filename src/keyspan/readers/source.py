@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, cast
 
 from keyspan.document import MOST_CHARACTERS, Document
-from keyspan.errors import InputError, warn
+from keyspan.errors import InputError, option, warn
 from keyspan.readers.options import ReadOptions
 
 MOST_AT_ONCE = 100_000_000  # characters of a line or a record, or of a file that is parsed whole
@@ -114,12 +114,14 @@ class File:
             sample, max_bytes=_SAMPLE_BYTES, compat_names=False, include_encodings=_ENCODINGS
         )["encoding"]
         if guess is None:
-            raise self.error("this is not text. Save it as UTF-8, or name its --encoding.")
+            raise self.error(
+                f"this is not text. Save it as UTF-8, or name its {option('encoding')}."
+            )
         encoding = "utf-8" if guess == "ascii" else codecs.lookup(guess).name
         if not encoding.startswith("utf"):
             warn(
-                f"{self.name} is not Unicode, and is read as {encoding}. "
-                "If its letters come out wrong, name its code page with --encoding."
+                f"{self.name} is not Unicode, and is read as {encoding}. If its letters come out "
+                f"wrong, name its code page with {option('encoding')}."
             )
         return encoding
 
@@ -131,8 +133,8 @@ class File:
                 yield stream
             except UnicodeError as error:
                 problem = (
-                    f"this is not text in {self._encoding}. "
-                    "Name the file's encoding with --encoding, or save all of it as UTF-8."
+                    f"this is not text in {self._encoding}. Name the file's encoding with "
+                    f"{option('encoding')}, or save all of it as UTF-8."
                 )
                 raise self.error(problem, f"line {self._undecodable_line()}") from error
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from keyspan.document import Document
-from keyspan.errors import InputError, warn
+from keyspan.errors import InputError, option, warn
 
 TOPICS = (
     *("format", "encoding", "separator", "sheet", "header row"),
@@ -69,8 +69,8 @@ class Tally:
         if self.empty >= max(min(2, self.documents), _MANY_EMPTY * self.documents, 1):
             warn(
                 f"{self.empty:,} of {self.documents:,} documents are empty, such as "
-                f"{self.first_empty}. See how it is read with `keyspan inspect`, and name "
-                "the text's column with --text-field."
+                f"{self.first_empty}. See how it is read with `keyspan inspect`, and name the "
+                f"text's column with {option('text_field')}."
             )
 
 

@@ -13,7 +13,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from keyspan.errors import warn
+from keyspan.errors import option, warn
 from keyspan.readers import columns, grid
 from keyspan.readers.header import Row, width
 from keyspan.readers.office import checked_archive, damaged
@@ -60,8 +60,8 @@ def _name_of(file: File, given: str, names: Sequence[str]) -> str:
     known |= {name.strip().casefold(): name for name in names}
     if (name := known.get(given.strip().casefold())) is None:
         raise file.error(
-            f"there is no sheet {given!r}. The sheets are: {', '.join(map(repr, names))}. "
-            "Give one of them, or its number from 1, to --sheet."
+            f"there is no sheet {given!r}. The sheets are: {', '.join(map(repr, names))}. Give "
+            f"one of them, or its number from 1, to {option('sheet')}."
         )
     return name
 
@@ -80,7 +80,7 @@ def _of_documents(file: File, sheets: Sequence[CalamineSheet]) -> list[CalamineS
     if others := [repr(sheet.name) for sheet in sheets if sheet not in chosen]:
         warn(
             f"{file.name}: left out sheet {', '.join(others)}, whose columns are not those of "
-            f"{main.sheet.name!r}. Choose sheets with --sheet."
+            f"{main.sheet.name!r}. Choose sheets with {option('sheet')}."
         )
     return chosen
 

@@ -21,7 +21,7 @@ from keyspan.annotation.pivot import Question
 from keyspan.annotation.project import Project
 from keyspan.annotation.ranking import rank_terms
 from keyspan.annotation.trainer import Trainer
-from keyspan.errors import KeyspanError, collected_warnings
+from keyspan.errors import KeyspanError, collected_warnings, spell
 from keyspan.readers.phrase_lists import read_entries
 from keyspan.server.changes import Action, Answer, Token, commit
 from keyspan.server.hosting import Body
@@ -35,15 +35,15 @@ _NAMES = {
 }
 # What the page calls the command's options.
 _CONTROLS = {
-    "--text-field": "“Text columns”",
-    "--title-field": "“Title column”",
-    "--id-field": "“Id column”",
-    "--keyphrase-field": "“Keyphrase column”",
-    "--encoding": "“Encoding”",
-    "--sheet": "“Sheet”",
-    "--header-row": "“Header row”",
-    "--input-format": "“Format”",
-    "--with-tags": "“Label unreviewed documents”",
+    "text_field": "“Text columns”",
+    "title_field": "“Title column”",
+    "id_field": "“Id column”",
+    "keyphrase_field": "“Keyphrase column”",
+    "encoding": "“Encoding”",
+    "sheet": "“Sheet”",
+    "header_row": "“Header row”",
+    "input_format": "“Format”",
+    "with_tags": "“Label unreviewed documents”",
 }
 
 Condition = Annotated[
@@ -139,7 +139,9 @@ def routes(project: Project, trainer: Trainer) -> APIRouter:
             name = _NAMES.get(what, f"{what if given.part == 'all' else given.part}.csv")
             headers = {
                 "Content-Disposition": f'attachment; filename="{name}"',
-                "X-Warnings": json.dumps([_for_the_page(str(one), folder) for one in warnings[:3]]),
+                "X-Warnings": json.dumps(
+                    [_for_the_page(one.message, folder) for one in warnings[:3]]
+                ),
             }
             return Response(path.read_bytes(), 200, headers, "application/octet-stream")
 
@@ -181,10 +183,14 @@ def _scratch() -> Iterator[Path]:
         try:
             yield Path(folder)
         except KeyspanError as error:
-            raise type(error)(_for_the_page(str(error), Path(folder))) from None
+            raise type(error)(_for_the_page(error.message, Path(folder))) from None
 
 
 def _for_the_page(message: str, folder: Path) -> str:
-    """Without the path of the copy, and with the page's controls for the command's options."""
+    """Without the path of the copy, and with the page's controls for the options."""
     message = re.sub(re.escape(str(folder)) + r"[/\\]?", "", message)
-    return re.sub(r"--[a-z-]+", lambda flag: _CONTROLS.get(flag[0], flag[0]), message)
+    return spell(message, _as_control)
+
+
+def _as_control(name: str, value: str) -> str:
+    return f"{_CONTROLS.get(name, name)} {value}".rstrip()

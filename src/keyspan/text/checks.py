@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from keyspan.document import Document
-from keyspan.errors import warn
+from keyspan.errors import option, warn
 from keyspan.text.detection import AUTO, language_of
 from keyspan.text.language import NAMES, SEGMENTED, name_of
 from keyspan.text.words import UNSPACED
@@ -24,7 +24,7 @@ def warning_of_language(documents: Iterable[Document], language: str) -> Iterato
             if foreign := found != language and (found != "en" or len(document.text) > 5 * _LONG):
                 warn(
                     f"Document {document.id!r} looks like {name_of(found)}, but is read as "
-                    f"{name_of(language)}. If so, give --language {found}.",
+                    f"{name_of(language)}. If so, give {option('language', found)}.",
                     topic="language",
                 )
         yield document
@@ -49,7 +49,7 @@ def _warn_if_unspaced(document: Document, language: str) -> bool:
     if (found if language == AUTO else language) in SEGMENTED:
         return False
     remedy = (
-        f"Give --language {found}."
+        f"Give {option('language', found)}."
         if found in SEGMENTED
         else "Only Chinese and Japanese can be cut into words."
     )

@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from keyspan.document import Document, Field, Span
-from keyspan.errors import KeyspanError, OptionError, require
+from keyspan.errors import KeyspanError, OptionError, option, require
 from keyspan.text.language import language_code
 
 _PIPELINE = "en_core_web_sm"
@@ -66,7 +66,8 @@ def _pipeline() -> Any:
     require("spacy", "toolkit")
     if find_spec(_PIPELINE) is None:
         raise KeyspanError(
-            f"spaCy's English pipeline is not installed. Run: python -m spacy download {_PIPELINE}"
+            f"spaCy's English pipeline is not installed. Run: python {option('model')} spacy "
+            f"download {_PIPELINE}"
         )
     return import_module(_PIPELINE).load(exclude=["ner"])
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from keyspan.arrays import Floats, Ints
-from keyspan.errors import InputError, require, warn
+from keyspan.errors import InputError, option, require, warn
 from keyspan.model import Model, load
 from keyspan.parallel import Workers
 from keyspan.pipeline.storage import default_pipeline
@@ -65,7 +65,7 @@ def find_themes(
     extractor = model if isinstance(model, Model) else load(model, language=language)
     corpus, workers = gather(as_documents(documents), by), Workers(jobs)
     if not corpus.documents:
-        raise InputError("There is no text to find themes in. Check --text-field.")
+        raise InputError(f"There is no text to find themes in. Check {option('text_field')}.")
     code = (
         corpus_language(corpus.documents)[0]
         if language in (None, AUTO)

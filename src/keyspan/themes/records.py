@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from keyspan.document import Document
-from keyspan.errors import OptionError
+from keyspan.errors import OptionError, option
 from keyspan.readers.cells import text_of
 from keyspan.readers.columns import find
 from keyspan.text.technical.markup import plain_text
@@ -55,7 +55,8 @@ def gather(documents: Iterable[Document], by: str | None) -> Corpus:
     corpus.by = find(columns, [by or "year"])
     if by and corpus.documents and not corpus.by:
         raise OptionError(
-            f"There is no field {by!r}. Give --by one of: {', '.join(list(columns)[:100])}."
+            f"There is no field {by!r}. Give {option('by')} one of: "
+            f"{', '.join(list(columns)[:100])}."
         )
     return corpus
 

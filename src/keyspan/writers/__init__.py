@@ -14,7 +14,7 @@ from typing import IO, TextIO, cast
 
 from keyspan.atomic import replacing
 from keyspan.document import Document, Keyphrase
-from keyspan.errors import OptionError
+from keyspan.errors import OptionError, option
 from keyspan.phrase_columns import Found, PhraseColumns
 
 Results = Iterable[tuple[Document, list[Keyphrase]]]
@@ -86,8 +86,8 @@ def choose_format(asked: str | None, output: Path | None) -> str:
     ending = ending_of(output)
     if ending and ending not in _ENDINGS:
         raise OptionError(
-            f"Cannot tell a format from the name {output}. "
-            f"End it in one of {' '.join(_ENDINGS)}, or give --format."
+            f"Cannot tell a format from the name {output}. End it in one of {' '.join(_ENDINGS)}, "
+            f"or give {option('format')}."
         )
     return _ENDINGS.get(ending, "jsonl")
 

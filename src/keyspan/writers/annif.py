@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TextIO
 
 from keyspan.document import Document, Keyphrase
-from keyspan.errors import OptionError
+from keyspan.errors import OptionError, option
 from keyspan.writers import Layout
 
 
@@ -20,6 +20,7 @@ def as_line(document: Document, keyphrases: list[Keyphrase], layout: Layout) -> 
 def stated(keyphrases: list[Keyphrase]) -> list[Keyphrase]:
     if not all(one.uri for one in keyphrases):
         raise OptionError(
-            "Annif's formats need URIs. Give a thesaurus with --vocabulary, or a model of one."
+            f"Annif's formats need URIs. Give a thesaurus with {option('vocabulary')}, or a model "
+            "of one."
         )
     return [one for one in keyphrases if not one.negated]

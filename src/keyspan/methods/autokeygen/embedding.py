@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from keyspan.arrays import Floats
-from keyspan.errors import ModelError
+from keyspan.errors import ModelError, option
 from keyspan.methods.hub import opening
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
@@ -24,8 +24,8 @@ class Encoder:
             self._network: Any = AutoModel.from_pretrained(name, trust_remote_code=False)
         if self._network.config.is_encoder_decoder:
             raise ModelError(
-                f"{name} is an encoder-decoder, and autokeygen needs a sentence encoder. "
-                f"Leave out --from, or give one such as {MINILM}."
+                f"{name} is an encoder-decoder, and autokeygen needs a sentence encoder. Leave "
+                f"out {option('base')}, or give one such as {MINILM}."
             )
         self._network.to("cuda" if torch.cuda.is_available() else "cpu")
         if parent_process():  # workers already share out the cores

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from keyspan.errors import ModelError
+from keyspan.errors import ModelError, option
 from keyspan.methods.encoder.network import Network
 from keyspan.methods.hub import opening
 from keyspan.pipeline.encoder.scorer import NETWORK, TOKENIZER, Encoder
@@ -36,7 +36,9 @@ def from_hub(name: str) -> Opened:
 
         config = AutoConfig.from_pretrained(name, trust_remote_code=False)
         if config.is_encoder_decoder:
-            raise ModelError(f"{name} is an encoder-decoder. Train it with --method generator.")
+            raise ModelError(
+                f"{name} is an encoder-decoder. Train it with {option('method', 'generator')}."
+            )
         given = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
         tokenizer = given.backend_tokenizer if given.is_fast else None
         if tokenizer:

@@ -14,7 +14,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from keyspan.arrays import Ints, first_places
 from keyspan.document import Document
-from keyspan.errors import KeyspanError
+from keyspan.errors import KeyspanError, option
 from keyspan.methods.base import Training
 from keyspan.methods.checkpoints import Run
 from keyspan.methods.encoder.network import Network
@@ -126,8 +126,8 @@ def fit(learner: Learner, documents: Sequence[Document], training: Training, run
             torch.autograd.backward(loss)
         if not isfinite(loss.item() + nn.utils.clip_grad_norm_(learning, 20.0).item()):
             raise KeyspanError(
-                f"The loss became NaN or infinite at step {step:,}, so training stopped. "
-                "Try a lower --set learning_rate."
+                f"The loss became NaN or infinite at step {step:,}, so training stopped. Try a "
+                f"lower {option('options.learning_rate')}."
             )
         for group in optimiser.param_groups:
             group["lr"] = group["times"] * schedule.learning_rate(step)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from keyspan.document import Document, Keyphrase, batches
-from keyspan.errors import InputError, warn
+from keyspan.errors import InputError, option, warn
 from keyspan.methods.base import Training
 from keyspan.methods.generator import objectives
 from keyspan.methods.generator.codec import Codec
@@ -99,7 +99,8 @@ def usable(documents: Sequence[Document], objective: str | None) -> list[Documen
         if not titled:
             raise InputError(
                 "Title generation needs documents with both a title and a text, and there are "
-                "none. Name the titles' column with --title-field, or use --objective ssr."
+                f"none. Name the titles' column with {option('title_field')}, or use "
+                f"{option('objective', 'ssr')}."
             )
         if len(titled) < len(kept):
             warn(f"Left out for lack of a title or a text: {len(kept) - len(titled):,} documents.")

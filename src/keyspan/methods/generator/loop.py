@@ -11,7 +11,7 @@ import torch
 from accelerate import Accelerator
 from torch.nn.utils.rnn import pad_sequence
 
-from keyspan.errors import KeyspanError
+from keyspan.errors import KeyspanError, option
 from keyspan.methods.checkpoints import WEIGHTS, Curve, Run
 from keyspan.methods.generator.plan import Pair, Plan, passes
 
@@ -120,7 +120,8 @@ class Loop:
             kept = f" The last good checkpoint is {best}." if (best / WEIGHTS).exists() else ""
             raise KeyspanError(
                 f"The loss became NaN or infinite at step {step:,}, so training stopped.{kept} "
-                "Try a lower --set learning_rate, or --set precision=fp32."
+                f"Try a lower {option('options.learning_rate')}, or "
+                f"{option('options.precision', 'fp32')}."
             )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 from keyspan.document import Document, batches
-from keyspan.errors import warn
+from keyspan.errors import option, warn
 from keyspan.methods import find_method
 from keyspan.methods.base import Method, Report, Training, require_labels
 from keyspan.methods.generator.engines import Decoding
@@ -33,7 +33,8 @@ class Generator(Method):
             if training.unlabelled:
                 warn(
                     f"The generator leaves out {len(training.unlabelled):,} documents without "
-                    "keyphrases. To use them, run `keyspan pretrain` or --set silver=autokeygen."
+                    "keyphrases. To use them, pretrain on them, or give "
+                    f"{option('options.silver', 'autokeygen')}."
                 )
         return _trained(training, base, documents, ())
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from keyspan.arrays import Array, Arrays
 from keyspan.document import Document, Reason
-from keyspan.errors import ModelError, require, warn
+from keyspan.errors import ModelError, option, require, warn
 from keyspan.methods.generator import phrases
 from keyspan.methods.generator.codec import Codec, Ids, Shape
 from keyspan.methods.generator.engines import Decoding, Engine, engine_for
@@ -41,8 +41,8 @@ class GeneratorModel(WholeMethod):
     def select(self, batch: Batch) -> Lists:
         if self.objective not in ("", "ssp"):
             raise ModelError(
-                f"This model is only pre-trained ({self.objective}), and writes no keyphrases yet. "
-                "Fine-tune it with `keyspan train --from` on labelled documents."
+                f"This model is only pre-trained ({self.objective}), and writes no keyphrases "
+                f"yet. Train on labelled documents, and give it as {option('base')}."
             )
         windows = [self._windows(document) for document in batch.documents]
         outputs = iter(self._engine([source for own in windows for source in own]))
@@ -65,7 +65,7 @@ class GeneratorModel(WholeMethod):
         if not is_whole:
             warn(
                 f"The generator reads only the first {most:,} tokens of document {document.id!r}. "
-                f"To read more, raise --set windows from {self.decoding.windows}."
+                f"To read more, raise {option('options.windows')} from {self.decoding.windows}."
             )
         return self._codec.windows(passage)
 

@@ -5,7 +5,7 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
-from keyspan.errors import ModelError
+from keyspan.errors import ModelError, option
 from keyspan.methods.generator.codec import Codec, Shape
 from keyspan.methods.generator.options import DECODING
 from keyspan.methods.hub import opening
@@ -22,8 +22,8 @@ class Origin:
             self.config: Any = AutoConfig.from_pretrained(name, trust_remote_code=False)
             if not self.config.is_encoder_decoder:
                 raise ModelError(
-                    f"{name} is a {self.config.model_type} model, not an encoder-decoder. "
-                    "Give one such as facebook/bart-base or google-t5/t5-small with --from."
+                    f"{name} is a {self.config.model_type} model, not an encoder-decoder. Give "
+                    f"one such as facebook/bart-base or google-t5/t5-small with {option('base')}."
                 )
             # With the space, a first word has the same tokens as anywhere else, and can be copied.
             self.tokenizer: Any = AutoTokenizer.from_pretrained(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from keyspan.document import Document
-from keyspan.errors import InputError, OptionError, require
+from keyspan.errors import InputError, OptionError, option, require
 from keyspan.methods import hub
 from keyspan.methods.base import Report, Training
 from keyspan.methods.checkpoints import Run
@@ -47,7 +47,7 @@ def train_network(
     objective = training.options.get("objective")
     documents, valid = usable(documents, objective), usable(training.valid, objective)
     if not documents:
-        raise InputError("No labelled document has any text. Check --text-field.")
+        raise InputError(f"No labelled document has any text. Check {option('text_field')}.")
     for module in ("accelerate", "ctranslate2"):
         require(module, "generator")
     resumed_run = partial(_resumed_run, documents=documents, valid=valid, counted=counted)

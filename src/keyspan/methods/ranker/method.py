@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import ClassVar
 
-from keyspan.errors import warn
+from keyspan.errors import option, warn
 from keyspan.methods.base import Method, Report, Training
 from keyspan.options import SEED, Option
 from keyspan.pipeline.pipeline import Pipeline
@@ -30,8 +30,8 @@ class Ranker(Method):
             base = replace(base, parts=base.parts[: -len(base.passes[-1].parts)])
             if not training.generator:
                 warn(
-                    "The new model leaves out the generator of the one that it starts from. "
-                    "To keep using it, give --generator and --valid again."
+                    "The new model leaves out the generator of the one that it starts from. To "
+                    f"keep using it, give {option('generator')} and {option('valid')} again."
                 )
         ranker, report = train_ranker(training, base)
         if training.generator:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from keyspan.corpus.counts import CorpusCounts, count_corpus
-from keyspan.errors import InputError
+from keyspan.errors import InputError, option
 from keyspan.methods.base import Report, Training, coverage
 from keyspan.methods.ranker import calibration, examples
 from keyspan.methods.ranker.absent import train_absent_pass
@@ -46,8 +46,8 @@ def train_ranker(training: Training, base: Pipeline | None) -> tuple[Pipeline, R
     """A round on top of `base` keeps its parts, and adds scorers that also read its score."""
     if not training.labelled and base is None:
         raise InputError(
-            "No document has keyphrases, and there is no model to adapt. "
-            "Name their column with --keyphrase-field, or leave out --from none."
+            "No document has keyphrases, and there is no model to adapt. Name their column with "
+            f"{option('keyphrase_field')}, or leave out {option('base', 'none')}."
         )
     training.announce("Counting phrases")
     least = training.options["min_count"]

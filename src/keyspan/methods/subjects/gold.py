@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from keyspan.document import Document
-from keyspan.errors import InputError, warn
+from keyspan.errors import InputError, option, warn
 from keyspan.pipeline.subjects.labels import forms_of
 from keyspan.pipeline.subjects.matrices import matrix
 from keyspan.readers.entry import Entry
@@ -53,8 +53,8 @@ def subjects_of(
     examples = ", ".join(repr(label) for label, _ in unknown.most_common(3))
     if labels and unknown.total() == len(labels):
         raise InputError(
-            f"None of the {len(labels):,} labels is in the vocabulary, such as {examples}. "
-            "Check --vocabulary and --language."
+            f"None of the {len(labels):,} labels is in the vocabulary, such as {examples}. Check "
+            f"{option('vocabulary')} and {option('language')}."
         )
     if unknown:
         warn(

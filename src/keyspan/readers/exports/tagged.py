@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from keyspan.errors import InputError
+from keyspan.errors import InputError, option
 from keyspan.readers.records import Placed
 from keyspan.readers.source import MOST_AT_ONCE, File, too_long
 
@@ -90,6 +90,6 @@ def read_records(
         yield f"line {record.line}", unended if end_tag else convert(record)
     elif not (found or blank):
         raise file.error(
-            f"no line starts a record of {syntax.name} with {syntax.start!r}. "
-            "Export it again, or name its format with --input-format."
+            f"no line starts a record of {syntax.name} with {syntax.start!r}. Export it again, or "
+            f"name its format with {option('input_format')}."
         )

@@ -6,6 +6,7 @@ from typing import Any
 
 from lxml import etree
 
+from keyspan.errors import option
 from keyspan.readers.source import MOST_AT_ONCE, File, too_long
 
 Element = Any
@@ -45,7 +46,7 @@ def read_records(file: File, *names: str) -> Iterator[Element]:
             raise file.error(too_long("a record", MOST_AT_ONCE))
     if not found:
         raise file.error(
-            f"there is no <{names[0]}> in it. Export it again, or check --input-format."
+            f"there is no <{names[0]}> in it. Export it again, or check {option('input_format')}."
         )
 
 

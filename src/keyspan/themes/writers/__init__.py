@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from keyspan.errors import OptionError
+from keyspan.errors import OptionError, option
 from keyspan.themes.report import Themes, Trend
 from keyspan.themes.writers import networks, page
 from keyspan.writers import destination, ending_of, spreadsheet
@@ -25,7 +25,7 @@ def format_of(path: Path, asked: str | None) -> str:
     if (name := asked or _ENDINGS.get(ending_of(path))) not in FORMATS:
         raise OptionError(
             f"Cannot tell a format for {path}. End it in one of {' '.join(_ENDINGS)}, or give "
-            f"--format as one of: {', '.join(FORMATS)}."
+            f"{option('format')} as one of: {', '.join(FORMATS)}."
         )
     return str(name)
 
