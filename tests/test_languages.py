@@ -1,6 +1,7 @@
 """Other languages than English: detection, analysis, the bundled weights and dictionary forms."""
 
 import json
+import unicodedata
 
 import pytest
 from conftest import json_lines, phrases, run
@@ -59,6 +60,44 @@ def test_a_short_note_takes_the_language_of_its_file(save):
     table = keyspan.read(save("notes.csv", "\n".join(["text", *notes])))
     model, german = keyspan.load(), keyspan.load(language="de")
     assert [found for _, found in model.pipe(table)] == list(map(german.extract, notes))
+
+
+@pytest.mark.parametrize(
+    ("others", "note", "language"),
+    [
+        (ENGLISH, "Die Dichtung der Pumpe ist undicht und muss ersetzt werden", "de"),
+        (ENGLISH, "LA POMPE FUIT ET LE JOINT EST A REMPLACER", "fr"),
+        (ENGLISH, "Wyciek oleju z łożyska wału głównego", "pl"),
+        (ENGLISH, "Müller pump replaced", "en"),
+        (GERMAN, "The pump seal is leaking and must be replaced", "en"),
+        (GERMAN, "Pumpe undicht", "de"),
+        ("Утечка масла из подшипника главного вала. " * 4, CHINESE, "zh"),
+    ],
+)
+def test_a_note_leaves_the_language_of_its_file_on_clear_evidence(others, note, language, save):
+    lines = [json.dumps({"text": text}) for text in (others, others, note)]
+    *_, (_, found) = keyspan.load().pipe(keyspan.read(save("notes.jsonl", "\n".join(lines))))
+    assert found == keyspan.extract(note, language=language)
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "language"),
+    [
+        ("Завод Северный", "Replaced the hydraulic pump seal.", "en"),
+        ("北京第一工厂", "Hydraulic pump seal", "en"),
+        ("", "Hydraulic pump seal replaced at Завод Северный", "en"),
+        ("Fault diagnosis of the seals of hydraulic pumps by acoustic emission", CHINESE, "zh"),
+    ],
+)
+def test_a_name_or_a_title_in_another_script_does_not_decide(title, text, language):
+    document = keyspan.Document(text, title=title)
+    assert keyspan.extract(document) == keyspan.extract(document, language=language)
+
+
+@pytest.mark.parametrize("text", [FRENCH, GERMAN, "Étanchéité dégradée, rotor déséquilibré"])
+def test_decomposed_unicode_gives_the_same_phrases(text):
+    decomposed = phrases(unicodedata.normalize("NFD", text))
+    assert [unicodedata.normalize("NFC", phrase) for phrase in decomposed] == phrases(text)
 
 
 def test_terse_english_notes_are_english_even_alone(corpus):

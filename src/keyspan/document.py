@@ -29,6 +29,12 @@ class Document:
     fields: Mapping[str, object] = field(default_factory=dict, compare=False, repr=False)
     subjects: tuple[str, ...] | None = None  # its labels as the URIs of a thesaurus
     file_language: str = field(default="", compare=False, repr=False)  # which a short note takes
+    # Whether a list of its own keyphrases stays in the text when it is learned from or scored.
+    keeps_keywords: bool = field(default=False, compare=False, repr=False)
+    # Its row's label in the index of a pandas frame, with the names of the index's levels.
+    frame_index: tuple[object, tuple[object, ...]] | None = field(
+        default=None, compare=False, repr=False
+    )
 
     def __reduce__(self) -> tuple[type["Document"], tuple[object, ...]]:
         """Workers get documents by pickle, whose own way with slots is several times slower."""

@@ -19,8 +19,8 @@ from keyspan.pipeline.pipeline import Pipeline
 from keyspan.pipeline.registry import newest
 from keyspan.pipeline.storage import DEFAULT_MODEL, Provenance
 from keyspan.readers import PhraseList, Source, as_documents
-from keyspan.readers.embedded import Leaks
 from keyspan.readers.entry import merged
+from keyspan.readers.listed_gold import stripping_gold_lists
 from keyspan.readers.phrase_lists import read_entries
 from keyspan.text.analyser import Analyser
 from keyspan.text.checks import warn_if_unsupported, warning_of_language
@@ -82,7 +82,9 @@ def train(
     """
     # Without labelled input, the unlabelled documents tell the language.
     others = as_documents(unlabelled)
-    first = list(islice(given := as_documents(documents), 1))
+    valid = stripping_gold_lists(as_documents(valid))
+    given = stripping_gold_lists(as_documents(documents))
+    first = list(islice(given, 1))
     language, given = _in_a_language(chain(first, given) if first else others, language, base)
     if vocabulary is not None:
         if method or generator or cluster or base not in (DEFAULT_MODEL, "none", None):
@@ -127,10 +129,6 @@ def train(
         raise OptionError(
             f"A {method} model cannot continue from another. Use {option('base', 'none')}."
         )
-    leaks = Leaks()
-    for document in (*training.labelled, *training.valid):
-        leaks.check(document)
-    leaks.report()
     if method == "encoder" and start and start._in_language and analyser.language != "en":
         raise OptionError(
             f"The bundled encoder knows no {name_of(analyser.language)}. Give a multilingual one "

@@ -22,6 +22,7 @@ from keyspan.pipeline.selectors.ranked import Ranked
 from keyspan.pipeline.steering import Steering
 from keyspan.pipeline.storage import Provenance
 from keyspan.readers import PhraseList, Source, as_documents
+from keyspan.readers.listed_gold import stripping_gold_lists
 from keyspan.text.checks import warn_if_unsupported, warning_of_language
 from keyspan.text.detection import AUTO
 from keyspan.text.language import language_code
@@ -198,7 +199,8 @@ class Model:
         if protocol != "candidates":
             results = predict_for_scoring(self, documents, protocol, jobs)
             return evaluation.evaluate(results, protocol, language=reading_language(self))
-        labelled = evaluation.with_gold(as_documents(documents), lambda document: document)
+        stripped = stripping_gold_lists(as_documents(documents))
+        labelled = evaluation.with_gold(stripped, lambda document: document)
         counts = Workers(jobs).results(partial(_candidate_counts, self), labelled)
         return candidates.evaluate(np.concatenate(list(counts)))
 
@@ -289,6 +291,7 @@ def predict_for_scoring(
     model: Model, documents: Source, protocol: str, jobs: int = 1
 ) -> Iterator[tuple[Document, list[Keyphrase]]]:
     """Enough phrases for the deepest cut. Only `generation` ranks absent ones by themselves."""
+    documents = stripping_gold_lists(as_documents(documents))
     if gives_subjects(model):
         return model.pipe(documents, 50 if protocol != "subjects" else 10, jobs=jobs)
     return model.pipe(documents, 50, 20 if protocol == "generation" else "auto", jobs=jobs)

@@ -18,10 +18,9 @@ Options = Mapping[str, Any]  # as `keyspan.read` takes them
 
 _COLUMNS = ("text_field", "title_field", "id_field", "keyphrase_field", "embedded_keywords")
 _LAYOUT = ("sheet", "header_row")
-_UNSET: dict[str, Any] = {
-    **dict.fromkeys((*_COLUMNS, *_LAYOUT, "on_error", "input_format", "encoding")),
-    "embedded_keywords": "keep",
-}
+_UNSET: dict[str, Any] = dict.fromkeys(
+    (*_COLUMNS, *_LAYOUT, "on_error", "input_format", "encoding")
+)
 _SAMPLE = 200
 
 

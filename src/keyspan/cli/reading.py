@@ -48,9 +48,9 @@ _OPTIONS = (
     _option("header_row", int | None, "The header's row, from 1; 0 if there is none.", metavar="N"),
     _option(
         "embedded_keywords",
-        Embedded,
-        'What to do with a "Keywords:" list in the text.',
-        Embedded.keep,
+        Embedded | None,
+        'What to do with a "Keywords:" list in the text. By default train and evaluate strip '
+        "one that holds the gold.",
     ),
     _option(
         "on_error",

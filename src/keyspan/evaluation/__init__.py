@@ -9,7 +9,7 @@ from keyspan.document import Document, Keyphrase
 from keyspan.errors import InputError, OptionError, option, warn
 from keyspan.evaluation import extraction, generation, maui, subjects
 from keyspan.evaluation.measures import Evaluation, summarise
-from keyspan.readers.embedded import Leaks
+from keyspan.readers.listed_gold import gold_lists, report_stripped, without_gold_lists
 from keyspan.text.detection import AUTO, language_of
 from keyspan.text.language import language_code
 
@@ -37,7 +37,7 @@ def evaluate(
         The protocol's scores, in percent, and the number of documents.
 
     Raises:
-        InputError: No document has keyphrases.
+        InputError: No document has keyphrases, or the predictions were read off a list of them.
         OptionError: The protocol or the language is unknown.
 
     Example:
@@ -53,10 +53,17 @@ def evaluate(
             f"Give the {option('model')}, or call its evaluate."
         )
     scorer, code = _SCORERS[protocol], None if language == AUTO else language_code(language)
-    rows = []
+    rows, stripped_ids = [], []
     for document, predicted in with_gold(results, lambda pair: pair[0], protocol == "subjects"):
-        guesses = [Keyphrase(one, 1.0) if isinstance(one, str) else one for one in predicted]
-        rows.append(scorer.count(document, guesses, code or language_of(document)))
+        guesses = [
+            Keyphrase(guess, 1.0) if isinstance(guess, str) else guess for guess in predicted
+        ]
+        stripped = without_gold_lists(document)
+        if stripped is not document:
+            _refuse_guesses_from_gold_lists(document, guesses)
+            stripped_ids.append(document.id)
+        rows.append(scorer.count(stripped, guesses, code or language_of(document)))
+    report_stripped(stripped_ids)
     return summarise(protocol, np.array(rows, float), scorer.measure)
 
 
@@ -69,15 +76,14 @@ def measures_of(protocol: str) -> list[str]:
 def with_gold(
     items: Iterable[Item], document_of: Callable[[Item], Document], by_uri: bool = False
 ) -> Iterator[Item]:
-    """The items that can be scored, with a warning of any left out and of gold in the text."""
-    found, unlabelled, leaks = False, [], Leaks()
+    """The items that can be scored, with a warning of any left out."""
+    found, unlabelled = False, []
     for item in items:
         document = document_of(item)
         if document.keyphrases is None and not (by_uri and document.subjects):
             unlabelled.append(document.id)
         else:
             found = True
-            leaks.check(document)
             yield item
     if not found:
         raise InputError(
@@ -90,7 +96,18 @@ def with_gold(
             f"Left out of the score, for lack of gold keyphrases: {len(unlabelled):,} of the "
             f"documents, such as {unlabelled[0]!r}."
         )
-    leaks.report()
+
+
+def _refuse_guesses_from_gold_lists(document: Document, guesses: Sequence[Keyphrase]) -> None:
+    """Stripping comes too late for predictions that were made with the list in sight."""
+    lists = {"title": gold_lists(document, "title"), "text": gold_lists(document, "text")}
+    spans = (span for guess in guesses for span in guess.spans)
+    if any(start <= span.start < end for span in spans for start, end in lists[span.field]):
+        raise InputError(
+            f"Document {document.id!r} lists its gold keyphrases in its text, and the predictions "
+            f"were read off that list. Predict again with {option('embedded_keywords', 'strip')}, "
+            f"or read the gold with {option('embedded_keywords', 'keep')} to allow it."
+        )
 
 
 def _check(protocol: str) -> None:

@@ -54,7 +54,7 @@ class Corpora:
                 encoding=data.encoding or None,
                 sheet=data.sheet,
                 header_row=None if data.header_row < 0 else data.header_row,
-                embedded_keywords=cast(Any, data.embedded_keywords),
+                embedded_keywords=cast(Any, data.embedded_keywords or None),
             )
         )
         if data.years:
@@ -90,4 +90,5 @@ def _year(document: Document) -> int:
 
 def _with_gold_at_head(document: Document) -> Document:
     listed = "; ".join(document.keyphrases or ())
-    return replace(document, title=f"{document.title}\n\nKeywords: {listed}".lstrip())
+    title = f"{document.title}\n\nKeywords: {listed}".lstrip()
+    return replace(document, title=title, keeps_keywords=True)

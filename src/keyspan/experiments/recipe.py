@@ -26,7 +26,7 @@ class DataSet:
     years: list[int] = field(default_factory=list)  # the first and the last
     gold_at_head: bool = False
     labels: bool = True
-    embedded_keywords: str = "keep"
+    embedded_keywords: str = ""
     text_field: list[str] = field(default_factory=list)
     title_field: str = ""
     id_field: str = ""

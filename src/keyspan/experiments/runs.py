@@ -20,6 +20,7 @@ from keyspan.learning import pretrain, train
 from keyspan.methods import find_method
 from keyspan.model import Model, load, predict_for_scoring
 from keyspan.pipeline.storage import DEFAULT_MODEL
+from keyspan.readers.listed_gold import stripping_gold_lists
 
 _MODELS_KEPT = 5  # for the other protocols of the same row
 
@@ -69,7 +70,8 @@ class Runner:
         self, system: System, protocol: str, seed: int, key: str
     ) -> tuple[Evaluation, dict[str, Any]]:
         if system.peer:
-            results = self.peers[system.peer](self.corpora.documents(system.test))
+            test = list(stripping_gold_lists(self.corpora.documents(system.test)))
+            results = self.peers[system.peer](test)
             return evaluate(results, protocol, language=system.language), {}
         if key not in self._trained:
             if len(self._trained) >= _MODELS_KEPT:

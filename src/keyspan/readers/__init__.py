@@ -15,6 +15,8 @@ from keyspan.readers.tally import Tally
 Source = Iterable[Any]
 # A file, or else phrases and the `Path`s of files.
 PhraseList = str | PathLike[str] | Iterable[str | PathLike[str]]
+EmbeddedKeywords = Literal["keep", "strip", "label"]
+OnError = Literal["stop", "skip"]
 
 
 def read(
@@ -23,8 +25,8 @@ def read(
     title_field: str | None = None,
     id_field: str | None = None,
     keyphrase_field: str | None = None,
-    embedded_keywords: Literal["keep", "strip", "label"] = "keep",
-    on_error: Literal["stop", "skip"] | None = None,
+    embedded_keywords: EmbeddedKeywords | None = None,
+    on_error: OnError | None = None,
     ignore: Collection[str | PathLike[str]] = (),
     input_format: str | None = None,
     encoding: str | None = None,
@@ -39,7 +41,8 @@ def read(
         text_field: The column or columns of the text, if their names do not tell.
         title_field, id_field, keyphrase_field: Likewise.
         embedded_keywords: What to do with a "Keywords:" line in a text: "keep" it, "strip" it, or
-            strip it and take it as the document's "label"s.
+            strip it and take it as the document's "label"s. By default it stays, but `train` and
+            `evaluate` strip one that holds the document's keyphrases.
         on_error: Whether to "stop" at an unreadable file or record, or "skip" it with a warning.
             By default, only files that were found in a folder are skipped.
         ignore: Files in the folders that are not to be read.

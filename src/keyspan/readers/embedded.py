@@ -1,27 +1,37 @@
 """Author keywords that stand inside the text, after "Keywords:" or "Index Terms—"."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from keyspan.document import Document
-from keyspan.errors import warn
 from keyspan.readers.keyphrases import split_keyphrases
 
-_NAME = r"""
-    (?:(?:additional|author|authors'?)[ ])?
-    (?:key[ -]?words?(?:[ ](?:and|&)[ ]phrases)?|key[ -]?phrases|index[ ]terms)
-"""
+KEYWORDS_NAME = r"""(?:
+      (?:(?:additional|author|authors'?)[ ])?
+      (?:key[ -]?words?(?:\(s\)|[ ](?:and|&)[ ]phrases)?|key[ -]?(?:phrases|terms)|index[ ]terms)
+    | mots?[ -]cl(?:[ée]s?|efs?) | (?:schlüssel|schlag|stich)w(?:örter|orte)
+    | palabras[ ]claves? | palavras[ -]chaves? | parole[ ]chiave | (?:tref|sleutel)woorden
+    | słowa[ ]kluczowe | ключевые[ ]слова | 关键[词字] | 關鍵[詞字] | キーワード
+)"""
+# Every heading holds one of these, which are much quicker to look for.
+_HEADING_HINTS = (
+    *("key", "index terms", "mot cl", "mot-cl", "mots cl", "mots-cl", "wörter", "worte", "clave"),
+    *("chave", "chiave", "woorden", "kluczowe", "ключевые", "关键", "關鍵", "キーワード"),
+)
 _HEADING = re.compile(
     rf"""
-      ^[ \t*_]*{_NAME}[*_]*[ \t]*:[*_]*
-    | ^[ \t*_]*(?-i:(?=[A-Z])){_NAME}[*_]*
+      ^[ \t*_\#]*{KEYWORDS_NAME}[*_]*[ \t\xa0]*[:：][*_]*
+    | ^[ \t*_\#]*(?-i:(?=[A-Z])){KEYWORDS_NAME}[*_]*
         (?: [ \t]*(?:[—–.]|--+|-(?=\s))[*_]*
           | (?=[ \t]*\r?$)
           | [ ](?=[^\n·]{{1,80}}·)
           | (?<=(?-i:KEYWORDS))
           | (?<=(?-i:Keywords))[ ](?=(?-i:[A-Z]))
         )
-    | (?<=[.!?][ ])(?-i:(?=[A-Z])){_NAME}[ ]?(?::|—|–|--)
+    | (?<=[.!?][ ])(?-i:(?=[A-ZК])){KEYWORDS_NAME}[ \xa0]?(?::|—|–|--)
+    | (?<=。){KEYWORDS_NAME}[:：]
     """,
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
@@ -29,58 +39,55 @@ _SECTION = re.compile(
     r"\s*(?:(?:\d+|[IVX]+)\.?\s*$|(?:\d+|[IVX]+)\.\s|(?:\d\s+)?(?i:introduction|abstract)\b"
     r"|(?i:general terms|acm reference|categories and subject|pacs\b|msc\b|jel\b)|©)"
 )
-_SEPARATORS = ",;·•|"
+_SEPARATORS = ",;·•|，；、"
+_TO_ASCII = str.maketrans("，；、", ",;,")
 _LONGEST_LIST = 1000  # characters
 _LONGEST_PHRASE = 10  # words
 
 
-def find(text: str) -> tuple[int, int, tuple[str, ...]] | None:
-    """Where the first list of keywords starts and ends, heading included, and its phrases."""
+class KeywordList(NamedTuple):
+    """Where a list starts and ends in its text, heading included, and its phrases."""
+
+    start: int
+    end: int
+    phrases: tuple[str, ...]
+
+
+def keyword_lists(text: str) -> Iterator[KeywordList]:
+    """Yield each list that stands under a heading such as "Keywords:"."""
     lowered = text.lower()
-    if "key" not in lowered and "index terms" not in lowered:
-        return None
+    if not any(hint in lowered for hint in _HEADING_HINTS):
+        return
     for heading in _HEADING.finditer(text):
         rest = text[heading.end() : heading.end() + _LONGEST_LIST]
         listed = _list_at_start(rest)
         in_column = not any(separator in listed for separator in _SEPARATORS)
-        joined = re.sub(r"-\r?\n(?=[a-z])", "", listed).strip().removesuffix(".")
+        joined = re.sub(r"-\r?\n(?=[a-z])", "", listed).strip().rstrip(".。").translate(_TO_ASCII)
         phrases = split_keyphrases(joined.splitlines() if in_column else " ".join(joined.split()))
         phrases = tuple(phrase.removeprefix("and ") for phrase in phrases)
         if phrases and all(len(phrase.split()) <= _LONGEST_PHRASE for phrase in phrases):
-            return heading.start(), heading.end() + len(listed), phrases
-    return None
+            yield KeywordList(heading.start(), heading.end() + len(listed), phrases)
 
 
 def take_out(document: Document, as_labels: bool) -> Document:
-    """Blank out the list, so that every offset still fits the text as it was."""
-    found = find(document.text)
-    if found is None:
+    """Blank out every list of keywords. With `as_labels`, the first gives the keyphrases."""
+    in_title, in_text = list(keyword_lists(document.title)), list(keyword_lists(document.text))
+    lists = in_title + in_text
+    if not lists:
         return document
-    start, end, phrases = found
-    text = document.text[:start] + "\n\n".ljust(end - start) + document.text[end:]
-    return replace(document, text=text, keyphrases=phrases if as_labels else document.keyphrases)
+    return replace(
+        document,
+        title=blanked(document.title, [(start, end) for start, end, _ in in_title]),
+        text=blanked(document.text, [(start, end) for start, end, _ in in_text]),
+        keyphrases=lists[0].phrases if as_labels else document.keyphrases,
+    )
 
 
-class Leaks:
-    """Notices documents whose gold stands in their text as a list."""
-
-    def __init__(self) -> None:
-        self._ids: list[str] = []
-
-    def check(self, document: Document) -> None:
-        if document.keyphrases and (found := find(document.text)):
-            gold = {phrase.casefold() for phrase in document.keyphrases}
-            shared = sum(phrase.casefold() in gold for phrase in found[2])
-            if 2 * shared >= min(len(found[2]), len(gold)):
-                self._ids.append(document.id)
-
-    def report(self) -> None:
-        if self._ids:
-            warn(
-                f"The gold keyphrases are listed in the text of {len(self._ids):,} of the "
-                f"documents, such as {self._ids[0]!r}, which inflates scores. "
-                "Give --embedded-keywords strip."
-            )
+def blanked(text: str, stretches: Iterable[tuple[int, int]]) -> str:
+    """Replace stretches by a paragraph break and spaces, so that every offset still fits."""
+    for start, end in stretches:
+        text = text[:start] + "\n\n".ljust(end - start)[: end - start] + text[end:]
+    return text
 
 
 def _list_at_start(text: str) -> str:

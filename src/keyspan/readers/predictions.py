@@ -3,8 +3,9 @@
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
-from keyspan.document import Document, Keyphrase
+from keyspan.document import Document, Keyphrase, Span
 from keyspan.errors import InputError, option
 from keyspan.readers import json_records
 from keyspan.readers.keyphrases import split_keyphrases
@@ -51,9 +52,23 @@ def _predictions(file: File) -> Iterator[tuple[str, list[Keyphrase]]]:
 def _phrases(value: object) -> list[Keyphrase]:
     items = value if isinstance(value, list) else split_keyphrases(value)
     return [
-        Keyphrase(phrase, 1.0, selected=bool(said.get("selected", 1)), label=label, uri=uri)
+        _keyphrase(phrase, item if isinstance(item, dict) else {})
         for item in items
-        for said in [item if isinstance(item, dict) else {}]
-        for label, uri in [[as_text(said.get(name), name) or None for name in ("label", "uri")]]
         for phrase in split_keyphrases([item])
     ]
+
+
+def _keyphrase(phrase: str, details: dict[str, Any]) -> Keyphrase:
+    label, uri = (as_text(details.get(name), name) or None for name in ("label", "uri"))
+    selected = bool(details.get("selected", True))
+    return Keyphrase(phrase, 1.0, True, selected, _spans(details.get("spans")), label, uri=uri)
+
+
+def _spans(given: object) -> tuple[Span, ...]:
+    """The spans that are written as `extract` writes them. Other tools' are not needed."""
+    spans = []
+    for item in given if isinstance(given, list) else ():
+        match item:
+            case {"field": "title" | "text" as field, "start": int(start), "end": int(end)}:
+                spans.append(Span(field, start, end))
+    return tuple(spans)

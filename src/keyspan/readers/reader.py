@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -21,7 +21,7 @@ _MOST_HEADER_ROW = 1_000_000
 @dataclass(frozen=True)
 class Reader:
     options: ReadOptions = field(default_factory=ReadOptions)
-    embedded_keywords: str = "keep"
+    embedded_keywords: str | None = None
     on_error: str | None = None
 
     @classmethod
@@ -31,14 +31,14 @@ class Reader:
         title_field: str | None,
         id_field: str | None,
         keyphrase_field: str | None,
-        embedded_keywords: str,
+        embedded_keywords: str | None,
         on_error: str | None,
         input_format: str | None,
         encoding: str | None,
         sheet: str | int | Sequence[str | int] | None,
         header_row: int | None,
     ) -> Self:
-        _check_choice("embedded_keywords", embedded_keywords, ("keep", "strip", "label"))
+        _check_choice("embedded_keywords", embedded_keywords, ("keep", "strip", "label", None))
         _check_choice("on_error", on_error, ("stop", "skip", None))
         if header_row is not None and header_row not in range(_MOST_HEADER_ROW):
             raise OptionError(
@@ -68,12 +68,16 @@ class Reader:
                 if self.on_error != "skip":
                     raise item
                 warn(f"Skipped {item.message}")
-            elif self.embedded_keywords == "keep":
+            elif self.embedded_keywords is None:
                 yield item
+            elif self.embedded_keywords == "keep":
+                yield replace(item, keeps_keywords=True)
             else:
                 from keyspan.readers.embedded import take_out
+                from keyspan.readers.listed_gold import without_gold_lists
 
-                yield take_out(item, as_labels=self.embedded_keywords == "label")
+                as_labels = self.embedded_keywords == "label"
+                yield without_gold_lists(take_out(replace(item, keeps_keywords=False), as_labels))
 
 
 class IdWatch:

@@ -1,6 +1,7 @@
 """Which language a document is in, by langid. English is known sooner, by its function words."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -8,7 +9,7 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 from keyspan.document import Document
-from keyspan.text.language import ALL_NAMES, NAMES, get_language
+from keyspan.text.language import ALL_NAMES, NAMES, get_language, language_code
 
 Item = TypeVar("Item")
 
@@ -17,6 +18,11 @@ _SAMPLE = 400  # characters of a title, and of a text
 _SHORT = 120  # characters, under which a text tells too little
 _LONG = 6000
 _FIRST_DOCUMENTS = 200
+_FEW_LETTERS = 20
+_LEAST_LOWER_CASE_WORDS = 3
+# Of 6,000 terse English work orders, langid takes none for foreign by this much. It is this sure
+# of nine in ten short sentences in the other languages of the treebanks.
+_CLEAR_LOG_ODDS = 25
 _ENGLISH = {"the", "of", "and", "with", "that", "this", "from", "are", "which", "were", "by", "to"}
 _FUNCTION_WORDS = 0.12  # of the words: prose has three times as many
 _PLAINLY_ENGLISH = 4  # times "the" or "and" in a sample, as most English prose has
@@ -27,13 +33,15 @@ _OTHER_SCRIPT = re.compile(r"[^\W\x00-\u02ff\u1d00-\u2bff\ufb00-\ufb06\U0001d400
 
 
 def language_of(document: Document) -> str:
-    """A short note takes the language of its file, unless its script is another."""
+    """Return a document's language. A short note has its file's, unless it clearly has another."""
     text, usual = _sample(document), document.file_language
-    if usual and len(text) < _SHORT:
-        if _has_other_script(text) == (usual in _NOT_LATIN):
-            return usual
-        usual = ""
-    return _detected(text) or usual or "en"
+    if not usual or len(text) >= _SHORT:
+        return _detected(text) or usual or "en"
+    if usual == "en" and not _may_be_foreign(text):
+        return usual
+    if _has_other_script(text) != (usual in _NOT_LATIN):
+        return _detected(text) or "en"
+    return _clearly_other_language(text, usual) or usual
 
 
 def commonest_language(documents: Sequence[Document]) -> str:
@@ -74,8 +82,43 @@ def _sample(document: Document) -> str:
     text = document.text
     if len(text) > _LONG:
         places = (len(text) * part // 6 for part in range(1, 5))
-        return " ".join(text[at : at + _SAMPLE // 2] for at in places)
-    return f"{document.title[:_SAMPLE]} {text[:_SAMPLE]}"
+        sample = " ".join(text[start : start + _SAMPLE // 2] for start in places)
+    else:
+        title, text = document.title[:_SAMPLE], text[:_SAMPLE]
+        sample = text if _text_outweighs(title, text) else f"{title} {text}"
+    if sample.isascii():
+        return sample
+    return _without_foreign_names(unicodedata.normalize("NFC", sample))
+
+
+def _text_outweighs(title: str, text: str) -> bool:
+    """A title in another script than its text is a name or a translation."""
+    differs = _has_other_script(title) != _has_other_script(text)
+    return differs and sum(map(str.isalpha, text)) >= min(len(title), _FEW_LETTERS)
+
+
+def _without_foreign_names(text: str) -> str:
+    """Leave the capitalised words of another script out of a sentence in Latin letters."""
+    if not _has_other_script(text):
+        return text
+    latin, other = list[str](), list[str]()
+    for word in text.split():
+        (other if _OTHER_SCRIPT.search(word) else latin).append(word)
+    is_sentence = sum(map(str.islower, latin)) >= _LEAST_LOWER_CASE_WORDS
+    are_names = all(word != word.lower() for word in other)
+    return " ".join(latin) if is_sentence and are_names else text
+
+
+def _may_be_foreign(note: str) -> bool:
+    """A quick test, which spares langid nearly all English notes."""
+    return not note.isascii() or len(_function_words().keys() & note.lower().split()) > 1
+
+
+def _clearly_other_language(note: str, usual: str) -> str | None:
+    ranking = _identifier().rank(note.lower().encode(errors="replace"))
+    log_odds = {language_code(language): value for language, value in reversed(ranking)}
+    best = language_code(ranking[0][0])
+    return best if log_odds[best] - log_odds[usual] > _CLEAR_LOG_ODDS else None
 
 
 def _detected(text: str) -> str | None:
@@ -92,7 +135,7 @@ def _detected(text: str) -> str | None:
         if not (is_accented or is_prose or _is_foreign(words, english)):
             return None
     found = _identifier().classify(text[: 10 * _SAMPLE].encode(errors="replace"))[0]
-    return {"no": "nb"}.get(found, found)
+    return language_code(found)
 
 
 def _has_other_script(text: str) -> bool:
