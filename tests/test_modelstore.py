@@ -95,3 +95,14 @@ def test_a_folder_is_read_anew_and_in_its_own_language(tmp_path):
     assert keyspan.load(tmp_path).method == "tfidf"
     keyspan.load(method="textrank", language="fr").save(tmp_path)
     assert (keyspan.load(tmp_path).method, keyspan.load(tmp_path).language) == ("textrank", "fr")
+
+
+def test_only_opening_a_model_finishes_a_killed_save(folder, tmp_path):
+    keyspan.load(method="textrank").save(tmp_path / "next")
+    (tmp_path / "next").rename(folder / ".keyspan-next")
+    files = sorted(folder.rglob("*"))
+    assert modelstore.exists(folder)
+    modelstore.check_destination(modelstore.locate(folder))
+    assert sorted(folder.rglob("*")) == files
+    assert keyspan.load(folder).method == "textrank"
+    assert len(list(folder.iterdir())) == 2

@@ -90,3 +90,24 @@ def test_a_failed_write_names_the_file_and_keeps_the_earlier_one(save, many_orde
 def test_a_console_without_a_character_shows_its_escape(save):
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
     assert r"\u0142" in run("inspect", save("a.txt", "łożysko"), env=environment).stdout.lower()
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "flags"),
+    [
+        ("extract", "r.HTML.gz", ["--format", "csv"]),
+        ("extract", "r.xlsx", ["--format", "csv"]),
+        ("extract", "r.csv", ["--format", "annif"]),
+        ("terms", "r.json", ["--format", "csv"]),
+        ("terms", "r.parquet", []),
+    ],
+)
+def test_no_format_goes_into_a_file_named_for_another(save, command, name, flags):
+    output = save(name, "earlier")
+    assert name in run(command, "-", "-o", output, *flags, stdin="pump", status=2).stderr
+    assert output.read_text() == "earlier"
+
+
+def test_an_ending_that_names_no_format_takes_any(tmp_path):
+    run("extract", "-", "-o", tmp_path / "r.out", "--format", "csv", stdin="pump")
+    assert (tmp_path / "r.out").read_text("utf-8-sig").startswith("id,keyphrases")

@@ -39,15 +39,21 @@ class Attached:
 
 
 def exists(name: str | Path) -> bool:
-    _finish_saving(Path(name))
-    return name in BUNDLED or (Path(name) / MANIFEST).is_file()
+    """Return whether a name is that of a bundled model or of a model's folder."""
+    return name in BUNDLED or manifest_file(Path(name)).is_file()
+
+
+def manifest_file(folder: Path) -> Path:
+    """Return the manifest that counts, which is the staged one after a save that was killed."""
+    staged = folder / _STAGED / MANIFEST
+    return staged if staged.is_file() else folder / MANIFEST
 
 
 def locate(name: str | Path) -> Path:
     """The folder of a model. A user's model of the same name comes before a bundled one."""
     folder = Path(name)
     if exists(name):
-        return folder if (folder / MANIFEST).is_file() else bundled(str(name))
+        return folder if manifest_file(folder).is_file() else bundled(str(name))
     problem = f"has no {MANIFEST}" if folder.is_dir() else "is not a folder"
     raise ModelError(
         f"No model at {name}: it {problem}. Give a folder written by `keyspan train`, "
@@ -61,8 +67,7 @@ def bundled(name: str) -> Path:
 
 def check_destination(folder: Path) -> None:
     """Refuse a place that holds anything but a model."""
-    _finish_saving(folder)
-    if not folder.exists() or _holds_model(folder):
+    if not folder.exists() or _holds_model(folder) or _names(folder / _STAGED):
         return
     if not folder.is_dir() or any(not one.name.startswith(_STAGED) for one in folder.iterdir()):
         raise ModelError(
@@ -74,6 +79,7 @@ def check_destination(folder: Path) -> None:
 def save(folder: Path, manifest: Mapping[str, Any], arrays: Arrays, attached: Attached) -> None:
     """The new model is staged whole. One rename then makes it count, and its files move up."""
     check_destination(folder)
+    _finish_saving(folder)
     packed = io.BytesIO()
     is_small = not attached.names and sum(one.nbytes for one in arrays.values()) < _SMALL
     (np.savez if is_small else np.savez_compressed)(packed, allow_pickle=False, **arrays)
@@ -99,6 +105,7 @@ def save(folder: Path, manifest: Mapping[str, Any], arrays: Arrays, attached: At
 
 def load(folder: Path) -> tuple[dict[str, Any], Arrays, Attached]:
     """The manifest's entries, and the files that it names, once their checksums agree."""
+    _finish_saving(folder)
     try:
         entries = json.loads((folder / MANIFEST).read_bytes())
         check_version(folder, "format", entries["format_version"], FORMAT_VERSION)
@@ -157,7 +164,7 @@ def _names(folder: Path) -> set[str]:
 
 
 def _finish_saving(folder: Path) -> None:
-    """Move a staged model into place. Whoever meets it does so, as the saver may be dead."""
+    """Move a staged model into place. Whoever opens it does so, as the saver may be dead."""
     staged = folder / _STAGED
     if not (names := _names(staged)):
         return

@@ -1,7 +1,7 @@
 """Extraction from files to a file, in shards that workers share out and a later run can skip."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -44,15 +44,17 @@ def extract_files(
         task = replace(task, parts=journal.folder, compress=journal.is_compressed)
         tally.add(journal.state.tally)
         remaining = journal.remaining(shards(journal.state.largest))
-        for shard, outcome in _outcomes(task, remaining, workers, tally, progress):
-            journal.add(shard, outcome)
+        # The workers must stop writing before the journal clears its folder.
+        with closing(_outcomes(task, remaining, workers, tally, progress)) as outcomes:
+            for shard, outcome in outcomes:
+                journal.add(shard, outcome)
         journal.finish()
         return tally
 
 
 def _outcomes(
     task: Task, shards: Iterator[Shard], workers: Workers, tally: Tally, progress: Progress
-) -> Iterator[tuple[Shard, Outcome]]:
+) -> Generator[tuple[Shard, Outcome], None, None]:
     watch = IdWatch()
     for shard, outcome in workers.map(task, shards):
         for name in outcome.ids:

@@ -4,8 +4,10 @@ import gzip
 import json
 import os
 import shutil
+import stat
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from itertools import islice
@@ -51,7 +53,7 @@ class Journal:
             self.state = self._recorded()
         else:
             shutil.rmtree(self.folder, ignore_errors=True)
-        self.folder.mkdir(parents=True, exist_ok=True)
+        self.folder.mkdir(_folder_mode(self._output), parents=True, exist_ok=True)
         self._stream = self._lines.open("ab")
         if self._output.exists():
             self._lines.chmod(self._output.stat().st_mode | 0o200)
@@ -101,13 +103,16 @@ class Journal:
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def close(self) -> None:
-        """After a failure: keep what is done, and leave nothing if nothing is."""
-        if self._stream.closed:
-            return
-        with self._stream:
-            if self.state.documents:
-                self._write_record()
-        if not self.state.documents:
+        """After a failure, keep what a later run can resume from, and nothing else."""
+        if not self._stream.closed:
+            # On a full disk this fails too, and the last record that was written stands.
+            with suppress(OSError), self._stream:
+                if self.state.documents:
+                    self._write_record()
+        if self.state.documents and self._record.exists():
+            for part in set(self.folder.iterdir()) - {self._record, self._lines}:
+                part.unlink(missing_ok=True)
+        else:
             self._lines.unlink(missing_ok=True)
             shutil.rmtree(self.folder, ignore_errors=True)
 
@@ -135,3 +140,11 @@ class Journal:
             f"Cannot resume the run into {self._name}: {cause}. Leave out {option('resume')} to "
             "start again."
         )
+
+
+def _folder_mode(output: Path) -> int:
+    """Return rights that open the journal only to those who may read the earlier output."""
+    if not output.exists():
+        return 0o777
+    mode = output.stat().st_mode
+    return 0o700 | (0o070 if mode & stat.S_IRGRP else 0) | (0o007 if mode & stat.S_IROTH else 0)

@@ -14,6 +14,7 @@ import typer
 
 from keyspan import __version__
 from keyspan.cli.progress import say
+from keyspan.cli.stopping import stopping_cleanly
 from keyspan.errors import KeyspanError, KeyspanWarning, OptionError
 from keyspan.memory import tune_for_batches
 
@@ -46,7 +47,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack some characters
         sys.stdout.reconfigure(errors="backslashreplace")
     atexit.register(gc.freeze)  # spares a last search for cycles
-    with warnings.catch_warnings():
+    with stopping_cleanly(), warnings.catch_warnings():
         warnings.simplefilter("always", KeyspanWarning)
         say_once = lru_cache(say)  # an experiment meets the same data many times
         warnings.showwarning = lambda warning, *_, **__: say_once(

@@ -11,7 +11,7 @@ import keyspan
 from keyspan import writers
 from keyspan.cli import options, reading
 from keyspan.cli.outputs import guarded
-from keyspan.cli.progress import counter, heeding_ctrl_c, say
+from keyspan.cli.progress import counter, say
 from keyspan.errors import OptionError
 
 
@@ -103,7 +103,7 @@ def extract(
             loaded, *limits, exclude or (), vocabulary or None, explain, longest, steering
         )
         try:
-            with counter() as count, heeding_ctrl_c(count) as progress:
+            with counter() as progress:
                 tally = extract_files(
                     Task(
                         reading.configured(context),

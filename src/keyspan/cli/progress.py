@@ -1,15 +1,14 @@
 """Messages and progress, on standard error."""
 
 import re
-import signal
 import sys
-import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
 from keyspan.cli.flags import with_flags
+from keyspan.cli.stopping import raise_if_stopped
 
 Item = TypeVar("Item")
 
@@ -41,6 +40,7 @@ def counter() -> Iterator[Callable[[int], None]]:
 
     def add(more: int) -> None:
         nonlocal count, shown
+        raise_if_stopped()
         count += more
         if (now := time.monotonic()) - shown > (0.5 if terminal else 30):
             shown = now
@@ -52,31 +52,6 @@ def counter() -> Iterator[Callable[[int], None]]:
     finally:
         if terminal and shown > started:
             print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
-
-
-@contextmanager
-def heeding_ctrl_c(progress: Callable[[int], None]) -> Iterator[Callable[[int], None]]:
-    """Now and then a library swallows the interrupt, so the next progress raises it again."""
-    pressed = threading.Event()
-
-    def interrupt(*_: object) -> None:
-        pressed.set()
-        raise KeyboardInterrupt
-
-    def checked(more: int) -> None:
-        if pressed.is_set():
-            raise KeyboardInterrupt
-        progress(more)
-
-    is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
-        yield progress
-        return
-    signal.signal(signal.SIGINT, interrupt)
-    try:
-        yield checked
-    finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def counted(items: Iterable[Item]) -> Iterator[Item]:

@@ -62,7 +62,7 @@ class Runner:
     def _key(self, system: System, seed: int) -> str:
         model = system.model or DEFAULT_MODEL
         if modelstore.exists(model):
-            model = (modelstore.locate(model) / modelstore.MANIFEST).read_text()
+            model = modelstore.manifest_file(modelstore.locate(model)).read_text()
         parts = [__version__, asdict(system), seed, self.corpora.stamps(system.data), model]
         return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()[:16]
 

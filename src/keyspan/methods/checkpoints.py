@@ -80,9 +80,11 @@ class Run:
 
     def save_best(self, network: Any) -> None:
         staging = self.folder / "best.partial"
-        network.save_pretrained(staging, max_shard_size="1000GB")
-        _put_in_place(staging / WEIGHTS, self.best / WEIGHTS)
-        shutil.rmtree(staging)
+        try:
+            network.save_pretrained(staging, max_shard_size="1000GB")
+            _put_in_place(staging / WEIGHTS, self.best / WEIGHTS)
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
 
     def save_state(self, network: Any, optimiser: Any, curve: Curve) -> None:
         from safetensors.torch import save_file
@@ -93,8 +95,11 @@ class Run:
                 parts = {"weights": weights.data, **optimiser.state[weights]}
                 tensors |= {f"{name}/{part}": one.contiguous() for part, one in parts.items()}
         partial = self._state.with_suffix(".partial")
-        save_file(tensors, partial, {"curve": json.dumps(curve)})
-        _put_in_place(partial, self._state)
+        try:
+            save_file(tensors, partial, {"curve": json.dumps(curve)})
+            _put_in_place(partial, self._state)
+        finally:
+            partial.unlink(missing_ok=True)
 
     def restore(self, network: Any, optimiser: Any) -> Curve:
         """Put back the weights and the optimiser's moments, and give the steps that are done."""

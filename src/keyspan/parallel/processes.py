@@ -49,7 +49,7 @@ class Processes:
     def submit(self, item: Any) -> Callable[[], Any]:
         """Start the work on an item, and give a function that waits for its result."""
         file = self._stored(item)
-        with _reporting_death(), _holding_ctrl_c():
+        with _reporting_death(), _holding_stop_signals():
             future = self._pool.submit(_run, file)
         self._pending.add(future)
         future.add_done_callback(self._pending.discard)
@@ -60,10 +60,10 @@ class Processes:
         self._stop.send(None)
 
     def close(self) -> None:
-        if self._pending:
-            self.stop()
-        self._pool.shutdown()
-        self._folder.cleanup()
+        with self._folder:
+            if self._pending:
+                self.stop()
+            self._pool.shutdown()
 
     def _stored(self, value: Any) -> Path:
         file = Path(self._folder.name, str(next(self._numbers)))
@@ -97,12 +97,14 @@ def _reporting_death() -> Iterator[None]:
 
 
 @contextmanager
-def _holding_ctrl_c() -> Iterator[None]:
-    """A worker starts with this mask, and so shows no traceback before it ignores the signal."""
+def _holding_stop_signals() -> Iterator[None]:
+    """A worker starts with this mask, so that it never runs its parent's signal handlers."""
     if sys.platform == "win32":
         yield
         return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    before = signal.pthread_sigmask(
+        signal.SIG_BLOCK, [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
+    )
     try:
         yield
     finally:
@@ -114,6 +116,9 @@ def _start(work: Work | Path, folder: Path, stopped: Connection) -> None:
     tune_for_batches()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # which a broken pool sends
+    if sys.platform != "win32":
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTERM])
     threading.Thread(target=_end_with_parent, args=(folder, stopped), daemon=True).start()
     _work = pickle.loads(work.read_bytes()) if isinstance(work, Path) else work
 

@@ -42,7 +42,7 @@ def one_file(path: str | Path, root: Path | None = None) -> Iterator[File]:
     if path != "-" and (Path(path).is_file() or Path(path).is_dir()):
         yield File(Path(path), str(path), _relative(Path(path), root))
         return
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(prefix="keyspan-") as folder:
         copy = Path(folder, "input")
         with naming(copy), copy.open("wb") as stream, ExitStack() as stack:
             pipe = sys.stdin.buffer if path == "-" else stack.enter_context(Path(path).open("rb"))

@@ -40,6 +40,12 @@ _ENDINGS = {
     ".html": "html",
     ".htm": "html",
 }
+_ANNIF_ENDINGS = {"annif": (".tsv",), "annif-json": (".jsonl", ".ndjson", ".json")}
+# Other programs take a file with one of these endings for a format that `extract` never writes.
+_OTHER_ENDINGS = (
+    *(".tsv", ".xlsx", ".xls", ".ods", ".doc", ".docx", ".pdf", ".xml", ".graphml", ".arff"),
+    *(".ttl", ".rdf", ".nt", ".ris", ".bib", ".zip", ".bz2", ".xz", ".zst"),
+)
 
 
 @dataclass(frozen=True)
@@ -79,7 +85,11 @@ def ending_of(path: Path) -> str:
 
 
 def choose_format(asked: str | None, output: Path | None) -> str:
+    """Return the format that was asked for, or else the one that suits the output."""
     if asked:
+        if output:
+            endings = [ending for ending, name in _ENDINGS.items() if name == asked]
+            check_ending(output, asked, _ANNIF_ENDINGS.get(asked, endings))
         return asked
     if output is None:
         return "table" if sys.stdout.isatty() else "jsonl"
@@ -90,6 +100,17 @@ def choose_format(asked: str | None, output: Path | None) -> str:
             f"or give {option('format')}."
         )
     return _ENDINGS.get(ending, "jsonl")
+
+
+def check_ending(output: Path, format_name: str, endings: Sequence[str]) -> None:
+    """Refuse a file whose name promises another format. `endings` are the format's own."""
+    ending = ending_of(output)
+    if ending not in endings and ending in (*_ENDINGS, *_OTHER_ENDINGS):
+        raise OptionError(
+            f"{output} ends in {ending}, which is not the format of "
+            f"{option('format', format_name)}. End the name in {endings[0]}, or choose another "
+            "format."
+        )
 
 
 def is_compressed(output: Path) -> bool:

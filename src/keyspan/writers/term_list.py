@@ -13,8 +13,9 @@ _COLUMNS = ["term", "score", "documents", "variants"]
 
 
 def choose_term_format(asked: str | None, output: Path | None) -> str:
-    if (name := choose_format(asked, output)) == "html":
-        raise OptionError(f"Terms cannot be written as a page. End {output} in .csv or .jsonl.")
+    if (name := choose_format(asked, output)) in ("html", "parquet"):
+        kind = "a page" if name == "html" else "Parquet"
+        raise OptionError(f"Terms cannot be written as {kind}. End {output} in .csv or .jsonl.")
     return name
 
 
