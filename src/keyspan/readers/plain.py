@@ -5,12 +5,9 @@ from itertools import zip_longest
 from pathlib import Path
 
 from keyspan.document import MOST_CHARACTERS, Document
-from keyspan.errors import option, warn
-from keyspan.readers import annif, columns
+from keyspan.readers import annif
 from keyspan.readers.keyphrases import split_keyphrases
 from keyspan.readers.source import File, Reading
-
-_OPENING = 20_000  # characters
 
 
 def read(file: File) -> Reading:
@@ -24,7 +21,6 @@ def read(file: File) -> Reading:
         yield from _one2set(file, labels)
     else:
         document = Document(file.text(MOST_CHARACTERS), file.id)
-        _doubt_prose(file, document.text)
         yield replace(document, keyphrases=_key_lines(labels)) if labels else document
 
 
@@ -42,24 +38,6 @@ def companions(path: Path) -> list[Path]:
         one for one in subjects if one.is_file() and annif.holds_subjects(File(one, str(one)))
     ]
     return [*annifs, path.with_suffix(".key"), keys]
-
-
-def _doubt_prose(file: File, text: str) -> None:
-    """Excel saves a table as "Text (tab delimited)" under .txt."""
-    lines = text[:_OPENING].strip().splitlines()[:20]
-    if file.options.format or len(lines) < 2:
-        return
-    for separator in "\t,;|":
-        names = lines[0].split(separator)
-        alike = len(lines) > 2 and {line.count("\t") for line in lines[:-1]} == {len(names) - 1}
-        named = len(lines[0]) < 40 * len(names) and columns.count_known(names, file.options.fields)
-        if len(names) > 1 and separator in lines[1] and (named or (separator == "\t" and alike)):
-            warn(
-                f"{file.name} is read as one document, but looks like a table. Give "
-                f"{option('input_format', 'csv')} to read its rows, or "
-                f"{option('input_format', 'text')}."
-            )
-            return
 
 
 def _key_lines(labels: File) -> tuple[str, ...]:

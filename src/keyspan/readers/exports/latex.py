@@ -1,10 +1,15 @@
-"""The text that the LaTeX in a BibTeX field would print."""
+"""The text that the LaTeX in a BibTeX field or an article's formula would print."""
 
+import logging
 import re
+import unicodedata
+from functools import lru_cache
 
 from pylatexenc import latex2text, latexwalker
 from pylatexenc.latexencode import get_builtin_uni2latex_dict
 from pylatexenc.macrospec import MacroSpec
+
+from keyspan.readers.exports import units
 
 _LATEX = re.compile(r"[\\{}$~]|--|``|''")
 # Exports leave these bare, where LaTeX would take them for a comment or a column.
@@ -14,18 +19,36 @@ _FORMULA_OR_DOLLAR = re.compile(r"(?<!\\)\$(?:(?!\d[^$\\^_]*+\$\d)((?:[^$\\]|\\.
 _INDEX = re.compile(r"(?<!\\)[_^](?=[{\\\d+-])")  # CO$_2$ is CO2
 _BRACED_INDEX = re.compile(r"(?<!\\)[_^](?=\{)")
 _NAMED_SYMBOL = re.compile(r"(?:\\ensuremath\{)?\\([A-Za-z]+)\}?")
-_WRAPPERS = ("texttt", "textsf", "textup", "textnormal", "textmd", "mbox", "hbox", "url")
+# Macros that print their one argument.
+_WRAPPERS = (
+    *("texttt", "textsf", "textup", "textnormal", "textmd", "mbox", "hbox", "url"),
+    *("textsubscript", "textsuperscript", "operatorname", "boldsymbol", "mathnormal"),
+)
+_QUOTES = ("enquote", "mkbibquote")
+# PubMed Central wraps each formula in a whole document.
+_DOCUMENT_BODY = re.compile(r"\\begin\s*\{document\}(.*?)(?:\\end\s*\{document\}|\Z)", re.DOTALL)
+_MATH_DELIMITER = re.compile(r"(?<!\\)\$|\\[()\[\]]")
+_STYLED_LETTER = re.compile("[\U0001d400-\U0001d7ff]")  # as \mathbf{k} prints
+
+# What the library raises on LaTeX that it cannot follow, and would also print.
+DECODING_ERRORS = (RecursionError, LookupError, AttributeError, TypeError, ValueError)
+logging.getLogger("pylatexenc").addHandler(logging.NullHandler())
 
 
 def _contexts() -> tuple[object, object]:
     """The library drops every macro that it does not know, and some with their text."""
     parsing, printing = (one.get_default_latex_context_db() for one in (latexwalker, latex2text))
-    arguments = [MacroSpec(name, "{") for name in _WRAPPERS] + [MacroSpec("href", "{{")]
+    arguments = [MacroSpec(name, "{") for name in (*_WRAPPERS, *_QUOTES)]
+    arguments.append(MacroSpec("href", "{{"))
     parsing.add_context_category("wrappers", macros=arguments, prepend=True)
-    texts = dict.fromkeys(_WRAPPERS, "%(1)s") | {
+    texts = dict.fromkeys(_WRAPPERS, "%(1)s") | dict.fromkeys(_QUOTES, "“%(1)s”")
+    texts |= {
         "href": "%(2)s",
         "LaTeX": "LaTeX",
         "TeX": "TeX",
+        "BibTeX": "BibTeX",
+        "slash": "/",
+        "hyphen": "-",
         "textless": "<",
         "textgreater": ">",
     }
@@ -45,8 +68,25 @@ _DECODER = latex2text.LatexNodes2Text(_PRINTING)
 def decode(value: str) -> str:
     if not _LATEX.search(value):
         return value
-    value = _BRACED_INDEX.sub("", _FORMULA_OR_DOLLAR.sub(_formula, value))
-    return _DECODER.latex_to_text(_BARE.sub(r"\\\g<0>", value), latex_context=_PARSING)
+    return _printed(_FORMULA_OR_DOLLAR.sub(_formula, units.expand(value)))
+
+
+@lru_cache(maxsize=1024)
+def decode_formula(tex: str) -> str:
+    """Return what a formula prints, with or without its dollar signs. A broken one is left out."""
+    if body := _DOCUMENT_BODY.search(tex):
+        tex = body[1]
+    formula = _INDEX.sub("", units.expand(_MATH_DELIMITER.sub("", tex)))
+    try:
+        return " ".join(_printed(f"${formula.strip()} $").split())
+    except DECODING_ERRORS:
+        return ""
+
+
+def _printed(latex: str) -> str:
+    latex = _BARE.sub(r"\\\g<0>", _BRACED_INDEX.sub("", latex))
+    text = _DECODER.latex_to_text(latex, latex_context=_PARSING)
+    return _STYLED_LETTER.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), text)
 
 
 def _formula(match: re.Match[str]) -> str:

@@ -1,6 +1,6 @@
 """PubMed's XML."""
 
-from keyspan.readers.exports import entries
+from keyspan.readers.exports import entries, formulas
 from keyspan.readers.exports.xml_records import Element, first, place_of, read_records, texts
 from keyspan.readers.source import File, Reading
 
@@ -11,6 +11,7 @@ def read(file: File) -> Reading:
 
 
 def _entry(article: Element) -> dict[str, object]:
+    formulas.replace_by_text(article)
     parts = article.xpath(".//Abstract/AbstractText") or article.xpath(
         ".//OtherAbstract[1]/AbstractText"
     )

@@ -3,15 +3,44 @@
 import re
 from collections.abc import Iterator
 
-from rispy.config import LIST_TYPE_TAGS, TAG_KEY_MAPPING
-
-from keyspan.readers.exports import entries
+from keyspan.readers.exports import entries, keywords
 from keyspan.readers.exports.tagged import Syntax, Tags, read_records
 from keyspan.readers.source import File, Reading
 
-# With one space before the dash, a wrapped line such as "UV - visible" would pass for a tag.
-_TAG = rf"[A-Z][A-Z\d](?=  -)|{'|'.join(TAG_KEY_MAPPING)}|BT|CT"
-_SYNTAX = Syntax("RIS", re.compile(rf"({_TAG})  ?-(?:\s(.*))?"), "TY", "ER  - ")
+# The names under which tags are kept as fields. Any other is kept under the tag itself.
+_LIST_FIELDS = {
+    "AU": "authors",
+    "A1": "first_authors",
+    "A2": "secondary_authors",
+    "N1": "notes",
+    "UR": "urls",
+}
+_FIELDS = {
+    "TY": "type_of_reference",
+    "AD": "author_address",
+    "AN": "accession_number",
+    "CY": "place_published",
+    "DA": "date",
+    "DB": "name_of_database",
+    "DP": "database_provider",
+    "JO": "journal_name",
+    "LA": "language",
+    "LB": "label",
+    "M3": "type_of_work",
+    "PB": "publisher",
+    "SN": "issn",
+    "T2": "secondary_title",
+    "VL": "volume",
+    "Y1": "publication_year",
+}
+# With one space before the dash, a wrapped line such as "UV - visible" would pass for a tag, so
+# only the tags of the specification count there.
+_SPECIFIED_TAG = (
+    r"A[1-4BDNUV]|BT|C[1-8ANPTY]|D[ABOP]|E[DPRT]|I[DS]|J[12AFO]|KW|L[1-4ABK]|M[1-3]|N[12V]|OP"
+    r"|P[BY]|R[INP]|S[ENPT]|T[1-3AITY]|U[1-5R]|VL|Y[12]"
+)
+_LINE = re.compile(rf"([A-Z][A-Z\d](?=  -)|{_SPECIFIED_TAG})  ?-(?:\s(.*))?")
+_SYNTAX = Syntax("RIS", _LINE, start="TY", title="TI", end="ER  - ")
 _WRAPPED_FROM = 55  # characters of a line
 
 
@@ -20,20 +49,30 @@ def read(file: File) -> Reading:
 
 
 def _entry(tags: Tags) -> dict[str, object]:
-    named = {
-        name: tags.each(tag) if tag in LIST_TYPE_TAGS else tags.first(tag)
-        for tag in tags.lines
-        if (name := TAG_KEY_MAPPING.get(tag))
-    }
-    keywords = (one for line in _keyword_lines(tags) for one in line.split(";"))
-    return named | entries.entry(
+    database = " ".join(tags.every("DB", "DP", "AN"))
+    terms = keywords.separate(_keyword_lines(tags), database)
+    # EBSCO gives the DOI as L3, and older exports as M3. Both tags have other uses too.
+    dois = [value for value in tags.every("L3", "M3") if value.startswith("10.")]
+    return _fields(tags) | entries.entry(
         id=tags.first("ID"),
         title=" ".join(tags.text("TI", "T1", "CT", "BT").split("\n\n")),
         abstract=tags.text("AB", "N2"),
-        keywords=(keyword.strip().lstrip("*") for keyword in keywords),  # Ovid stars the main ones
+        keywords=terms.keywords,
+        index_terms=terms.index_terms,
         date=tags.first("PY", "Y1", "DA"),
-        doi=tags.first("DO"),
+        doi=" ".join([*tags.every("DO", "DI"), *dois]),
+        links=tags.every("L3", "M3", "UR", "L1", "L2", "LK", "N1"),
     )
+
+
+def _fields(tags: Tags) -> dict[str, object]:
+    fields: dict[str, object] = {}
+    for tag in tags.lines:
+        if tag in _LIST_FIELDS:
+            fields[_LIST_FIELDS[tag]] = tags.each(tag)
+        else:
+            fields[_FIELDS.get(tag, tag)] = "; ".join(tags.each(tag))
+    return fields
 
 
 def _keyword_lines(tags: Tags) -> Iterator[str]:

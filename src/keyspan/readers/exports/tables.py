@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from keyspan.errors import InputError
-from keyspan.readers.columns import UsualNames
+from keyspan.readers.columns import Record, UsualNames
 from keyspan.readers.exports.entries import bare_doi, year_in
+from keyspan.readers.exports.keywords import is_placeholder, separate
 from keyspan.readers.keyphrases import split_keyphrases
 from keyspan.readers.records import Placed, as_text
-
-_NO_ABSTRACT = "[No abstract available]"
 
 
 @dataclass(frozen=True)
@@ -20,6 +19,7 @@ class Export:
     index_terms: str
     year: str
     doi: str = "DOI"
+    mixes_terms: bool = False  # whether its keywords may be a database's, from an import
 
     def with_added(self, names: Sequence[str]) -> list[str]:
         return list(dict.fromkeys([*names, "index_terms", "year", "doi"]))
@@ -29,13 +29,24 @@ class Export:
         place, row = placed
         if isinstance(row, InputError):
             return placed
+        blanked = {
+            name: ""
+            for name in (*self.usual.text, *self.usual.keyphrases)
+            if name in row and is_placeholder(as_text(row[name]))
+        }
+        index_terms = list(split_keyphrases(as_text(row.get(self.index_terms)).split(";")))
+        if self.mixes_terms and (imported := self._imported_index_terms(row)):
+            index_terms += imported
+            blanked[self.usual.keyphrases[0]] = ""
         added = {
-            "index_terms": split_keyphrases(as_text(row.get(self.index_terms)).split(";")),
+            "index_terms": tuple(term for term in index_terms if not is_placeholder(term)),
             "year": year_in(row.get(self.year)),
             "doi": bare_doi(as_text(row.get(self.doi))),
         }
-        blanked = {name: "" for name in self.usual.text if row.get(name) == _NO_ABSTRACT}
         return place, {**row, **blanked, **{name: row.get(name, added[name]) for name in added}}
+
+    def _imported_index_terms(self, row: Record) -> list[str]:
+        return separate([as_text(row.get(self.usual.keyphrases[0]))]).index_terms
 
 
 _EXPORTS = (
@@ -68,6 +79,29 @@ _EXPORTS = (
         ("Item Type", "Abstract Note", "Manual Tags"),
         UsualNames(("Abstract Note",), ("Title",), ("DOI",), ("Manual Tags",)),
         "Automatic Tags",
+        "Publication Year",
+        mixes_terms=True,
+    ),
+    Export(
+        "RefWorks",
+        ("Title Primary", "Authors, Primary", "Periodical Full"),
+        UsualNames(("Abstract",), ("Title Primary",), ("DOI",), ("Keywords",)),
+        "",
+        "Pub Year",
+        mixes_terms=True,
+    ),
+    Export(
+        "Cochrane",
+        ("CENTRAL ID", "Cochrane Review Group Code", "Cochrane Review ID"),
+        UsualNames(("Abstract",), ("Title",), ("DOI",), ()),
+        "Keywords",
+        "Year",
+    ),
+    Export(
+        "PubMed",
+        ("NIHMS ID", "Journal/Book"),
+        UsualNames(("Abstract",), ("Title",), ("PMID",), ()),
+        "",
         "Publication Year",
     ),
 )

@@ -8,7 +8,12 @@ from keyspan.readers.exports.tagged import Syntax, Tags, read_records
 from keyspan.readers.source import File, Reading
 
 _SYNTAX = Syntax(
-    "Web of Science", re.compile(r"([A-Z][A-Z\d])(?: (.*))?"), "PT", "ER", ("FN", "VR", "EF")
+    "Web of Science",
+    re.compile(r"([A-Z][A-Z\d])(?: (.*))?"),
+    start="PT",
+    title="TI",
+    end="ER",
+    outside=("FN", "VR", "EF"),
 )
 
 
@@ -23,8 +28,8 @@ def _entry(tags: Tags) -> dict[str, object]:
         id=tags.first("UT"),
         title=tags.first("TI"),
         abstract=tags.text("AB"),
-        keywords=tags.first("DE").split(";"),
-        index_terms=tags.first("ID").split(";"),
+        keywords=";".join(tags.each("DE")).split(";"),
+        index_terms=";".join(tags.each("ID")).split(";"),
         date=tags.first("PY", "EA"),
         doi=tags.first("DI"),
     )
