@@ -9,12 +9,8 @@ from keyspan.annotation.project import Project
 from keyspan.annotation.records import SETTINGS, Change, Edits, TermRecord
 from keyspan.errors import InputError
 from keyspan.readers.entry import Entry, State
-from keyspan.readers.phrase_lists import (
-    NESTOR_REJECTED,
-    NESTOR_UNTYPED,
-    respelled,
-    spellings_of_words,
-)
+from keyspan.readers.phrase_lists import respelled, spellings_of_words
+from keyspan.readers.phrase_tables import NESTOR_REJECTED, NESTOR_UNTYPED
 from keyspan.text.words import fold
 
 COLUMNS = ["tokens", "NE", "alias", "notes", "score"]

@@ -1,6 +1,6 @@
 """Documents from files, folders and Python objects, with one module for each format."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby
 from os import PathLike
 from pathlib import Path
@@ -13,10 +13,10 @@ from keyspan.readers.tally import Tally
 
 # Strings, dicts or Documents, or a pandas or Polars frame.
 Source = Iterable[Any]
-# A file, or else phrases and the `Path`s of files.
-PhraseList = str | PathLike[str] | Iterable[str | PathLike[str]]
 EmbeddedKeywords = Literal["keep", "strip", "label"]
 OnError = Literal["stop", "skip"]
+# A file, or else phrases, dicts of phrase, variants and type, and the `Path`s of files.
+PhraseList = str | PathLike[str] | Iterable[str | PathLike[str] | Mapping[str, object]]
 
 
 def read(

@@ -103,12 +103,15 @@ def guess_text(names: Sequence[str], sample: Sequence[Record], fields: Fields) -
         find(names, [fields.keyphrases] if fields.keyphrases else KEYPHRASE_NAMES),
     }
     free = [name for name in names if name not in taken]
-    if sure := find(free, _SURE_TEXT_NAMES):
+    filled = {name: sum(_holds_text(record.get(name)) for record in sample) for name in free}
+    in_use = [name for name in free if filled[name]]
+    if sure := find(in_use, _SURE_TEXT_NAMES) or find(free, _SURE_TEXT_NAMES):
         return [sure]
-    prose = [name for name in free if _is_prose([record.get(name) for record in sample])]
+    prose = [name for name in free if is_prose([record.get(name) for record in sample])]
     named = [name for name in free if plain(name) in _TEXT_NAMES]
     likely = [name for name in named if name in prose] or prose or named
-    if len(likely) == 1:
+    # A column of notes that is mostly empty does not settle it beside a full one of prose.
+    if len(likely) == 1 and all(filled[name] <= 2 * filled[likely[0]] for name in prose):
         return likely
     if not likely and (title or len(names) == len(free) == 1):
         return [] if title else free
@@ -118,11 +121,15 @@ def guess_text(names: Sequence[str], sample: Sequence[Record], fields: Fields) -
     )
 
 
+def _holds_text(value: object) -> bool:
+    return bool(value.strip()) if isinstance(value, str) else isinstance(value, list | tuple)
+
+
 def _listing(names: Sequence[str]) -> str:
     return f"The columns are: {', '.join(repr(name[:80]) for name in names[:200])}."
 
 
-def _is_prose(values: Sequence[object]) -> bool:
+def is_prose(values: Sequence[object]) -> bool:
     """Whether most values hold several words."""
     texts = [value for value in values if isinstance(value, str) and value.strip()]
     wordy = sum(sum(word[0].isalpha() for word in text[:200].split()) > 1 for text in texts)

@@ -7,8 +7,9 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import NamedTuple
 
-from keyspan.errors import InputError, option, warn
+from keyspan.errors import InputError, option
 from keyspan.readers import columns, grid
+from keyspan.readers.fences import is_fence, without_fences
 from keyspan.readers.options import ReadOptions
 from keyspan.readers.records import SAMPLE_ROWS
 from keyspan.readers.source import MOST_AT_ONCE, File, Reading
@@ -29,10 +30,14 @@ def rows(file: File) -> Iterator[grid.PlacedRow]:
     if _WOS_HEADER.match(next(filter(str.strip, start), "")):
         yield from _unquoted(chain(start, lines), above)
         return
-    separator, one_column = _separator(file, start)
-    reader = csv.reader(
-        chain(start, lines), delimiter=separator, skipinitialspace=not one_column, strict=True
-    )
+    separator, one_column = _separator(file, [line for line in start if not is_fence(line)])
+    yield from without_fences(_quoted(chain(start, lines), above, separator, one_column))
+
+
+def _quoted(
+    lines: Iterator[str], above: int, separator: str, one_column: bool
+) -> Iterator[tuple[str, list[str] | InputError]]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=not one_column, strict=True)
     while True:
         place = f"line {above + reader.line_num + 1}"
         try:
@@ -76,8 +81,8 @@ def _separator(file: File, lines: Sequence[str]) -> tuple[str, bool]:
     separator = max(fits, key=fits.__getitem__)
     if fits[separator].width > 1:
         file.note("separator", repr(separator))
-    elif file.options.header_row is None and len(lines) > 3:
-        _doubt_one_column(file, lines, separators)
+    elif file.options.header_row is None:
+        _check_one_column(file, lines, separators)
     return separator, fits[separator].width < 2
 
 
@@ -94,16 +99,19 @@ def _fit(lines: Sequence[str], separator: str, options: ReadOptions) -> _Fit:
     return _Fit(named and several, named, matching * several, len(body[0]))
 
 
-def _doubt_one_column(file: File, lines: Sequence[str], separators: str) -> None:
+def _check_one_column(file: File, lines: Sequence[str], separators: str) -> None:
+    """Refuse a file that could as well be a wider table below a title."""
     for separator in separators:
-        widths = [len(row) for row in _parsed(lines, separator) if row]
-        if len(widths) > 3 and widths[-1] > 1 and len(set(widths[2:])) == 1:
-            warn(
-                f"{file.name} is read as one column, though {separator!r} cuts its rows alike. If "
-                "a title stands above the header, give the header's number with "
-                f"{option('header_row')}."
+        body = [row for row in _parsed(lines, separator) if row][1:]
+        widths = {len(row) for row in body[1:]}
+        # In prose, a space follows a comma or a semicolon.
+        is_prose = sum(f"{separator} " in line for line in lines) > len(body) / 2
+        if len(body) > 2 and len(widths) == 1 and widths != {1} and not is_prose:
+            raise file.error(
+                f"the first row has one cell, but {separator!r} cuts the others alike. If a title "
+                f"stands above the header, give the header's number with {option('header_row')}; "
+                f"if there is only one column, give {option('header_row', '1')}."
             )
-            return
 
 
 def _parsed(lines: Sequence[str], separator: str) -> list[list[str]]:

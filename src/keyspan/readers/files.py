@@ -6,13 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from keyspan.document import Document
-from keyspan.errors import InputError, collected_warnings, warn
+from keyspan.errors import InputError, collected_warnings, option, warn
 from keyspan.readers import formats, plain
 from keyspan.readers.options import ReadOptions
 from keyspan.readers.paths import list_files, named_errors
 from keyspan.readers.source import File, Reading, check_length
 from keyspan.readers.tally import Tally
 from keyspan.text.detection import with_file_language
+
+_SINGLE_DOCUMENTS = ("text", "pdf", "docx", "markdown", "html", "jats")
 
 # Files to read, with an error in the place of each folder that cannot be listed.
 Listing = Sequence[File | InputError]
@@ -46,6 +48,10 @@ def read_files(files: Listing, on_error: str | None, tally: Tally) -> Reading:
                 raise
             if on_error == "stop" and not formats.is_foreign(file):
                 raise
+            if on_error is None and (item is not None or _is_collection(file)):
+                raise InputError(
+                    f"{error.message} To go on without it, give {option('on_error', 'skip')}."
+                ) from error
             tally.skipped.append(error.message)
         else:
             tally.add(Tally(files=1, first_file=file.name, notes=file.notes))
@@ -56,6 +62,13 @@ def read_files(files: Listing, on_error: str | None, tally: Tally) -> Reading:
 def are_paired(files: Listing) -> bool:
     """Whether there may be PDFs with their ThermoML files, which must be read together."""
     return {".pdf", ".xml"} <= {file.ending for file in files if isinstance(file, File)}
+
+
+def _is_collection(file: File) -> bool:
+    """Tell whether a file is a table or an export, so that skipping it would lose many documents."""
+    # A .json or .xml file in a folder is as often some program's settings.
+    name = formats.BY_ENDING.get(file.ending)
+    return file.ending != ".json" and name not in (None, *_SINGLE_DOCUMENTS)
 
 
 def _read_file(file: File) -> Reading:

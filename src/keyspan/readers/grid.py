@@ -6,7 +6,14 @@ from itertools import chain, islice, zip_longest
 from keyspan.errors import InputError, option
 from keyspan.readers import columns, records
 from keyspan.readers.exports import tables
-from keyspan.readers.header import Row, column_names, find_header, looks_like_data, width
+from keyspan.readers.header import (
+    Row,
+    column_names,
+    could_be_a_note,
+    find_header,
+    looks_like_data,
+    width,
+)
 from keyspan.readers.options import ReadOptions
 from keyspan.readers.records import SAMPLE_ROWS, Placed
 from keyspan.readers.source import File, Reading
@@ -61,9 +68,9 @@ def _check_empty(file: File, rest: Iterable[PlacedRow]) -> None:
 def _check_header(file: File, names: Sequence[str], place: str) -> None:
     fields = file.options.fields
     vouched_for = file.options.header_row or fields.text or columns.names_text(names, fields)
-    if not vouched_for and looks_like_data(names):
+    if not vouched_for and (looks_like_data(names) or could_be_a_note(names)):
         raise file.error(
-            "this row holds data, not column names. Add a header row above it, or give the "
+            "this row seems to hold data, not column names. Add a header row above it, or give the "
             f"header's number with {option('header_row')}, 0 for none.",
             place,
         )

@@ -1,5 +1,6 @@
 """Which row of a table is its header, when a title or notes may stand above it."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -7,6 +8,11 @@ from keyspan.readers import columns
 from keyspan.readers.options import Fields
 from keyspan.readers.records import as_text
 
+_HEADING_WORD = re.compile(
+    r"text|desc|note|comment|remark|summary|narrative|detail|statement|title|abstract|request"
+    r"|order|report|done|performed|found|taken|mode",
+    re.IGNORECASE,
+)
 Row = Sequence[object]
 _MOST_ROWS_ABOVE = 30
 
@@ -61,6 +67,11 @@ def column_names(header: Row) -> list[str]:
 def looks_like_data(names: Sequence[str]) -> bool:
     numbers = sum(bool(name) and not any(map(str.isalpha, name)) for name in names)
     return 3 * numbers >= len(names) or (len(names) < 3 and len(names[-1][:200].split()) > 2)
+
+
+def could_be_a_note(names: Sequence[str]) -> bool:
+    """Tell whether the head of a single column, such as "pump leaking", could be its first row."""
+    return len(names) == 1 and " " in names[0] and not _HEADING_WORD.search(names[0])
 
 
 def _fullness(row: Sequence[str]) -> int:

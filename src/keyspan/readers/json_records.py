@@ -7,6 +7,7 @@ from itertools import chain
 from keyspan.errors import InputError
 from keyspan.readers import records
 from keyspan.readers.columns import Record
+from keyspan.readers.fences import is_fence
 from keyspan.readers.records import Placed
 from keyspan.readers.source import File, Reading
 
@@ -36,7 +37,11 @@ def converted(file: File, convert: Callable[[Record], Record], envelope: str) ->
 
 def objects(file: File) -> Iterator[Placed]:
     """The ending does not tell the two layouts apart: KP20k's `.json` files are JSON Lines."""
-    lines = ((number, line) for number, line in enumerate(file.lines(), 1) if line.strip())
+    lines = (
+        (number, line)
+        for number, line in enumerate(file.lines(), 1)
+        if line.strip() and not is_fence(line)
+    )
     first = next(lines, None)
     if first is None:
         return
@@ -57,12 +62,18 @@ def objects(file: File) -> Iterator[Placed]:
 
 def _whole(file: File) -> Iterator[Placed]:
     try:
-        value = _parse(file.text())
+        value = _parse(_blank_fences(file.text()))
     except InputError as error:
         line = getattr(error.__cause__, "lineno", 1)
         raise file.error(error.message, f"line {line}") from error
     for number, item in enumerate(value if isinstance(value, list) else [value], 1):
         yield f"record {number}", _record({"text": item} if isinstance(item, str) else item)
+
+
+def _blank_fences(text: str) -> str:
+    if "```" not in text:
+        return text
+    return "\n".join("" if is_fence(line) else line for line in text.split("\n"))
 
 
 def _parse(text: str) -> object:

@@ -3,23 +3,36 @@
 import ast
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import Literal
 
 from keyspan.errors import InputError
 
 URI = r"(?:https?://|urn:|info:)[^\s<>]++"
 _URI = re.compile(URI)
-_STRONG_SEPARATORS = (";", "|", "·", "•")
+# In order of strength. The dot of "N·m" or "CuSO4·5H2O" separates nothing.
+_STRONG_SEPARATORS = tuple(map(re.compile, ("[;；]", r"\|", r"\s·|·\s", "•")))
+_MOST_COMMA_LISTS_PER_OTHER = 9
 # The comma of "1,2-dichloroethane" or "N,N-dimethyl" separates nothing.
 _COMMA = re.compile(r",(?!(?<=\d,)\d)(?!(?<=\b[NOS],)[NOS]-)")
 _LIST = re.compile(r"""\[\s*(["'].*)?\]""", re.DOTALL)
 
 
+def separator_kind(cell: object) -> Literal["strong", "comma"] | None:
+    """Return what could separate the phrases of a cell, if anything."""
+    if not isinstance(cell, str):
+        return None
+    if any(separator.search(cell) for separator in _STRONG_SEPARATORS):
+        return "strong"
+    return "comma" if "," in cell else None
+
+
 def commas_separate(cells: Iterable[object]) -> bool:
-    """Commas separate the phrases of a column only if nothing stronger does."""
-    texts = [cell for cell in cells if isinstance(cell, str)]
-    return not any(separator in text for text in texts for separator in _STRONG_SEPARATORS)
+    """Tell whether commas separate a column's phrases: they do if hardly any cell has another way."""
+    kinds = Counter(map(separator_kind, cells))
+    return not kinds["strong"] or kinds["comma"] > _MOST_COMMA_LISTS_PER_OTHER * kinds["strong"]
 
 
 def split_keyphrases(value: object, commas: bool = True) -> tuple[str, ...]:
@@ -65,6 +78,6 @@ def _split(cell: str, commas: bool) -> object:
                 return parse(cell)
         raise InputError(f"the list {cell[:60]!r} is broken. Join the phrases with ';' instead.")
     for separator in _STRONG_SEPARATORS:
-        if separator in cell:
-            return cell.split(separator)
+        if separator.search(cell):
+            return separator.split(cell)
     return _COMMA.split(cell) if commas and "," in cell else cell.splitlines()

@@ -1,7 +1,9 @@
 """Parquet tables, a few rows at a time."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
+from arro3.core import Array, DataType
 from arro3.io import read_parquet
 
 from keyspan.readers import records
@@ -23,10 +25,22 @@ def _records(file: File) -> Iterator[records.Placed]:
     number = 0
     try:
         for batch in read_parquet(file.path, batch_size=64):
-            for row in zip(*(column.to_pylist() for column in batch.columns), strict=True):
+            for row in zip(*map(_values, batch.columns), strict=True):
                 number += 1
                 yield f"row {number}", dict(zip(batch.column_names, row, strict=True))
     except (GeneratorExit, KeyboardInterrupt):
         raise
     except BaseException as error:  # a panic of the library is no Exception
         raise file.error(f"it is damaged ({error}). {remedy}") from error
+
+
+def _values(column: Array) -> list[object]:
+    """Return a column's values; a time that Python cannot hold is given as text, or else as None."""
+    try:
+        return column.to_pylist()
+    except (ValueError, OverflowError, KeyError):  # a year past 9999, or an unknown time zone
+        if len(column) > 1:
+            return [_values(column.slice(row, 1))[0] for row in range(len(column))]
+    with suppress(Exception):  # the library has no narrower class for a cast that fails
+        return column.cast(DataType.string()).to_pylist()
+    return [None]

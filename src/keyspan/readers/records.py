@@ -1,6 +1,6 @@
 """Documents from records of named values, whichever format the records came in."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, islice
@@ -10,11 +10,19 @@ from keyspan.document import Document, mutable
 from keyspan.errors import InputError, option
 from keyspan.readers import columns
 from keyspan.readers.columns import Record, UsualNames, find
-from keyspan.readers.keyphrases import commas_separate, split_keyphrases, subjects_of
+from keyspan.readers.controls import blank_controls
+from keyspan.readers.keyphrases import (
+    commas_separate,
+    separator_kind,
+    split_keyphrases,
+    subjects_of,
+)
 from keyspan.readers.options import Fields
 from keyspan.readers.source import File, Reading, check_length
 
 SAMPLE_ROWS = 200
+_MOST_CHARACTERS_AHEAD = 20_000_000
+_MOST_ROWS_AHEAD = 20_000
 _Mutable = mutable(Document)
 
 # A record, or why it could not be parsed, with its place in the file, such as "line 7".
@@ -52,8 +60,8 @@ def documents(
         return layout
 
     labels = [fields.keyphrases] if fields.keyphrases else (usual or UsualNames()).keyphrases
-    commas = commas_separate(record.get(find(record, labels) or "") for record in sample)
-    for number, (place, record) in enumerate(chain(start, records), first):
+    judged = _with_comma_rule(chain(start, records), labels)
+    for number, ((place, record), commas) in enumerate(judged, first):
         try:
             if isinstance(record, InputError):
                 raise record
@@ -63,6 +71,47 @@ def documents(
             yield check_length(document)
         except InputError as error:
             yield file.error(error.message, place)
+
+
+def _with_comma_rule(
+    records: Iterator[Placed], labels: Sequence[str]
+) -> Iterator[tuple[Placed, bool]]:
+    """Yield each record, and whether commas separate its keyphrases.
+
+    That is judged at the first cell where it matters, by the cells before it and those after.
+    """
+
+    @lru_cache
+    def column_among(names: tuple[str, ...]) -> str:
+        return find(names, labels) or ""
+
+    def cell_of(placed: Placed) -> object:
+        record = placed[1]
+        return None if isinstance(record, InputError) else record.get(column_among(tuple(record)))
+
+    lists: list[object] = []
+    for placed in records:
+        kind = separator_kind(cell_of(placed))
+        if kind == "comma":
+            ahead = _look_ahead(chain([placed], records))
+            commas = commas_separate([*lists, *map(cell_of, ahead)])
+            yield from ((later, commas) for later in chain(ahead, records))
+            return
+        if kind and len(lists) < _MOST_ROWS_AHEAD:
+            lists.append(cell_of(placed))
+        yield placed, False
+
+
+def _look_ahead(records: Iterator[Placed]) -> list[Placed]:
+    """Take as many records as may wait in memory."""
+    ahead, characters = [], 0
+    for place, record in islice(records, _MOST_ROWS_AHEAD):
+        ahead.append((place, record))
+        if not isinstance(record, InputError):
+            characters += sum(len(value) for value in record.values() if isinstance(value, str))
+        if characters > _MOST_CHARACTERS_AHEAD:
+            break
+    return ahead
 
 
 def _text_columns(
@@ -77,13 +126,13 @@ def _text_columns(
 def as_text(value: object, name: str = "") -> str:
     """A value as it was typed: the number 7.0 in a spreadsheet was a 7."""
     if isinstance(value, str):
-        return value
+        return blank_controls(value)
     if is_missing(value):
         return ""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     if isinstance(value, list | tuple) and all(isinstance(part, str) for part in value):
-        return "\n\n".join(value)
+        return blank_controls("\n\n".join(value))
     if isinstance(value, list | tuple | dict | bytes):
         raise InputError(f"{name!r} holds a {type(value).__name__}. Give it as a text.")
     return str(value)

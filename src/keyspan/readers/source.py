@@ -1,6 +1,5 @@
 """A file to read, as bytes or text, within the limits that every reader keeps."""
 
-import codecs
 import gzip
 import io
 from collections.abc import Iterator
@@ -12,17 +11,13 @@ from typing import IO, cast
 
 from keyspan.document import MOST_CHARACTERS, Document
 from keyspan.errors import InputError, option, warn
+from keyspan.readers import encoding
+from keyspan.readers.controls import blank_controls
 from keyspan.readers.options import ReadOptions
 
 MOST_AT_ONCE = 100_000_000  # characters of a line or a record, or of a file that is parsed whole
 MOST_BYTES = 500_000_000  # of a PDF, or of an office file once unpacked
 _MOST_BLANK_LINES = 2_000_000  # in a row; more than a spreadsheet has rows
-# A guess among all code pages misreads short Western texts, so only these compete.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251", "cp932", "gb18030"),
-)
-_SAMPLE_BYTES = 4_000_000
 _CHUNK = 1 << 16
 _BOM = "\ufeff"
 
@@ -82,12 +77,12 @@ class File:
             text = stream.read(limit + 2).removeprefix(_BOM)
         if len(text) > limit:
             raise self.error(too_long("the text", limit))
-        return text
+        return blank_controls(text)
 
     def chunks(self) -> Iterator[str]:
         with self._decoded() as stream:
-            yield stream.read(_CHUNK).lstrip(_BOM)
-            yield from iter(lambda: stream.read(_CHUNK), "")
+            yield blank_controls(stream.read(_CHUNK).lstrip(_BOM))
+            yield from map(blank_controls, iter(partial(stream.read, _CHUNK), ""))
 
     def lines(self) -> Iterator[str]:
         """The lines with their own endings. Files that were joined keep their marks inside."""
@@ -100,30 +95,28 @@ class File:
                 if blank > _MOST_BLANK_LINES:
                     problem = f"past the limit of {_MOST_BLANK_LINES:,} blank lines. Remove them."
                     raise self.error(problem, f"line {number}")
-                yield line.lstrip(_BOM)
+                yield blank_controls(line.lstrip(_BOM))
 
     @cached_property
     def _encoding(self) -> str:
         if self.options.encoding:
             return self.options.encoding
-        import chardet
-
         with self.open() as stream:
-            sample = stream.read(_SAMPLE_BYTES)
-        guess = chardet.detect(
-            sample, max_bytes=_SAMPLE_BYTES, compat_names=False, include_encodings=_ENCODINGS
-        )["encoding"]
-        if guess is None:
+            sample = encoding.telling_sample(stream)
+        name = encoding.likeliest_encoding(sample)
+        if name is None:
             raise self.error(
                 f"this is not text. Save it as UTF-8, or name its {option('encoding')}."
             )
-        encoding = "utf-8" if guess == "ascii" else codecs.lookup(guess).name
-        if not encoding.startswith("utf"):
-            warn(
-                f"{self.name} is not Unicode, and is read as {encoding}. If its letters come out "
-                f"wrong, name its code page with {option('encoding')}."
-            )
-        return encoding
+        if name.startswith("utf"):
+            return name
+        if encoding.is_partly_utf8(sample):
+            return "utf-8"  # so that reading stops at the first line that is not
+        warn(
+            f"{self.name} is not Unicode, and is read as {name}. If its letters come out "
+            f"wrong, name its code page with {option('encoding')}."
+        )
+        return name
 
     @contextmanager
     def _decoded(self) -> Iterator[IO[str]]:

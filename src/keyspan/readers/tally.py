@@ -66,6 +66,11 @@ class Tally:
             warn(f"Skipped {problem}")
         if self.skipped and not self.documents:
             raise InputError(f"No file could be read. The first: {self.skipped[0]}")
+        if self.empty == self.documents > 1:
+            raise InputError(
+                f"All {self.documents:,} documents are empty, such as {self.first_empty}. Name "
+                f"the text's column with {option('text_field')}."
+            )
         if self.empty >= max(min(2, self.documents), _MANY_EMPTY * self.documents, 1):
             warn(
                 f"{self.empty:,} of {self.documents:,} documents are empty, such as "

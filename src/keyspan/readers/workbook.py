@@ -1,8 +1,8 @@
 """Excel and OpenDocument spreadsheets."""
 
 import io
-from collections.abc import Iterator, Sequence
-from itertools import islice
+import zipfile
+from collections.abc import Iterator, Mapping, Sequence
 
 from python_calamine import (
     CalamineError,
@@ -13,46 +13,63 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from keyspan.errors import option, warn
-from keyspan.readers import columns, grid
+from keyspan.errors import InputError, option, warn
+from keyspan.readers import columns, grid, sheet_xml
 from keyspan.readers.header import Row, width
 from keyspan.readers.office import checked_archive, damaged
-from keyspan.readers.records import SAMPLE_ROWS
+from keyspan.readers.sheet_xml import UNCALCULATED
+from keyspan.readers.sheets import Sheet, of_documents
 from keyspan.readers.source import File, Reading
+
+_CALCULATE = "Open the workbook in Excel or LibreOffice, and save it."
+_BARE_FORMULA = f"a cell holds a formula without its value. {_CALCULATE}"
 
 
 def read(file: File) -> Reading:
-    sheets = _sheets(file)
+    sheets = read_sheets(file)
+    if len(sheets) > 1 and not file.options.sheets:
+        sheets = of_documents(file, sheets)
     count = 0
-    for sheet in sheets if file.options.sheets or len(sheets) < 2 else _of_documents(file, sheets):
-        file.note("sheet", repr(sheet.name))
-        for item in grid.documents(file, _rows(file, sheet), count + 1):
+    for sheet in sheets:
+        file.note("sheet", repr(sheet.title))
+        for item in grid.documents(file, _document_rows(file, sheet), count + 1):
             count += 1
             yield item
 
 
-def rows(file: File) -> Iterator[grid.PlacedRow]:
-    """The rows of the first sheet that has any."""
-    for sheet in _sheets(file)[:1]:
-        yield from _rows(file, sheet)
+def all_rows(sheet: Sheet) -> Iterator[grid.PlacedRow]:
+    """Yield a sheet's rows, for a reader that needs every cell."""
+    for number, row in sheet.rows:
+        yield _place(sheet, number), InputError(_BARE_FORMULA) if UNCALCULATED in row else row
 
 
-def _sheets(file: File) -> list[CalamineSheet]:
-    """Those that the user chose, or else all that show and hold anything."""
-    content = io.BytesIO(file.content()) if file.is_a("xls") else checked_archive(file)
+def read_sheets(file: File) -> list[Sheet]:
+    """Return the sheets that the user chose, or else all that show and hold anything."""
     try:
-        book = CalamineWorkbook.from_filelike(content)
-        names = [_name_of(file, given, book.sheet_names) for given in file.options.sheets] or [
+        if file.is_a("xls"):
+            prepared = sheet_xml.Prepared(io.BytesIO(file.content()), {})
+        else:
+            prepared = sheet_xml.prepare(file, checked_archive(file))
+        book = CalamineWorkbook.from_filelike(prepared.content)
+        titles = [_name_of(file, given, book.sheet_names) for given in file.options.sheets] or [
             sheet.name
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
         ]
-        sheets = [book.get_sheet_by_name(name) for name in dict.fromkeys(names)]
+        rows = {
+            title: list(_filled_rows(book.get_sheet_by_name(title), prepared.row_numbers))
+            for title in titles
+        }
     except PasswordError as error:
         raise file.error("it is locked. Save a copy without a password.") from error
-    except CalamineError as error:
+    except (CalamineError, zipfile.BadZipFile) as error:
         raise damaged(file, error) from error
-    return [sheet for sheet in sheets if sheet.height]
+    first = file.options.header_row or 0
+    return [
+        Sheet(file, title, [(number, row) for number, row in numbered if number >= first])
+        for title, numbered in rows.items()
+        if numbered
+    ]
 
 
 def _name_of(file: File, given: str, names: Sequence[str]) -> str:
@@ -66,48 +83,56 @@ def _name_of(file: File, given: str, names: Sequence[str]) -> str:
     return name
 
 
-def _of_documents(file: File, sheets: Sequence[CalamineSheet]) -> list[CalamineSheet]:
-    """The sheet that is most like a table of documents, and those that continue it."""
-    tables = [_Table(file, sheet) for sheet in sheets]
-    main = max(tables, key=lambda table: (table.is_sure, table.weight))
-    chosen = [
-        table.sheet
-        for table in tables
-        if table is main
-        or table.is_sure
-        or 2 * len(table.names & main.names) > len(table.names | main.names)
-    ]
-    if others := [repr(sheet.name) for sheet in sheets if sheet not in chosen]:
-        warn(
-            f"{file.name}: left out sheet {', '.join(others)}, whose columns are not those of "
-            f"{main.sheet.name!r}. Choose sheets with {option('sheet')}."
-        )
-    return chosen
-
-
-class _Table:
-    def __init__(self, file: File, sheet: CalamineSheet) -> None:
-        start = [row for _, row in islice(_rows(file, sheet, sampled=True), SAMPLE_ROWS)]
-        index, names = grid.header_of(start, file.options)
-        body = start[index + 1 :]
-        words = sum(
-            len(cell.split()) - 1 for row in body for cell in row if isinstance(cell, str) and cell
-        )
-        fields = file.options.fields
-        self.sheet = sheet
-        self.names = set(map(columns.plain, names))
-        self.is_sure = bool(body) and columns.surely_names_text(names, fields)
-        # A cover has few rows, and a legend few columns and no ids.
-        self.weight = (1 + words) * sheet.height / max(len(start), 1) * len(names)
-        self.weight *= 4 ** columns.count_known(names, fields)
-
-
-def _rows(file: File, sheet: CalamineSheet, sampled: bool = False) -> Iterator[tuple[str, Row]]:
-    first = file.options.header_row or 0
-    values = sheet.to_python(nrows=first + SAMPLE_ROWS if sampled else None)
-    for number, row in enumerate(values, (sheet.start or (0, 0))[0] + 1):
-        if number >= first and width(row):
+def _filled_rows(sheet: CalamineSheet, row_numbers: Mapping[int, int]) -> Iterator[tuple[int, Row]]:
+    for number, row in enumerate(sheet.to_python(), (sheet.start or (0, 0))[0] + 1):
+        if width(row):
             cells = [
-                int(one) if isinstance(one, float) and one.is_integer() else one for one in row
+                int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row
             ]
-            yield f"sheet {sheet.name!r}, row {number}", cells
+            yield row_numbers.get(number, number), cells
+
+
+def _document_rows(file: File, sheet: Sheet) -> Iterator[grid.PlacedRow]:
+    """Yield a sheet's rows without stray cells. A bare formula in a document's part is an error."""
+    needed = _needed_columns(file, sheet)
+    # Where most rows outgrow the header, their cells are no strays: the header is wrong.
+    header_fits = 2 * sum(width(row) > len(sheet.names) for row in sheet.sample) <= len(
+        sheet.sample
+    )
+    strays, formulas = [], 0
+    for index, (number, row) in enumerate(sheet.rows):
+        place = _place(sheet, number)
+        if index > sheet.header_index:
+            if header_fits and width(row) > len(sheet.names):
+                strays.append(place)
+                row = row[: len(sheet.names)]
+            if UNCALCULATED in row:
+                if any(row[column] == UNCALCULATED for column in needed):
+                    yield place, InputError(_BARE_FORMULA)
+                    continue
+                formulas += row.count(UNCALCULATED)
+                row = ["" if cell == UNCALCULATED else cell for cell in row]
+        if width(row):
+            yield place, row
+    if strays:
+        warn(f"{file.name}, {strays[0]}: cells beside the table are left out. Name their column.")
+    if formulas:
+        warn(
+            f"{file.name}: {formulas:,} cells beside the text hold a formula without its value, "
+            f"and read as empty. {_CALCULATE}"
+        )
+
+
+def _needed_columns(file: File, sheet: Sheet) -> list[int]:
+    """Return the columns that may be read as a document's text, title, id or keyphrases."""
+    return [
+        column
+        for column, name in enumerate(sheet.names)
+        if columns.count_known([name], file.options.fields)
+        or (column in sheet.prose_columns and not sheet.surely_holds_text)
+        or not sheet.holds_text
+    ]
+
+
+def _place(sheet: Sheet, number: int) -> str:
+    return f"sheet {sheet.title!r}, row {number}"
