@@ -16,7 +16,9 @@ MATHML = '<mml:math xmlns:mml="http://www.w3.org/1998/Math/MathML"><mml:mi>k</mm
 @pytest.fixture
 def ris(save):
     def read_record(*lines):
-        tagged = "".join(f"{line[:2]}  - {line[3:]}\n" for line in ("TY JOUR", "TI T", *lines, "ER"))
+        tagged = "".join(
+            f"{line[:2]}  - {line[3:]}\n" for line in ("TY JOUR", "TI T", *lines, "ER")
+        )
         return read(save("a.ris", tagged))[0]
 
     return read_record
@@ -36,7 +38,9 @@ def terms(document):
 
 
 def test_medline_sorts_other_terms_by_their_owner(save):
-    record = "PMID- 1\nTI  - T\nOTO - NASA\nOT  - Flight Experiment\nOTO - NOTNLM\nOT  - *bone loss\n"
+    record = (
+        "PMID- 1\nTI  - T\nOTO - NASA\nOT  - Flight Experiment\nOTO - NOTNLM\nOT  - *bone loss\n"
+    )
     assert terms(read(save("a.nbib", record))[0]) == (("bone loss",), ("Flight Experiment",))
 
 
@@ -107,7 +111,9 @@ def test_a_formula_in_jats_reads_as_it_prints(jats, formula):
     assert article.keyphrases == ("k-means",)
 
 
-@pytest.mark.parametrize("kind", ['abstract-type="graphical"', 'abstract-type="teaser"', 'xml:lang="de"'])
+@pytest.mark.parametrize(
+    "kind", ['abstract-type="graphical"', 'abstract-type="teaser"', 'xml:lang="de"']
+)
 def test_jats_takes_the_main_abstract(jats, kind):
     abstracts = f"<abstract {kind}><p>Other</p></abstract><abstract><p>Main</p></abstract>"
     assert jats(abstracts).text == "Main"

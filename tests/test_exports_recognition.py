@@ -30,7 +30,8 @@ UNKNOWN_RECORDS = {
     "other tags": "DT Article\nHD Pumps\nYE 2020\nTX We study.\n\n",
 }
 DOCUMENTS = {
-    "mail": "From: a@example.org\nTo: b@example.org\nDate: 1 May\nSubject: Pump\n\nIt leaks.\n\n" * 3,
+    "mail": "From: a@example.org\nTo: b@example.org\nDate: 1 May\nSubject: Pump\n\nIt leaks.\n\n"
+    * 3,
     "form": "Title: Pump leak\nAuthor: Shift 3\nYear: 2020\nAbstract: The seal leaks.\n",
     "minutes": "Item: pump\nOwner: shift 3\nAction: replace the seal\n\n" * 3,
     "interview": "TI: Does it leak?\nAB: It does.\nTI: Since when?\nAB: May.\n",
@@ -44,7 +45,9 @@ DOCUMENTS = {
 }
 
 
-@pytest.mark.parametrize("ending", ["txt", "ris", "nbib", "bib", "enw", "csv", "xls", "json", "xml"])
+@pytest.mark.parametrize(
+    "ending", ["txt", "ris", "nbib", "bib", "enw", "csv", "xls", "json", "xml"]
+)
 @pytest.mark.parametrize("name", RECORDS)
 @pytest.mark.filterwarnings("ignore:.*more than once")
 def test_an_export_is_read_under_any_ending(save, name, ending):

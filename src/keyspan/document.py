@@ -28,6 +28,7 @@ class Document:
     # The columns of the record that the document came from.
     fields: Mapping[str, object] = field(default_factory=dict, compare=False, repr=False)
     subjects: tuple[str, ...] | None = None  # its labels as the URIs of a thesaurus
+    source: str = field(default="", compare=False, repr=False)  # the file that its record is in
     file_language: str = field(default="", compare=False, repr=False)  # which a short note takes
     # Whether a list of its own keyphrases stays in the text when it is learned from or scored.
     keeps_keywords: bool = field(default=False, compare=False, repr=False)

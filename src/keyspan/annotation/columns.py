@@ -1,6 +1,5 @@
 """The input's other columns as groups, months and amounts."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,16 +9,14 @@ import numpy as np
 
 from keyspan.annotation.records import Import
 from keyspan.arrays import Bools, Floats, Ints
+from keyspan.cells.amounts import currency, is_amount, read_amount
+from keyspan.cells.dates import holds_dates, read_date
+from keyspan.cells.values import mostly, names_an_identifier, text_of
 from keyspan.document import Document
-from keyspan.readers import cells
 
 EMPTY, UNREAD = "(empty)", "(not read)"
 _LONGEST_GROUP = 100
 _EXAMPLES = 3
-_IDENTIFIER = re.compile(
-    r"(?i)(?:^|[\W_]|(?-i:(?<=[a-z])(?=[A-Z])))"
-    r"(?:id|no|nr|num|number|code|key|wo|order|ticket|asset|equipment|year|row|index)\W*$|#|^$"
-)
 
 Table = tuple[Import, Mapping[int, Document]]  # with its documents by number
 
@@ -64,38 +61,48 @@ class Columns:
             column = self._columns[name]
             if len(own := column.of_document[unread & present]):
                 examples = [column.cells[at][0] for at in np.unique(own)[:_EXAMPLES]]
-                shown = [cells.text_of(one)[:_LONGEST_GROUP] for one in examples]
+                shown = [text_of(one)[:_LONGEST_GROUP] for one in examples]
                 found.append({"column": name, "cells": len(own), "examples": shown})
         return found
 
     def _add(self, name: str, column: Column) -> None:
         self._columns[name] = column
-        texts = [cells.text_of(cell) for cell, _ in column.cells]
+        texts = [text_of(cell) for cell, _ in column.cells]
         is_filled = np.array(list(map(bool, texts)))
         uses = np.bincount(column.of_document, minlength=len(texts)) * is_filled
 
-        def mostly(flags: Sequence[bool] | Bools) -> bool:
-            return bool(2 * uses[np.asarray(flags)].sum() > uses.sum())
-
         is_unique = uses.max() == 1 and uses.sum() > 1
-        if mostly(list(map(cells.looks_like_a_date, texts))):
-            days = [cells.day(cell, source.dates) for cell, source in column.cells]
-            for period, size in (("month", 7), ("year", 4)):
-                names = [
-                    one[:size] if one else UNREAD if text else EMPTY
-                    for one, text in zip(days, texts, strict=True)
-                ]
-                self.groups[f"{name} ({period})"] = column.groups(names, True)
-            self.unread[name] = (is_filled & ~np.array(list(map(bool, days))))[column.of_document]
+        counts: Counter[str] = Counter()
+        for text, count in zip(texts, uses.tolist(), strict=True):
+            counts[text] += count
+        if holds_dates(name, counts):
+            self._add_dates(name, column, is_filled)
             return
-        if not _IDENTIFIER.search(name) and not (is_unique and _are_serial(texts)):
+        if not names_an_identifier(name) and not (is_unique and _are_serial(texts)):
             amounts = np.array(list(_amounts(column, uses)), float)
-            either = [any(cells.amount(cell, one) is not None for one in ".,") for cell in texts]
-            if mostly(either):
+            if mostly(counts, is_amount):
                 self.amounts[name] = amounts[column.of_document]
                 self.unread[name] = (is_filled & np.isnan(amounts))[column.of_document]
         if uses.any() and not is_unique:
             self.groups[name] = column.groups([text[:_LONGEST_GROUP] or EMPTY for text in texts])
+
+    def _add_dates(self, name: str, column: Column, is_filled: Bools) -> None:
+        periods = [read_date(cell, source.dates) for cell, source in column.cells]
+        is_read = np.array([period is not None for period in periods])
+        self.unread[name] = (is_filled & ~is_read)[column.of_document]
+        known = [period for period in periods if period]
+        if any(period.month for period in known):
+            dimensions = {f"{name} (month)": "month", f"{name} (year)": "year"}
+        elif any(period.quarter for period in known):
+            dimensions = {name: "quarter", f"{name} (year)": "year"}
+        else:
+            dimensions = {name: "year"}
+        for dimension, unit in dimensions.items():
+            names = [
+                (period and period.name(unit)) or (UNREAD if filled else EMPTY)
+                for period, filled in zip(periods, is_filled, strict=True)
+            ]
+            self.groups[dimension] = column.groups(names, True)
 
 
 def _text_columns(source: Import) -> list[str]:
@@ -129,10 +136,10 @@ def _are_serial(texts: Sequence[str]) -> bool:
 
 def _amounts(column: Column, uses: Ints) -> Iterator[float | None]:
     """One in another currency than most cannot be added to them."""
-    currencies = [cells.currency(cell) for cell, _ in column.cells]
+    currencies = [currency(cell) for cell, _ in column.cells]
     named: Counter[str] = Counter()
     for one, times in zip(currencies, uses.tolist(), strict=True):
         named[one] += times if one else 0
     usual = ("", named.most_common(1)[0][0])
     for (cell, source), own in zip(column.cells, currencies, strict=True):
-        yield cells.amount(cell, source.decimal) if own in usual else None
+        yield read_amount(cell, source.decimal) if own in usual else None

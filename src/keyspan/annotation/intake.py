@@ -20,8 +20,11 @@ from keyspan.annotation.records import (
     Review,
     check_version,
 )
+from keyspan.cells.amounts import read_amount
+from keyspan.cells.conventions import date_evidence, decimal_evidence, written_cells
+from keyspan.cells.dates import read_date
+from keyspan.cells.values import text_of
 from keyspan.document import Document
-from keyspan.readers import cells
 from keyspan.readers.columns import plain
 
 _SHOWN = 5
@@ -41,7 +44,7 @@ class Plan:
         columns = Columns([(self.record, self.documents)], size)
 
         def shown(one: Document) -> str:
-            return " · ".join(map(cells.text_of, one.fields.values() or [one.text]))[:200]
+            return " · ".join(map(text_of, one.fields.values() or [one.text]))[:200]
 
         return vars(self.record) | {
             "samples": [(one.title or one.text)[:200] for one in self.incoming.documents[:_SHOWN]],
@@ -64,10 +67,7 @@ def plan(
     store, given = project.store, incoming.documents
     # Imports that were taken back come last: their records are new again, but get their reviews.
     earlier = sorted(store.imports.items(), key=lambda one: (one[1].taken_back, -one[0]))
-    alike = [one for id, one in earlier if _names(store.entries[id].values()) & _names(given)]
-    usual = (alike[0].decimal, alike[0].dates) if alike else ()
-    guessed = cells.guess_conventions(given, *usual)
-    record = Import(incoming.name, incoming.options, decimal or guessed[0], dates or guessed[1])
+    record = Import(incoming.name, incoming.options, *_conventions(incoming, decimal, dates))
     numbers: dict[int, int] = {}  # by the place in the file
     changed: set[int] = set()
     for exactly in (True, False)[: 1 + by_id]:
@@ -120,6 +120,17 @@ def amend(project: Project, id: int, version: int, **changes: Any) -> Change:
     return Change(f"{verb} {record.name}", edits)
 
 
+def _conventions(incoming: Incoming, decimal: str, dates: str) -> tuple[str, str]:
+    """Return a file's decimal mark and order of dates. The given ones serve if no cell tells."""
+    columns = written_cells(document.fields for document in incoming.documents)
+    for name in incoming.options.get("text_field") or ():
+        columns.pop(name, None)
+    return (
+        decimal_evidence(columns).required_convention(decimal, incoming.name) or ".",
+        date_evidence(columns).required_convention(dates, incoming.name),
+    )
+
+
 def _names(documents: Any) -> set[str]:
     return set(map(plain, {name for one in documents for name in one.fields}))
 
@@ -154,9 +165,12 @@ def _content(source: Import, names: set[str], by_cells: bool) -> Callable[[Docum
 
     @cache
     def meaning(cell: object) -> object:
-        text = " ".join(cells.text_of(cell).split())
-        number = None if text[:1] == "0" and text.isdigit() else cells.amount(cell, source.decimal)
-        return cells.day(text, source.dates) or (text if number is None else round(number, 6))
+        text = " ".join(text_of(cell).split())
+        number = None if text[:1] == "0" and text.isdigit() else read_amount(cell, source.decimal)
+        period = read_date(text, source.dates, numbers=False)
+        return (period if period and period.day else None) or (
+            text if number is None else round(number, 6)
+        )
 
     def content(one: Document) -> Hashable:
         own = frozenset(
@@ -180,6 +194,6 @@ def _own_id(source: Import) -> Callable[[Document], Hashable]:
         named = (
             cell for name, cell in one.fields.items() if column and plain(name) == plain(column)
         )
-        return one.id if cells.text_of(next(named, "")) else ""
+        return one.id if text_of(next(named, "")) else ""
 
     return own_id

@@ -9,8 +9,8 @@ from typing import Any
 
 from keyspan.annotation.incoming import text_columns
 from keyspan.annotation.records import Import, Settings
+from keyspan.cells.conventions import date_evidence, decimal_evidence, written_cells
 from keyspan.document import Document
-from keyspan.readers.cells import guess_conventions
 from keyspan.readers.columns import ID_NAMES, plain
 from keyspan.readers.records import as_text
 
@@ -28,7 +28,9 @@ def from_format_1(file: sqlite3.Connection, new_table: str) -> None:
             Document(text, name, title, fields=cells) for name, title, text, cells in bodies
         ]
         options = {"text_field": text_columns(documents), "id_field": _id_column(documents)}
-        record = Import("Earlier documents", options, *guess_conventions(documents), len(own))
+        columns = written_cells(document.fields for document in documents)
+        decimal, dates = decimal_evidence(columns).majority or ".", date_evidence(columns).majority
+        record = Import("Earlier documents", options, decimal, dates, len(own))
         file.execute(
             "INSERT INTO records VALUES ('import', ?, ?)", (id, json.dumps(asdict(record)))
         )

@@ -19,11 +19,6 @@ class Decimal(StrEnum):
     comma = ","
 
 
-class DateOrder(StrEnum):
-    dmy = "dmy"
-    mdy = "mdy"
-
-
 @reading.with_options
 def annotate(
     context: typer.Context,
@@ -41,9 +36,7 @@ def annotate(
     decimal: Annotated[
         Decimal | None, typer.Option(help="The inputs' decimal mark, if their cells do not tell.")
     ] = None,
-    dates: Annotated[
-        DateOrder | None, typer.Option(help="Likewise, the order of their dates.")
-    ] = None,
+    dates: options.Dates = None,
     ignore_ids: Annotated[
         bool, typer.Option("--ignore-ids", help="A known id with other cells is a new record.")
     ] = False,

@@ -1,5 +1,6 @@
 """The options that several subcommands share."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,6 +9,16 @@ import typer
 from keyspan.errors import OptionError
 from keyspan.methods import METHODS
 
+
+class DateOrder(StrEnum):
+    dmy = "dmy"
+    mdy = "mdy"
+
+
+Dates = Annotated[
+    DateOrder | None,
+    typer.Option(help="Day or month first, for files whose own dates do not tell."),
+]
 Inputs = Annotated[
     list[str], typer.Argument(metavar="INPUT...", help="Files, folders, or - for standard input.")
 ]

@@ -34,6 +34,7 @@ def themes(
         str | None,
         typer.Option(metavar="FIELD", help="A year, date or group; by default the year."),
     ] = None,
+    dates: options.Dates = None,
     author_keywords: Annotated[
         bool, typer.Option("--author-keywords", help="Add the records' own keywords.")
     ] = False,
@@ -45,28 +46,25 @@ def themes(
     jobs: options.Jobs = 1,
 ) -> None:
     """Report a corpus's themes, and what is rising and falling."""
-    from keyspan.themes.writers import format_of, networks
+    from keyspan.themes.writers import formats_of, networks, write
 
-    written = list(outputs)
-    written += [
-        networks.network_file(one)
-        for one in outputs
-        if format_of(one, output_format) == "vosviewer"
-    ]
+    formats = formats_of(outputs, output_format)
+    maps = [path for path, name in formats.items() if name == "vosviewer"]
+    written = [*outputs, *map(networks.network_file, maps)]
     with ExitStack() as stack:
         for output in dict.fromkeys(written):
             stack.enter_context(guarded(output, inputs))
         report = keyspan.find_themes(
             counted(reading.reader(context, may_repeat=True)(*inputs, ignore=written)),
             by=by,
+            dates=dates.value if dates else None,
             author_keywords=author_keywords,
             model=model,
             language=language,
             jobs=jobs,
             announce=say_if_slow(),
         )
-        for output in outputs:
-            report.save(output, output_format)
+        write(report, formats)
     notes = (
         f"{count:,} {_LEFT_OUT[name].format(by=report.by)}"
         for name, count in report.left_out.items()
@@ -77,3 +75,5 @@ def themes(
             [f"Found {len(report.themes)} themes in {len(report.documents):,} documents", *notes]
         )
     )
+    if report.by is None:
+        say("No year or date was found, so there are no trends. Name a field with --by.")

@@ -65,7 +65,8 @@ def documents(
         try:
             if isinstance(record, InputError):
                 raise record
-            document = _document(record, layout_of(tuple(record)), commas, file.row_id(number))
+            layout = layout_of(tuple(record))
+            document = _document(record, layout, commas, file.row_id(number), file.name)
             if usual and document.keyphrases == ():  # unknown, which is not a label of "none"
                 document = replace(document, keyphrases=None)
             yield check_length(document)
@@ -176,7 +177,7 @@ def _layout(
     )
 
 
-def _document(record: Record, layout: _Layout, commas: bool, row_id: str) -> Document:
+def _document(record: Record, layout: _Layout, commas: bool, row_id: str, source: str) -> Document:
     text, title, name, keyphrases, doi, subjects = layout
     labels = None if keyphrases is None else record[keyphrases]
     given = None if subjects is None else record[subjects]
@@ -198,6 +199,7 @@ def _document(record: Record, layout: _Layout, commas: bool, row_id: str) -> Doc
         (),
         record,
         None if given is None else subjects_of(given),
+        source,
     )
     document.__class__ = Document
     return document

@@ -21,7 +21,7 @@ from keyspan.annotation.pivot import Question
 from keyspan.annotation.project import Project
 from keyspan.annotation.ranking import rank_terms
 from keyspan.annotation.trainer import Trainer
-from keyspan.errors import KeyspanError, collected_warnings, spell
+from keyspan.errors import InputError, KeyspanError, collected_warnings, spell
 from keyspan.readers.phrase_lists import read_entries
 from keyspan.server.changes import Action, Answer, Token, commit
 from keyspan.server.hosting import Body
@@ -34,7 +34,10 @@ _NAMES = {
     "model": "model.zip",
 }
 # What the page calls the command's options.
+_CHOICES = {"dmy": "day first", "mdy": "month first", ".": "1,234.50", ",": "1.234,50"}
 _CONTROLS = {
+    "dates": "“Dates”",
+    "decimal": "“Amounts”",
     "text_field": "“Text columns”",
     "title_field": "“Title column”",
     "id_field": "“Id column”",
@@ -106,7 +109,10 @@ def routes(project: Project, trainer: Trainer) -> APIRouter:
         incoming = _incoming(project, given, content)
 
         def plan() -> intake.Plan:
-            return intake.plan(project, incoming, given.decimal, given.dates, given.by_id)
+            try:
+                return intake.plan(project, incoming, given.decimal, given.dates, given.by_id)
+            except InputError as error:
+                raise InputError(spell(error.message, _as_control)) from None
 
         if given.preview:
             with store.reading():
@@ -193,4 +199,4 @@ def _for_the_page(message: str, folder: Path) -> str:
 
 
 def _as_control(name: str, value: str) -> str:
-    return f"{_CONTROLS.get(name, name)} {value}".rstrip()
+    return f"{_CONTROLS.get(name, name)} {_CHOICES.get(value, value)}".rstrip()

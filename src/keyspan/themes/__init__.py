@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from keyspan.arrays import Floats, Ints
-from keyspan.errors import InputError, option, require, warn
+from keyspan.cells.dates import DATE_ORDERS
+from keyspan.errors import InputError, OptionError, option, require, warn
 from keyspan.model import Model, load
 from keyspan.parallel import Workers
 from keyspan.pipeline.storage import default_pipeline
@@ -29,6 +31,7 @@ def find_themes(
     documents: Source,
     *,
     by: str | None = None,
+    dates: Literal["dmy", "mdy"] | None = None,
     author_keywords: bool = False,
     model: Model | str | Path | None = None,
     language: str | None = None,
@@ -39,7 +42,9 @@ def find_themes(
 
     Args:
         documents, jobs: As for `Model.pipe`. A record with a known DOI or title counts once.
-        by: The field of a year, a date or a group, for trends. By default "year", if there is one.
+        by: The field of a year, a date or a group, for trends. By default the year of publication,
+            or else a table's only date.
+        dates: Whether the day or the month comes first, for files whose own dates do not tell.
         author_keywords: Whether the documents' own keyphrases join the extracted ones.
         model: What extracts them: a model, or its name or folder.
         language: The language of the documents. By default it is detected.
@@ -49,7 +54,7 @@ def find_themes(
         The themes, the largest first, with the phrases. Its `save` writes a page or a table.
 
     Raises:
-        InputError: A document cannot be read, or too few share any keyphrase.
+        InputError: A document cannot be read, its date is ambiguous, or too few share a keyphrase.
         OptionError: No document has the field `by`.
 
     Example:
@@ -59,13 +64,17 @@ def find_themes(
     """
     require("igraph", "themes")
     from keyspan.themes.clustering import NONE, cluster
+    from keyspan.themes.division import divide
     from keyspan.themes.layout import positions
-    from keyspan.themes.trends import divide, find_trends
+    from keyspan.themes.trends import find_trends
 
+    if dates not in (None, *DATE_ORDERS):
+        raise OptionError(f"{option('dates')} is {dates!r}. Choose 'dmy' or 'mdy'.")
     extractor = model if isinstance(model, Model) else load(model, language=language)
     corpus, workers = gather(as_documents(documents), by), Workers(jobs)
     if not corpus.documents:
         raise InputError(f"There is no text to find themes in. Check {option('text_field')}.")
+    division = divide(corpus.cells, corpus.date_evidence, dates or "")
     code = (
         corpus_language(corpus.documents)[0]
         if language in (None, AUTO)
@@ -81,7 +90,7 @@ def find_themes(
             "Give more of them."
         )
     announce("Finding themes")
-    clusters, division = cluster(usage), divide(corpus.values)
+    clusters = cluster(usage)
     rows = np.flatnonzero(clusters.of_document != NONE)
     members = matrix(
         np.ones(len(rows)),

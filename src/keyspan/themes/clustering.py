@@ -1,6 +1,5 @@
 """Themes: clusters of phrases that occur together, and the documents that are nearest to each."""
 
-import random
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +10,7 @@ from scipy.sparse import csr_array, triu
 from keyspan.arrays import Floats, Ints
 from keyspan.pipeline.subjects.matrices import largest, matrix, unit_rows
 from keyspan.themes.phrases import Usage
+from keyspan.themes.seeding import seeded
 
 NONE = -1
 # These were chosen on the training and validation topics of the fields.
@@ -35,11 +35,14 @@ def cluster(usage: Usage) -> Clusters:
     weights = unit_rows(csr_array((usage.mentioned + usage.chosen).T))
     similar = csr_array(weights @ weights.T)
     similar.setdiag(0)
-    similar.data *= (usage.mentioned.T @ usage.mentioned).tocsr()[similar.tocoo().coords] > 1
+    share_documents = (usage.mentioned.T @ usage.mentioned) > 1
+    similar = csr_array(similar.multiply(share_documents))
     nearest = largest(similar, _NEIGHBOURS)
     links = csr_array(triu(nearest.maximum(nearest.T)))
-    graph = graph_of(links)
-    found = graph.community_leiden("modularity", "weight", _RESOLUTION, n_iterations=10)
+    with seeded():
+        found = graph_of(links).community_leiden(
+            "modularity", "weight", _RESOLUTION, n_iterations=10
+        )
     of_phrase = np.array(found.membership, int)
 
     vectors = _tfidf(usage.words)
@@ -63,8 +66,7 @@ def _following(usage: Usage, of_document: Ints) -> Ints:
 
 
 def graph_of(links: csr_array) -> Any:
-    """With igraph's chance seeded, so that the same input gives the same report."""
-    igraph.set_random_number_generator(random.Random(0))
+    """Return the weighted graph of the phrases."""
     pairs = links.tocoo()
     return igraph.Graph(
         links.shape[0],

@@ -6,6 +6,7 @@ from scipy.stats import rankdata
 
 from keyspan.arrays import Floats, Ints
 from keyspan.themes.clustering import graph_of
+from keyspan.themes.seeding import seeded
 
 _IN_ONE_THEME = 4.0  # how much harder such a link pulls
 _TO_THE_MIDDLE = 0.02
@@ -24,9 +25,9 @@ def positions(links: csr_array, themes: Ints) -> Floats:
     )
     weights = (_TO_THE_MIDDLE * np.bincount(themes) + 0.05).tolist()
     graph.add_edges([(count + hub, count + hubs) for hub in range(hubs)], {"weight": weights})
-    found = np.array(graph.layout_fruchterman_reingold("weight", niter=300, grid=False).coords)[
-        :count
-    ]
+    with seeded():
+        layout = graph.layout_fruchterman_reingold("weight", niter=300, grid=False)
+    found = np.array(layout.coords)[:count]
     found -= np.median(found, axis=0)
     # Forces crowd the middle and fling a few phrases far out, so the distances are evened.
     radius = np.maximum(np.hypot(*found.T), 1e-9)

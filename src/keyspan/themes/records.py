@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from keyspan.cells.conventions import Evidence
 from keyspan.document import Document
-from keyspan.errors import OptionError, option
-from keyspan.readers.cells import text_of
 from keyspan.readers.columns import find
 from keyspan.text.technical.markup import plain_text
 from keyspan.text.words import fold
+from keyspan.themes.by_field import ByField, Cell
 
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
 _WORD = re.compile(r"[^\W_]+")
@@ -19,45 +19,46 @@ _SHORTEST_TITLE = 25  # letters: "Editorial" or "Book reviews" names no one pape
 
 @dataclass
 class Corpus:
-    """`values` has each document's cell of the field that it is divided by."""
+    """The distinct documents, and each one's cell of the field that the corpus is divided by."""
 
     documents: list[Document] = field(default_factory=list)
-    values: list[str] = field(default_factory=list)
+    cells: list[Cell] = field(default_factory=list)
     by: str | None = None
+    date_evidence: dict[str, Evidence] = field(default_factory=dict)  # by file
     duplicates: int = 0
     empty: int = 0
 
 
 def gather(documents: Iterable[Document], by: str | None) -> Corpus:
-    """A later copy of a record gives the first one what it lacks. `by` is the year unless named."""
-    corpus, columns = Corpus(), dict[str, None]()
-    places: dict[str, list[int]] = defaultdict(list)
+    """Collect the documents. A later copy of a record gives the first one what it lacks."""
+    corpus, by_field = Corpus(), ByField(by)
+    places: dict[str, list[int]] = defaultdict(list)  # by DOI or title
+    place_of_each: list[int] = []  # of the copies too
     for given in documents:
-        columns |= dict.fromkeys(given.fields)
-        value = text_of(given.fields.get(find(given.fields, [by or "year"]) or ""))
         document = replace(given, doi=_doi(given), fields={})
         if not (document.title.strip() or document.text.strip()):
             corpus.empty += 1
             continue
         keys = list(filter(None, (document.doi, _title_key(given))))
-        earlier = (at for key in keys for at in places[key])
-        at = next((at for at in earlier if _is_same(corpus.documents[at], document)), None)
-        if at is None:
-            at = len(corpus.documents)
+        earlier = (place for key in keys for place in places[key])
+        place = next((same for same in earlier if _is_same(corpus.documents[same], document)), None)
+        if place is None:
+            place = len(corpus.documents)
             corpus.documents.append(document)
-            corpus.values.append(value)
         else:
             corpus.duplicates += 1
-            corpus.documents[at] = _completed(corpus.documents[at], document)
-            corpus.values[at] = corpus.values[at] or value
+            corpus.documents[place] = _completed(corpus.documents[place], document)
         for key in keys:
-            places[key] += [] if at in places[key] else [at]
-    corpus.by = find(columns, [by or "year"])
-    if by and corpus.documents and not corpus.by:
-        raise OptionError(
-            f"There is no field {by!r}. Give {option('by')} one of: "
-            f"{', '.join(list(columns)[:100])}."
-        )
+            places[key] += [] if place in places[key] else [place]
+        by_field.add(given)
+        place_of_each.append(place)
+    if corpus.documents:
+        corpus.by, cells, corpus.date_evidence = by_field.chosen()
+        first_filled: dict[int, Cell] = {}
+        for place, cell in zip(place_of_each, cells, strict=True):
+            if place not in first_filled or not first_filled[place].text:
+                first_filled[place] = cell
+        corpus.cells = list(first_filled.values())
     return corpus
 
 

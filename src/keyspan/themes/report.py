@@ -71,6 +71,6 @@ class Themes:
             >>> notes = ["fuel pump leaks", "fuel pump noisy", "door hinge bent"]
             >>> keyspan.find_themes(notes * 3).save("report.html")
         """
-        from keyspan.themes.writers import write
+        from keyspan.themes.writers import formats_of, write
 
-        write(self, Path(path), format)
+        write(self, formats_of([Path(path)], format))

@@ -1,15 +1,16 @@
 """A report as a page, as tables, or as a network for other tools."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from keyspan.atomic import replacing_together
 from keyspan.errors import OptionError, option
 from keyspan.themes.report import Themes, Trend
 from keyspan.themes.writers import networks, page
-from keyspan.writers import destination, ending_of, spreadsheet
+from keyspan.writers import check_ending, destination, ending_of, spreadsheet
 
 _ENDINGS = {
     ".html": "html",
@@ -21,17 +22,33 @@ _ENDINGS = {
 FORMATS = (*_ENDINGS.values(), "documents")
 
 
-def format_of(path: Path, asked: str | None) -> str:
-    if (name := asked or _ENDINGS.get(ending_of(path))) not in FORMATS:
-        raise OptionError(
-            f"Cannot tell a format for {path}. End it in one of {' '.join(_ENDINGS)}, or give "
-            f"{option('format')} as one of: {', '.join(FORMATS)}."
-        )
-    return str(name)
+def formats_of(paths: Sequence[Path], asked: str | None) -> dict[Path, str]:
+    """Return each file's format. The `asked` one goes to the files whose endings allow it."""
+    formats = {path: _ENDINGS.get(ending_of(path)) for path in paths}
+    if asked in FORMATS:
+        usual = "csv" if asked == "documents" else asked
+        allowing = [path for path, name in formats.items() if name in (None, usual)]
+        for path in allowing or paths:
+            endings = [ending for ending, name in _ENDINGS.items() if name == usual]
+            check_ending(path, asked, endings)
+            formats[path] = asked
+    for path, name in formats.items():
+        if name is None or (asked and asked not in FORMATS):
+            raise OptionError(
+                f"Cannot tell a format for {path}. End it in one of {' '.join(_ENDINGS)}, or give "
+                f"{option('format')} as one of: {', '.join(FORMATS)}."
+            )
+    return {path: str(name) for path, name in formats.items()}
 
 
-def write(report: Themes, path: Path, asked: str | None) -> None:
-    name = format_of(path, asked)
+def write(report: Themes, formats: Mapping[Path, str]) -> None:
+    """Write all the files, or leave all the earlier ones as they were."""
+    with replacing_together():
+        for path, name in formats.items():
+            _write(report, path, name)
+
+
+def _write(report: Themes, path: Path, name: str) -> None:
     with destination(path) as stream:
         if name == "html":
             stream.write(page.as_page(report))

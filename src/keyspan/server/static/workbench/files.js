@@ -141,7 +141,7 @@ function Upload({ one }) {
       ${seen.updates.map(([was, now]) => html`<p class="hint"><del>${was}</del><br />${now}</p>`)}`
     }
     <div class="wrap">
-      <${Select} label="Amounts" value=${options.decimal ?? seen?.decimal ?? "."} choices=${DECIMALS} onChoice=${set("decimal", true)} />
+      <${Select} label="Amounts" value=${options.decimal || (seen?.decimal ?? "")} choices=${[["", "decimal mark unknown"], ...DECIMALS]} onChoice=${set("decimal", true)} />
       <${Select} label="Dates" value=${options.dates || (seen?.dates ?? "")} choices=${DATES} onChoice=${set("dates", true)} />
       <label><input type="checkbox" checked=${options.by_id ?? true} onChange=${(event) => set("by_id", true)(event.target.checked)} /> A known id is an update</label>
     </div>
