@@ -18,6 +18,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import check_estimator
 
 import keyspan
 
@@ -149,3 +150,43 @@ def test_steering_from_the_command():
     assert "from 3 to 2 words" in said
     with pytest.raises(keyspan.OptionError, match="Seed words"):
         keyspan.load().extract("pump", vocabulary=["pump"], seeds=["pump"])
+
+
+def test_min_df_as_a_float_is_a_share():
+    notes = [NOTES[0], NOTES[2], NOTES[3], NOTES[0]]
+    vectorizer = keyspan.KeyphraseVectorizer(k=1, min_df=0.5).fit(notes)
+    assert vectorizer.get_feature_names_out().tolist() == ["hydraulic pump"]
+
+
+@pytest.mark.parametrize("wrong", [{"max_features": -1}, {"min_df": 1.5}, {"min_df": "2"}])
+def test_the_vectorizer_refuses_limits_that_mean_nothing(wrong):
+    with pytest.raises(keyspan.OptionError, match=next(iter(wrong))):
+        keyspan.KeyphraseVectorizer(**wrong).fit(NOTES)
+
+
+@pytest.mark.filterwarnings("ignore:Can't test estimator")
+def test_the_vectorizer_says_that_it_takes_text():
+    check_estimator(keyspan.KeyphraseVectorizer())
+
+
+def test_spacy_reads_the_pipelines_language():
+    nlp = spacy.blank("de")
+    nlp.add_pipe("keyspan")
+    assert nlp("Pumpen defekt")._.keyphrases == keyspan.extract("Pumpen defekt", language="de")
+    assert keyspan.extract("Pumpen defekt") != keyspan.extract("Pumpen defekt", language="de")
+
+
+def test_two_spacy_components_survive_bytes_and_json(tmp_path):
+    keyspan.load(method="tfidf").save(tmp_path / "own")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("keyspan", config={"k": 1})
+    nlp.add_pipe("keyspan", "own", config={"model": str(tmp_path / "own")})
+    content = nlp.to_bytes()
+    shutil.rmtree(tmp_path / "own")
+    doc = spacy.util.load_model_from_config(nlp.config).from_bytes(content)(NOTES[0])
+    assert doc._.keyphrases == keyspan.extract(NOTES[0], 1)
+    assert doc._.own == keyspan.extract(NOTES[0], method="tfidf")
+    written = json.loads(json.dumps(doc.to_json(underscore=["keyphrases"])))
+    assert spacy.tokens.Doc(nlp.vocab).from_json(written)._.keyphrases == keyspan.extract(
+        NOTES[0], 1
+    )

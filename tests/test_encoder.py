@@ -132,3 +132,22 @@ def test_the_workbench_suggests_with_it(tmp_path):
         assert server.trained()["method"] == "encoder"
         number = server.rows("documents", search="pump seal")[0]["id"]
         assert any(one["score"] for one in server.look(f"documents/{number}")["phrases"])
+
+
+def test_text_without_spaces_gets_the_pieces_that_its_tokenizer_gives():
+    from tokenizers import SentencePieceBPETokenizer, processors
+
+    from keyspan.pipeline.encoder.windows import windows
+
+    text = "我们研究液压泵的故障诊断方法,并提出low-cost模型"
+    tokenizer = SentencePieceBPETokenizer()
+    tokenizer.train_from_iterator([text] * 3, 50, special_tokens=["<s>", "</s>", "<unk>"])
+    tokenizer.post_processor = processors.RobertaProcessing(("</s>", 1), ("<s>", 0), False)
+    candidates = keyspan.load(language="zh")._pipeline.candidates([Document(text)])
+    [[window]] = windows(candidates, tokenizer)
+    assert window.pieces.tolist() == tokenizer.encode(text).ids
+    for first, last, candidate in zip(window.first, window.last, window.candidate, strict=True):
+        phrase = candidates.tokens.spelling(
+            candidates.head[candidate], candidates.tail[candidate] + 1
+        )
+        assert phrase in tokenizer.decode(window.pieces[first : last + 1].tolist())

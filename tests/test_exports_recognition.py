@@ -19,7 +19,7 @@ RECORDS = {
 }
 UNKNOWN_RECORDS = {
     "NoteExpress": "{Reference Type}: Journal Article\n{Title}: Pumps\n{Abstract}: We study.\n\n",
-    "E-Study": "DataType: 1\nTitle-题名: 泵\nAuthor-作者: 某\nYear-年: 2013\nSummary-摘要: 轴承\n\n",
+    "E-Study": "DataType: 1\nTitle-题名: 泵\nAuthor-作者: X\nYear-年: 2013\nSummary-摘要: 轴承\n\n",
     "ProQuest": "Title: Pumps\n\nAuthor: A\n\nAbstract: We study.\n\n____________\n\n",
     "Ovid": "<1>\nAuthors\n  A\nTitle\n  Pumps\nSource\n  J\nAbstract\n  We study.\n\n",
     "Ovid's tags": "<1>\nUI  - 1\nTI  - Pumps\nAU  - A\nSO  - J\nAB  - We study.\n\n",

@@ -79,7 +79,7 @@ def test_a_cover_or_a_legend_is_left_out_with_a_warning(table, other):
 
 
 def test_a_formula_without_a_value_is_reported(table):
-    with pytest.warns(KeyspanWarning, match="formula without its value"):
+    with pytest.raises(InputError, match="row 4: a cell holds a formula without its value"):
         read(table("a.xlsx", Orders=[HEADER, *ROWS, ["103", "P-3", "=C2"]]))
 
 
@@ -108,7 +108,7 @@ def test_mixed_encodings_do_not_pass_in_silence(tmp_path):
     path.write_bytes("text\nÖlpumpe undicht\n".encode() + "Kühler prüfen\n".encode("cp1252"))
     result = run("extract", path, "--encoding", "utf-8", status=1)
     assert "a.csv, line 3" in result.stderr
-    with pytest.warns(KeyspanWarning, match="with encoding"):
+    with pytest.raises(InputError, match=r"a\.csv, line 3.*with encoding"):
         read(path)
 
 

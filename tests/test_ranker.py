@@ -106,3 +106,19 @@ def test_twenty_labels_already_help(corpus):
     others = keyspan.load(), keyspan.train(labelled, base=None)
     best_other = max(score(model, valid, "f1@10") for model in others)
     assert score(keyspan.train(labelled), valid, "f1@10") > best_other
+
+
+def test_no_score_is_reported_on_documents_that_the_model_has_learned(work_orders):
+    few = {"trees": 10, "absent": 0}
+    first = keyspan.train(work_orders[::2], options=few)
+    assert keyspan.train(work_orders[1::2], base=first, options=few).training["held_out"]
+    assert not keyspan.train(work_orders, base=first, options=few).training["held_out"]
+    assert not keyspan.train(work_orders, valid=work_orders, options=few).training["held_out"]
+
+
+def test_a_document_in_another_language_goes_to_the_bundled_model(work_orders):
+    model = keyspan.train(work_orders, options={"trees": 10})
+    german = "Die Dichtung der Pumpe ist undicht und muss ersetzt werden"
+    with pytest.warns(keyspan.KeyspanWarning, match="in German.*bundled model"):
+        assert model.extract(german) == keyspan.extract(german)
+    assert model.extract(german, language="en") != keyspan.extract(german)

@@ -9,7 +9,7 @@ from keyspan import modelstore
 from keyspan.corpus.spool import Spool
 from keyspan.document import Document
 from keyspan.errors import InputError, OptionError, option
-from keyspan.methods import find_method, hub
+from keyspan.methods import find_method, hub, overlap
 from keyspan.methods.base import Report, Training
 from keyspan.methods.generator.options import pretraining_options
 from keyspan.model import Model, gives_subjects, load, reading_language
@@ -129,7 +129,7 @@ def train(
         raise OptionError(
             f"A {method} model cannot continue from another. Use {option('base', 'none')}."
         )
-    if method == "encoder" and start and start._in_language and analyser.language != "en":
+    if method == "encoder" and start and start._routing.bundled and analyser.language != "en":
         raise OptionError(
             f"The bundled encoder knows no {name_of(analyser.language)}. Give a multilingual one "
             f"with {option('base')}, such as "
@@ -260,12 +260,17 @@ def _pretraining(
 def _model(
     method: str, fitted: Pipeline, findings: Report, training: Training, start: Model | None
 ) -> Model:
-    report = {
+    report: Report = {
         "labelled_documents": len(training.labelled),
         "unlabelled_documents": len(training.unlabelled),
         **findings,
         "base": dict(start.training) if start else None,
+        "sketch": overlap.sketch(training.labelled),
     }
+    if report.get("held_out"):
+        earlier = report if training.valid else report["base"]
+        if overlap.were_seen(training.valid or training.labelled, earlier):
+            report |= {"held_out": None, "scored_on_seen": True}
     return Model(fitted, Provenance(method, dict(training.options), report))
 
 
@@ -274,7 +279,7 @@ def _continued(start: Model | None, training: Training) -> Pipeline | None:
 
 
 def _pipeline_of(start: Model, language: str) -> Pipeline:
-    return (start._in_language or start._pipeline.in_language)(language)
+    return start._routing.own_pipeline(language)
 
 
 def _starting_point(base: Base, method: str | None) -> tuple[Model | None, str]:

@@ -1,6 +1,7 @@
 """A model: a pipeline with the record of how it was made, ready to use or save."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,40 +11,40 @@ import numpy as np
 from keyspan import modelstore
 from keyspan.arrays import Ints
 from keyspan.document import Document, Keyphrase
-from keyspan.errors import InputError, ModelError, OptionError, option
+from keyspan.errors import InputError, ModelError, OptionError, option, warn
 from keyspan.methods import find_method
 from keyspan.parallel import Workers
 from keyspan.pipeline import storage
-from keyspan.pipeline.finishing import Finishing
-from keyspan.pipeline.limits import Count, Limits
+from keyspan.pipeline.extraction import Extraction
+from keyspan.pipeline.limits import Count
 from keyspan.pipeline.pipeline import Pipeline
-from keyspan.pipeline.routing import ByLanguage, Extractor, by_language
+from keyspan.pipeline.routing import ByLanguage, Routing
 from keyspan.pipeline.selectors.ranked import Ranked
 from keyspan.pipeline.steering import Steering
 from keyspan.pipeline.storage import Provenance
-from keyspan.readers import PhraseList, Source, as_documents
+from keyspan.readers import EmbeddedKeywords, OnError, PhraseList, Source, as_documents
 from keyspan.readers.listed_gold import stripping_gold_lists
-from keyspan.text.checks import warn_if_unsupported, warning_of_language
+from keyspan.readers.reader import Reader
+from keyspan.text.checks import warning_of_language
 from keyspan.text.detection import AUTO
 from keyspan.text.language import language_code
-from keyspan.text.matching import PhraseIndex
 from keyspan.writers.notebook import Highlighted
 
 if TYPE_CHECKING:
     from keyspan.evaluation.measures import Evaluation
 
-InLanguage = Callable[[str], Pipeline]
+_MODEL_OR_METHOD = "A model has its own method. Give a model or a method, not both."
 
 
 class Model:
     """Finds keyphrases. Get one from `keyspan.load` or `keyspan.train`."""
 
     def __init__(
-        self, pipeline: Pipeline, provenance: Provenance, in_language: InLanguage | None = None
+        self, pipeline: Pipeline, provenance: Provenance, routing: Routing | None = None
     ) -> None:
         self._pipeline = pipeline
-        self._in_language = in_language  # if each document's language is detected
         self._provenance = provenance
+        self._routing = routing or _trained_routing(pipeline, provenance)
 
     def __repr__(self) -> str:
         return f"<keyspan.Model method={self.method!r} language={self.language!r}>"
@@ -69,6 +70,7 @@ class Model:
         k: Count | None = None,
         absent: Count = "auto",
         *,
+        title: str | None = None,
         exclude: PhraseList = (),
         vocabulary: PhraseList | None = None,
         longest: bool = False,
@@ -76,20 +78,27 @@ class Model:
         min_words: int = 1,
         max_words: int | None = None,
         seeds: Collection[str] = (),
+        language: str | None = None,
+        options: Mapping[str, object] | None = None,
+        embedded_keywords: EmbeddedKeywords | None = None,
     ) -> list[Keyphrase]:
         """Find the keyphrases of one document.
 
         Args:
-            text: A string, or a `Document` if it has a title.
+            text: A string, or a `Document`.
             k: The most present phrases to give, or "auto" for the selected ones. By default ten,
                 or every match of a `vocabulary`. A thesaurus's model counts absent ones too.
             absent: Likewise, for phrases that the text does not hold.
+            title: The text's title.
             exclude: Phrases never to give, the path of a file of them, or a list of `Path`s.
-            vocabulary: Terms, given in the same ways. Only their matches are given.
+            vocabulary: Terms, given in the same ways or as dicts of "phrase", "variants" and
+                "type". Only their matches are given.
             longest: Whether to leave out the matches that a longer one overlaps.
             explain: Whether to fill each phrase's `why` with the features that moved its score.
             min_words, max_words: Limits on a phrase's length.
             seeds: Words or phrases. A phrase that holds one gets seven times the odds.
+            language, options: As for `load`, for this call alone.
+            embedded_keywords: As for `read`.
 
         Returns:
             The keyphrases, best first, present ones before absent ones. A notebook shows them
@@ -111,6 +120,10 @@ class Model:
             raise InputError(
                 f"extract takes one text, not a {type(text).__name__}. Use pipe for several."
             )
+        if title is not None:
+            if not isinstance(title, str):
+                raise InputError(f"{option('title')} is a {type(title).__name__}. Give a text.")
+            text = replace(Document(text) if isinstance(text, str) else text, title=title)
         found = self.pipe(
             [text],
             k,
@@ -122,6 +135,9 @@ class Model:
             min_words=min_words,
             max_words=max_words,
             seeds=seeds,
+            language=language,
+            options=options,
+            embedded_keywords=embedded_keywords,
         )
         return Highlighted(*next(found))
 
@@ -138,6 +154,14 @@ class Model:
         min_words: int = 1,
         max_words: int | None = None,
         seeds: Collection[str] = (),
+        language: str | None = None,
+        options: Mapping[str, object] | None = None,
+        text_field: str | Sequence[str] = (),
+        title_field: str | None = None,
+        id_field: str | None = None,
+        keyphrase_field: str | None = None,
+        embedded_keywords: EmbeddedKeywords | None = None,
+        on_error: OnError | None = None,
         jobs: int = 1,
         cluster: str | None = None,
     ) -> Iterator[tuple[Document, list[Keyphrase]]]:
@@ -146,7 +170,9 @@ class Model:
         Args:
             documents: Strings, dicts or `Document`s, or a pandas or Polars frame.
             k, absent, exclude, vocabulary, longest, explain: As for `extract`.
-            min_words, max_words, seeds: Likewise.
+            min_words, max_words, seeds, language, options: Likewise.
+            text_field, title_field, id_field, keyphrase_field: As for `read`.
+            embedded_keywords, on_error: Likewise.
             jobs: Processes to use on this machine.
             cluster: The address of a Dask scheduler, whose workers are to do the work.
 
@@ -164,8 +190,12 @@ class Model:
             [('1', 'hydraulic pump'), ('2', 'drive belt')]
         """
         steering = Steering.of(min_words, max_words, seeds)
-        work = extractor(self, k, absent, exclude, vocabulary, explain, longest, steering)
-        checked = warning_of_language(as_documents(documents), reading_language(self))
+        extraction = Extraction(k, absent, exclude, vocabulary, longest, explain, steering)
+        work = extraction.extractor(self._routing.choosing(language, options))
+        reader = Reader.of(
+            text_field, title_field, id_field, keyphrase_field, embedded_keywords, on_error
+        )
+        checked = warning_of_language(as_documents(documents, reader), work.routing.language)
         results = Workers(jobs, cluster).map_batches(work, checked)
         return (pair for batch, found in results for pair in zip(batch, found, strict=True))
 
@@ -201,7 +231,7 @@ class Model:
             return evaluation.evaluate(results, protocol, language=reading_language(self))
         stripped = stripping_gold_lists(as_documents(documents))
         labelled = evaluation.with_gold(stripped, lambda document: document)
-        counts = Workers(jobs).results(partial(_candidate_counts, self), labelled)
+        counts = Workers(jobs).results(partial(_candidate_counts, self._routing), labelled)
         return candidates.evaluate(np.concatenate(list(counts)))
 
     def save(self, folder: str | Path) -> None:
@@ -219,70 +249,37 @@ class Model:
             'textrank'
         """
         storage.save(Path(folder), self._pipeline, self._provenance)
+        if self.training.get("bank_phrases"):
+            warn(
+                f"The model in {folder} holds {self.training['bank_phrases']:,} phrases of your "
+                "corpus as plain text, which AutoKeyGen needs. Share it as you would the corpus."
+            )
 
 
 def gives_subjects(model: Model) -> bool:
     return isinstance(model._pipeline.parts[-1], Ranked)
 
 
-def extractor(
-    model: Model,
-    k: Count | None,
-    absent: Count,
-    exclude: PhraseList,
-    vocabulary: PhraseList | None,
-    explain: bool,
-    longest: bool,
-    steering: Steering,
-) -> Extractor:
-    """What `pipe` does to each batch."""
-    if longest and vocabulary is None:
-        raise OptionError(
-            f"{option('longest')} chooses among the matches of a vocabulary. Give "
-            f"{option('vocabulary')}."
-        )
-    in_language = model._in_language or model._pipeline.in_language
-    if vocabulary is not None:
-        from keyspan.pipeline.vocabulary_matching import VocabularyMatching
-
-        in_language = VocabularyMatching(vocabulary, model._pipeline.analyser, longest)
-    if k is None:
-        k = Limits.present if vocabulary is None else "auto"
-    unwanted = []
-    if not isinstance(exclude, tuple) or exclude:
-        from keyspan.readers.phrase_lists import read_entries
-
-        entries = read_entries(exclude, model.language)
-        unwanted = [form for entry in entries for form in (entry.label, *entry.forms)]
-    make = partial(_finishing, in_language, Limits(k, absent), unwanted, explain, steering)
-    return ByLanguage(make) if model._in_language else make(model.language)
+def extractor(model: Model, extraction: Extraction) -> ByLanguage:
+    """Return what `pipe` does to each batch."""
+    return extraction.extractor(model._routing)
 
 
 def reading_language(model: Model) -> str:
-    return AUTO if model._in_language else model.language
+    """Return the model's own language, or AUTO if it reads every document in that one's."""
+    return AUTO if model._routing.detects else model.language
 
 
-def _finishing(
-    in_language: InLanguage,
-    limits: Limits,
-    unwanted: list[str],
-    explain: bool,
-    steering: Steering,
-    language: str,
-) -> Finishing:
-    pipeline = in_language(language)
-    excluded = PhraseIndex(unwanted, pipeline.analyser) if unwanted else None
-    return Finishing(steering.applied(pipeline), limits, excluded, explain, steering)
+def _trained_routing(pipeline: Pipeline, provenance: Provenance) -> Routing:
+    # The other methods stay as their papers describe them, and a thesaurus has its own labels.
+    return Routing(pipeline, hands_over=provenance.method in ("ranker", "encoder"))
 
 
-def _candidate_counts(model: Model, documents: Sequence[Document]) -> Ints:
-    if not model._in_language:
-        return model._pipeline.candidate_counts(documents)
-    groups = by_language(documents).items()
+def _candidate_counts(routing: Routing, documents: Sequence[Document]) -> Ints:
     return np.concatenate(
         [
-            model._in_language(code).candidate_counts([documents[at] for at in own])
-            for code, own in groups
+            routing.pipeline(language).candidate_counts([documents[index] for index in indexes])
+            for language, indexes in routing.groups(documents).items()
         ]
     )
 
@@ -326,48 +323,53 @@ def load(
         <keyspan.Model method='ranker' language='en'>
     """
     if model is not None and method is not None:
-        raise OptionError("A model has its own method. Give a model or a method, not both.")
+        raise OptionError(_MODEL_OR_METHOD)
     folder = modelstore.locate(model) if model is not None else None
     is_bundled = model in modelstore.BUNDLED and folder == modelstore.bundled(str(model))
-    is_auto = language == AUTO or (language is None and (is_bundled or folder is None))
-    code = None if language in (None, AUTO) else language_code(str(language))
-    warn_if_unsupported(code or "en")
     if folder is None or is_bundled:
-        named = (str(model or storage.DEFAULT_MODEL), method, dict(options or {}))
-        pipeline, provenance = _bundled(*named, code or "en")
-        return Model(pipeline, provenance, partial(_bundled_pipeline, *named) if is_auto else None)
-    pipeline, provenance = storage.load(folder)
-    pipeline = pipeline.in_language(code or pipeline.analyser.language).configured(options or {})
-    if is_auto and isinstance(pipeline.parts[-1], Ranked):
-        raise OptionError(
-            f"A thesaurus's model has labels in one language. Leave out {option('language')}."
-        )
-    return Model(pipeline, provenance, pipeline.in_language if is_auto else None)
+        name = str(model or storage.DEFAULT_MODEL)
+        code = "en" if language in (None, AUTO) else language_code(str(language))
+        pipeline, provenance = _bundled(name, method, code)
+        routing = Routing(pipeline, partial(_bundled_pipeline, name, method))
+    else:
+        pipeline, provenance = storage.load(folder)
+        routing = _trained_routing(pipeline, provenance)
+    routing = routing.choosing(language, options)
+    return Model(routing.usual, provenance, routing)
 
 
 def extract(
     text: str | Document,
-    k: Count = 10,
+    k: Count | None = None,
+    absent: Count = "auto",
     *,
+    title: str | None = None,
+    model: Model | str | Path | None = None,
     method: str | None = None,
-    language: str | None = None,
+    exclude: PhraseList = (),
+    vocabulary: PhraseList | None = None,
+    longest: bool = False,
     explain: bool = False,
     min_words: int = 1,
     max_words: int | None = None,
     seeds: Collection[str] = (),
+    language: str | None = None,
+    options: Mapping[str, object] | None = None,
+    embedded_keywords: EmbeddedKeywords | None = None,
 ) -> list[Keyphrase]:
-    """Find the keyphrases of one document with the bundled `author` model.
+    """Find the keyphrases of one document, by default with the bundled `author` model.
 
     Args:
-        text, k, explain, min_words, max_words, seeds: As for `Model.extract`.
-        method, language: As for `load`.
+        text, k, absent, title, exclude, vocabulary, longest, explain: As for `Model.extract`.
+        min_words, max_words, seeds, embedded_keywords: Likewise.
+        model, method, language, options: As for `load`. `model` may also be a `Model`.
 
     Returns:
         The keyphrases, best first.
 
     Raises:
-        InputError: `text` is not one text.
-        ModelError: The method needs training.
+        InputError: `text` is not one text, or a list of phrases cannot be read.
+        ModelError: The model cannot be opened, or the method needs training.
         OptionError: An argument has a value that is not allowed.
 
     Example:
@@ -375,24 +377,34 @@ def extract(
         >>> best.phrase, best.spans
         ('hydraulic pump', (Span(field='text', start=12, end=26, page=None),))
     """
-    return load(method=method, language=language).extract(
-        text, k, explain=explain, min_words=min_words, max_words=max_words, seeds=seeds
+    if not isinstance(model, Model):
+        model = load(model, method=method)
+    elif method is not None:
+        raise OptionError(_MODEL_OR_METHOD)
+    return model.extract(
+        text,
+        k,
+        absent,
+        title=title,
+        exclude=exclude,
+        vocabulary=vocabulary,
+        longest=longest,
+        explain=explain,
+        min_words=min_words,
+        max_words=max_words,
+        seeds=seeds,
+        language=language,
+        options=options,
+        embedded_keywords=embedded_keywords,
     )
 
 
-def _bundled(
-    name: str, method: str | None, options: Mapping[str, object], language: str
-) -> tuple[Pipeline, Provenance]:
-    pipeline, provenance = (
-        _untrained(method, language) if method else storage.load_bundled(name, language)
-    )
-    return pipeline.configured(options), provenance
+def _bundled(name: str, method: str | None, language: str) -> tuple[Pipeline, Provenance]:
+    return _untrained(method, language) if method else storage.load_bundled(name, language)
 
 
-def _bundled_pipeline(
-    name: str, method: str | None, options: Mapping[str, object], language: str
-) -> Pipeline:
-    return _bundled(name, method, options, language)[0]
+def _bundled_pipeline(name: str, method: str | None, language: str) -> Pipeline:
+    return _bundled(name, method, language)[0]
 
 
 @cache

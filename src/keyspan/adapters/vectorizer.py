@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from functools import cache
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,10 +15,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from keyspan.arrays import Array
 from keyspan.document import Keyphrase
-from keyspan.errors import InputError
+from keyspan.errors import InputError, OptionError
 from keyspan.model import Model, load
 from keyspan.pipeline.limits import Count
-from keyspan.readers import Source
+from keyspan.readers import PhraseList, Source
+from keyspan.text.detection import AUTO
+from keyspan.text.language import language_code
 from keyspan.text.spacing import closed_form
 
 
@@ -28,9 +31,10 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc
 
     Args:
         model: A model, or its name or folder.
-        k, min_words, max_words, seeds: As for `Model.extract`.
+        k, absent, min_words, max_words, seeds, exclude, vocabulary: As for `Model.extract`.
         language: As for `load`.
-        min_df: The least number of documents in which a column's phrase is a keyphrase.
+        min_df: The least number of documents in which a column's phrase is a keyphrase. A float
+            is their share.
         max_features: The most columns; those of the most documents are kept.
         binary: Whether to give 1 in place of a score.
         n_jobs: Processes to use, or -1 for one on each core.
@@ -48,12 +52,15 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc
         self,
         model: Model | str | Path | None = None,
         *,
-        k: Count = 10,
+        k: Count | None = None,
+        absent: Count = "auto",
         min_words: int = 1,
         max_words: int | None = None,
         seeds: Collection[str] = (),
+        exclude: PhraseList = (),
+        vocabulary: PhraseList | None = None,
         language: str | None = None,
-        min_df: int = 1,
+        min_df: int | float = 1,
         max_features: int | None = None,
         binary: bool = False,
         n_jobs: int | None = None,
@@ -61,21 +68,31 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc
         self.model, self.k, self.language, self.n_jobs = model, k, language, n_jobs
         self.min_words, self.max_words, self.seeds = min_words, max_words, seeds
         self.min_df, self.max_features, self.binary = min_df, max_features, binary
+        self.absent, self.exclude, self.vocabulary = absent, exclude, vocabulary
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
 
     def fit(self, texts: Source, y: object = None) -> Self:
         self.fit_transform(texts)
         return self
 
     def fit_transform(self, texts: Source, y: object = None) -> csr_matrix:
+        self._check_limits()
         found = list(self._keyphrases(texts))
+        least = self.min_df if isinstance(self.min_df, Integral) else self.min_df * len(found)
         spellings: dict[str, Counter[str]] = defaultdict(Counter)
         for own in found:
             for form, one in own.items():
                 spellings[form][_name(one)] += 1
-        frequent = [form for form, own in spellings.items() if own.total() >= self.min_df]
+        frequent = [form for form, own in spellings.items() if own.total() >= least]
         frequent.sort(key=lambda form: (-spellings[form].total(), form))
         if not frequent:
-            raise InputError(f"No keyphrase is in {self.min_df} of the texts. Give more of them.")
+            raise InputError(
+                f"No keyphrase is in {least:g} of the texts. Give more, or lower min_df."
+            )
         names = {
             form: max(own, key=lambda name: (name.islower(), own[name], name))
             for form in frequent[: self.max_features]
@@ -93,21 +110,37 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc
         check_is_fitted(self)
         return np.array(list(self.vocabulary_), object)
 
+    def _check_limits(self) -> None:
+        min_df: Any = self.min_df
+        is_count = isinstance(min_df, Integral) and int(min_df) >= 0
+        if not (is_count or (isinstance(min_df, Real) and 0 <= float(min_df) <= 1)):
+            raise OptionError(f"min_df is {min_df!r}. Give a count, or a share from 0.0 to 1.0.")
+        most: Any = self.max_features
+        if most is not None and not (isinstance(most, Integral) and int(most) >= 1):
+            raise OptionError(f"max_features is {most!r}. Give a whole number from 1, or None.")
+
     def _keyphrases(self, texts: Any) -> Iterator[dict[str, Keyphrase]]:
         """Each document's, by what their spellings have in common."""
         model = self.model
-        model = model if isinstance(model, Model) else load(model, language=self.language)
+        model = model if isinstance(model, Model) else load(model)
         if getattr(texts, "shape", ())[1:] == (1,):  # one column, as a ColumnTransformer gives it
             texts = np.asarray(texts, object)[:, 0].tolist()
         results = model.pipe(
             texts,
             self.k,
+            self.absent,
+            exclude=self.exclude,
+            vocabulary=self.vocabulary,
+            language=self.language,
             min_words=self.min_words,
             max_words=self.max_words,
             seeds=self.seeds,
             jobs=effective_n_jobs(self.n_jobs),
         )
-        form = cache(lambda name: closed_form(name, model.language))
+        language = (
+            model.language if self.language in (None, AUTO) else language_code(str(self.language))
+        )
+        form = cache(lambda name: closed_form(name, language))
         for _, found in results:
             yield {one.uri or form(_name(one)): one for one in reversed(found)}
 

@@ -10,6 +10,7 @@ import typer
 import keyspan
 from keyspan import writers
 from keyspan.cli import options, reading
+from keyspan.cli.flags import as_flag
 from keyspan.cli.outputs import guarded
 from keyspan.cli.progress import counter, say
 from keyspan.errors import OptionError
@@ -65,9 +66,14 @@ def extract(
     max_words: Annotated[
         int | None, typer.Option(metavar="N", help="Most words in a phrase.")
     ] = None,
-    seed_word: Annotated[
+    seeds: Annotated[
         list[str] | None,
-        typer.Option(metavar="WORD", help="Favour phrases that hold it; may be repeated."),
+        typer.Option(
+            "--seeds",
+            "--seed-word",
+            metavar="WORD",
+            help="Favour phrases that hold it; may be repeated.",
+        ),
     ] = None,
     settings: options.Settings = None,
     language: options.Language = None,
@@ -80,12 +86,14 @@ def extract(
     """Give the keyphrases of each document."""
     from keyspan.bulk import extract_files
     from keyspan.bulk.shards import Task
-    from keyspan.model import extractor, reading_language
+    from keyspan.model import extractor
     from keyspan.parallel import Workers
+    from keyspan.pipeline.extraction import Extraction
     from keyspan.pipeline.steering import Steering
 
     limits = None if k is None else options.count("-k", k), options.count("--absent", absent)
-    steering = Steering.of(min_words, max_words, seed_word or ())
+    steering = Steering.of(min_words, max_words, seeds or ())
+    extraction = Extraction(*limits, exclude or (), vocabulary or None, longest, explain, steering)
     format_name = writers.choose_format(output_format, output)
     lists = [*(exclude or ()), *(vocabulary or ())]
     if format_name == "parquet" and output is None:
@@ -99,16 +107,14 @@ def extract(
         layout = writers.Layout(
             include_text, keep_fields, output is not None, loaded.language, explain
         )
-        find = extractor(
-            loaded, *limits, exclude or (), vocabulary or None, explain, longest, steering
-        )
+        find = extractor(loaded, extraction)
         try:
             with counter() as progress:
                 tally = extract_files(
                     Task(
                         reading.configured(context),
                         find,
-                        reading_language(loaded),
+                        find.routing.language,
                         format_name,
                         layout,
                     ),
@@ -138,9 +144,9 @@ def _deciding(given: Mapping[str, Any]) -> dict[str, object]:
         name: [modelstore.checksum_of(Path(one)) if Path(one).is_file() else one for one in paths]
         for name, paths in files.items()
     }
-    flags = {"k": "-k", "settings": "--set", "output_format": "--format"}
+    names = {"settings": "options", "output_format": "format"}
     return {
-        flags.get(name, "--" + name.replace("_", "-")): value
+        as_flag(names.get(name, name)): value
         for name, value in values.items()
         if name not in ("inputs", "output", "jobs", "cluster", "resume")
     }

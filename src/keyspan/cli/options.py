@@ -44,7 +44,8 @@ Unlabelled = Annotated[
     typer.Option(metavar="INPUT", help="More text of the same kind, to count phrases in."),
 ]
 Settings = Annotated[
-    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="An option of the method.")
+    list[str] | None,
+    typer.Option("--set", "--options", metavar="KEY=VALUE", help="An option of the method."),
 ]
 
 

@@ -1,5 +1,7 @@
 """keyspan serve"""
 
+from contextlib import closing
+
 import keyspan
 from keyspan.cli import options, serving
 from keyspan.cli.progress import say
@@ -17,12 +19,12 @@ def serve(
 ) -> None:
     """Answer POST /v1/extract, and show a page to paste text into."""
     serving.require_server()
-    from keyspan.server import guard, hosting, service
+    from keyspan.server import batching, guard, hosting, service
 
     access = guard.Access(host, token, allow_host or ())
     loaded = keyspan.load(
         model, method=method, language=language, options=options.settings(settings)
     )
-    with hosting.listen(access, port) as listener:
-        app = service.service(loaded, access)
+    with hosting.listen(access, port) as listener, closing(batching.Batcher(loaded)) as batcher:
+        app = service.service(loaded, batcher, access)
         hosting.run(app, listener, access, lambda address: say(f"Serving on {address}"))

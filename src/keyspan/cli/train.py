@@ -105,5 +105,7 @@ def _checks(training: Mapping[str, Any], checked: str) -> Iterator[str]:
         for name, f1 in training["classifiers"].items():
             yield f"{checked} F1 over candidates, {name}: {f1:.1f}"
         yield f"Classifier: {training['classifier']}, with threshold {training['threshold']}"
+    elif training.get("scored_on_seen"):
+        yield "No score: the model had learned from these documents. Give others with --valid"
     elif "held_out" in training:
         yield "Too few labelled documents for a cross-validated score"

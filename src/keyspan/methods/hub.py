@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from keyspan.errors import ModelError, option, require
-from keyspan.modelstore import Attached
 
 
 def is_named(name: str | Path) -> bool:
@@ -60,6 +59,6 @@ def scratch_folder() -> Iterator[Path]:
         raise
 
 
-def keep_with(attached: Attached, scratch: Path) -> None:
-    """Remove a scratch folder once no model needs its files."""
-    weakref.finalize(attached, shutil.rmtree, scratch, ignore_errors=True)
+def keep_with(owner: object, scratch: Path) -> None:
+    """Remove a scratch folder once the owner of its files is gone."""
+    weakref.finalize(owner, shutil.rmtree, scratch, ignore_errors=True)

@@ -53,6 +53,9 @@ def load(folder: Path) -> tuple[Pipeline, Provenance]:
             from keyspan.pipeline.migration import from_format_1
 
             entries, arrays = from_format_1(folder, entries, arrays)
+        for declared in entries["pipeline"]:
+            if declared["name"] == "encoder":
+                declared["options"].setdefault("always_spaced", 1)
         first, *others = entries["pipeline"]
         analyser = _class_of(first, folder)(language_code(entries["language"]), **first["options"])
         parts = tuple(_restored(one, folder, arrays, attached) for one in others)

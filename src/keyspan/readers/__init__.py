@@ -77,6 +77,6 @@ def read(
     return IdWatch().over(chain(*readings))
 
 
-def as_documents(source: Source) -> Iterator[Document]:
-    reader = Reader()
+def as_documents(source: Source, reader: Reader | None = None) -> Iterator[Document]:
+    reader = reader or Reader()
     return reader.documents(objects.read(source, reader.options))

@@ -10,7 +10,7 @@ _ENCODINGS = (
     *("cp874", "cp932", "cp949", "gb18030", "big5hkscs", "euc_jis_2004"),
 )
 # A few short rows score much alike in several code pages, and Western files are the commonest.
-_WEIGHTS = {"cp1252": 1.5}
+_HEAD_START = {"cp1252": 0.03}
 _BLOCK_BYTES = 1 << 16
 _SAMPLE_BYTES = 200_000
 _MOST_BYTES_SEARCHED = 500_000_000
@@ -45,7 +45,7 @@ def likeliest_encoding(sample: bytes) -> str | None:
         include_encodings=_ENCODINGS,
     )
     best = max(
-        guesses, key=lambda guess: guess["confidence"] * _WEIGHTS.get(guess["encoding"] or "", 1)
+        guesses, key=lambda guess: guess["confidence"] + _HEAD_START.get(guess["encoding"] or "", 0)
     )
     name = best["encoding"]
     return name and codecs.lookup("utf-8" if name == "ascii" else name).name

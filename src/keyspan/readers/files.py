@@ -65,7 +65,7 @@ def are_paired(files: Listing) -> bool:
 
 
 def _is_collection(file: File) -> bool:
-    """Tell whether a file is a table or an export, so that skipping it would lose many documents."""
+    """Tell whether a file is a table or an export, whose loss would be many documents."""
     # A .json or .xml file in a folder is as often some program's settings.
     name = formats.BY_ENDING.get(file.ending)
     return file.ending != ".json" and name not in (None, *_SINGLE_DOCUMENTS)

@@ -30,7 +30,7 @@ def separator_kind(cell: object) -> Literal["strong", "comma"] | None:
 
 
 def commas_separate(cells: Iterable[object]) -> bool:
-    """Tell whether commas separate a column's phrases: they do if hardly any cell has another way."""
+    """Tell whether commas separate a column's phrases, as hardly any cell has another way."""
     kinds = Counter(map(separator_kind, cells))
     return not kinds["strong"] or kinds["comma"] > _MOST_COMMA_LISTS_PER_OTHER * kinds["strong"]
 

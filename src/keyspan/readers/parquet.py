@@ -35,12 +35,12 @@ def _records(file: File) -> Iterator[records.Placed]:
 
 
 def _values(column: Array) -> list[object]:
-    """Return a column's values; a time that Python cannot hold is given as text, or else as None."""
+    """Return a column's values. A time that Python cannot hold is text, or else None."""
     try:
-        return column.to_pylist()
+        return list(column.to_pylist())
     except (ValueError, OverflowError, KeyError):  # a year past 9999, or an unknown time zone
         if len(column) > 1:
             return [_values(column.slice(row, 1))[0] for row in range(len(column))]
     with suppress(Exception):  # the library has no narrower class for a cast that fails
-        return column.cast(DataType.string()).to_pylist()
+        return list(column.cast(DataType.string()).to_pylist())
     return [None]

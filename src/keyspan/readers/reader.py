@@ -33,10 +33,10 @@ class Reader:
         keyphrase_field: str | None,
         embedded_keywords: str | None,
         on_error: str | None,
-        input_format: str | None,
-        encoding: str | None,
-        sheet: str | int | Sequence[str | int] | None,
-        header_row: int | None,
+        input_format: str | None = None,
+        encoding: str | None = None,
+        sheet: str | int | Sequence[str | int] | None = None,
+        header_row: int | None = None,
     ) -> Self:
         _check_choice("embedded_keywords", embedded_keywords, ("keep", "strip", "label", None))
         _check_choice("on_error", on_error, ("stop", "skip", None))

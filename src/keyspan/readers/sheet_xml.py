@@ -137,7 +137,7 @@ def _text_cell(cell: re.Match[bytes], text: bytes) -> bytes:
 
 
 def _close_gaps(file: File, sheets: dict[str, bytes]) -> tuple[dict[str, bytes], dict[int, int]]:
-    """Return the sheets without empty rows and columns, if any needs that, and the rows' numbers."""
+    """Return the sheets without empty rows and columns, if need be, and the rows' numbers."""
     extents = {name: _extent(xml) for name, xml in sheets.items()}
     if not any(extent.has_stray_cells for extent in extents.values()):
         for extent in extents.values():

@@ -64,5 +64,5 @@ def _verdict(
     if len(body) < 2 or _LINE_OPENER.fullmatch(header[0][:100].strip()):
         return "prose"
     has_digits = any(map(str.isdigit, "".join(header)))
-    is_header = are_names and "".join(header).isascii() and not has_digits
+    is_header = are_names and all(header[1:]) and "".join(header).isascii() and not has_digits
     return "unsure" if separator == "\t" or is_header else "prose"

@@ -12,8 +12,7 @@ from keyspan import __version__
 from keyspan.document import Document
 from keyspan.errors import OptionError
 from keyspan.model import Model
-from keyspan.pipeline.limits import Limits
-from keyspan.server.batching import Batcher
+from keyspan.server.batching import Batcher, Job
 from keyspan.server.hosting import Body
 
 Answer = dict[str, Any]
@@ -47,7 +46,7 @@ def routes(model: Model, batcher: Batcher) -> APIRouter:
             raise OptionError(
                 f"This model has labels in {model.language} only. Leave out the language."
             )
-        found = await batcher.extract(list(map(Document, texts)), Limits(wanted.limit))
+        found, _ = await batcher.extract(Job(list(map(Document, texts)), {"k": wanted.limit}))
         return [
             [
                 {"uri": one.uri, "label": one.label, "notation": None, "score": one.score}

@@ -1,56 +1,122 @@
-"""Requests that wait at the same time share one call of the model."""
+"""Requests that wait at the same time share one call of the model; large ones go apart."""
 
 import asyncio
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from keyspan.document import Document
-from keyspan.model import Model
+from keyspan.errors import collected_warnings
+from keyspan.model import Model, load
+from keyspan.parallel.processes import Processes, WorkerDiedError
 from keyspan.phrase_columns import Lists
-from keyspan.pipeline.limits import Limits
+
+_LARGE = 50_000  # characters of a request: more would keep the others waiting noticeably
+_CHARACTERS_A_DOCUMENT = 100  # what an empty document or a listed phrase costs in time
 
 
 @dataclass(frozen=True)
-class _Waiting:
+class Job:
+    """Documents, with the arguments of `Model.pipe` and those of `load` for another model."""
+
     documents: Sequence[Document]
-    limits: Limits
-    answer: asyncio.Future[Lists]
+    arguments: Mapping[str, Any]
+    other_model: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def is_large(self) -> bool:
+        listed = sum(len(value) for value in self.arguments.values() if isinstance(value, list))
+        characters = sum(len(document.title) + len(document.text) for document in self.documents)
+        return characters + _CHARACTERS_A_DOCUMENT * (len(self.documents) + listed) > _LARGE
+
+    def has_options_of(self, other: "Job") -> bool:
+        return (self.arguments, self.other_model) == (other.arguments, other.other_model)
+
+
+class Outcome(NamedTuple):
+    keyphrases: Lists
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class _Work:
+    model: Model
+
+    def __call__(self, job: Job) -> Outcome:
+        with collected_warnings() as warnings:
+            model = load(**job.other_model) if job.other_model else self.model
+            found = [keyphrases for _, keyphrases in model.pipe(job.documents, **job.arguments)]
+        return Outcome(found, list(dict.fromkeys(map(str, warnings))))
+
+
+class _Waiting(NamedTuple):
+    job: Job
+    answer: asyncio.Future[Outcome]
 
 
 class Batcher:
-    """The model runs in one thread at a time, and the event loop stays free."""
+    """Small jobs run in one thread, and large ones in a process, so the event loop stays free."""
 
     def __init__(self, model: Model) -> None:
-        self._model = model
+        self._work = _Work(model)
         self._waiting: list[_Waiting] = []
         self._worker: asyncio.Task[None] | None = None
+        self._process: Processes | None = None
+        self._process_is_free = asyncio.Lock()
 
-    async def extract(self, documents: Sequence[Document], limits: Limits) -> Lists:
-        request = _Waiting(documents, limits, asyncio.get_running_loop().create_future())
+    async def extract(self, job: Job) -> Outcome:
+        if job.is_large:
+            async with self._process_is_free:
+                return await asyncio.to_thread(self._in_process, job)
+        request = _Waiting(job, asyncio.get_running_loop().create_future())
         self._waiting.append(request)
         if self._worker is None or self._worker.done():
-            self._worker = asyncio.create_task(self._work())
+            self._worker = asyncio.create_task(self._answer_all())
         return await asyncio.shield(request.answer)
 
-    async def _work(self) -> None:
-        while self._waiting:
-            limits = self._waiting[0].limits
-            batch = [one for one in self._waiting if one.limits == limits]
-            self._waiting = [one for one in self._waiting if one.limits != limits]
-            await self._answer(batch, limits)
+    def close(self) -> None:
+        if process := self._process:
+            self._process = None
+            process.close()
 
-    async def _answer(self, batch: list[_Waiting], limits: Limits) -> None:
-        documents = [document for one in batch for document in one.documents]
+    def _in_process(self, job: Job) -> Outcome:
+        """A thread would not do: it holds Python's lock for most of its time."""
+        self._process = self._process or Processes(self._work, 1)
         try:
-            found = iter(await asyncio.to_thread(self._predict, documents, limits))
-        except Exception as error:
-            if len(batch) == 1:
-                return batch[0].answer.set_exception(error)
-            for one in batch:  # so that only the request at fault fails
-                await self._answer([one], limits)
-        else:
-            for one in batch:
-                one.answer.set_result([next(found) for _ in one.documents])
+            return self._process.submit(job)()
+        except WorkerDiedError:
+            self.close()
+            raise
 
-    def _predict(self, documents: Sequence[Document], limits: Limits) -> Lists:
-        return [found for _, found in self._model.pipe(documents, limits.present, limits.absent)]
+    async def _answer_all(self) -> None:
+        while self._waiting:
+            first = self._waiting[0].job
+            batch = [request for request in self._waiting if request.job.has_options_of(first)]
+            self._waiting = [
+                request for request in self._waiting if not request.job.has_options_of(first)
+            ]
+            if len(batch) == 1 or not await self._answered_together(batch):
+                for request in batch:
+                    await self._answer(request)
+
+    async def _answered_together(self, batch: list[_Waiting]) -> bool:
+        """Answer from one call, unless it fails or warns: that is for only one client to see."""
+        first = batch[0].job
+        documents = [document for request in batch for document in request.job.documents]
+        try:
+            job = Job(documents, first.arguments, first.other_model)
+            outcome = await asyncio.to_thread(self._work, job)
+        except Exception:
+            return False
+        if outcome.warnings:
+            return False
+        found = iter(outcome.keyphrases)
+        for job, answer in batch:
+            answer.set_result(Outcome([next(found) for _ in job.documents], []))
+        return True
+
+    async def _answer(self, request: _Waiting) -> None:
+        try:
+            request.answer.set_result(await asyncio.to_thread(self._work, request.job))
+        except Exception as error:
+            request.answer.set_exception(error)

@@ -1,35 +1,21 @@
 """The REST service of `keyspan serve`."""
 
+import asyncio
 import json
-from typing import Annotated, Literal
+from collections.abc import Sequence
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Response
 from pydantic import BaseModel, Field
 
 from keyspan import __version__
 from keyspan.document import Document, Keyphrase
 from keyspan.model import Model, gives_subjects
-from keyspan.pipeline.limits import Limits
 from keyspan.server import annif
-from keyspan.server.batching import Batcher
+from keyspan.server.batching import Batcher, Outcome
 from keyspan.server.guard import Access
-from keyspan.server.hosting import Body, Json, new_app
-from keyspan.writers import Layout
-from keyspan.writers.json_lines import as_line
-
-Count = Annotated[int, Field(ge=0, lt=10**9)] | Literal["auto"]
-
-
-class Given(Body):
-    id: str | int | None = Field(None, description="By default, the document's place from 1.")
-    title: str | None = None
-    text: str
-
-
-class Extraction(Body):
-    documents: list[Given]
-    k: Count = Field(10, description="The most present phrases; auto gives the selected ones.")
-    absent: Count = Field("auto", description="The most absent phrases.")
+from keyspan.server.hosting import new_app
+from keyspan.server.request import ExtractRequest
+from keyspan.writers import Layout, as_lines
 
 
 class Result(BaseModel):
@@ -39,10 +25,11 @@ class Result(BaseModel):
 
 class Results(BaseModel):
     results: list[Result]
+    warnings: list[str] = Field(default_factory=list, description="Left out if there are none.")
 
 
-def service(model: Model, access: Access) -> FastAPI:
-    app, batcher = new_app("keyspan", "paste.html", access), Batcher(model)
+def service(model: Model, batcher: Batcher, access: Access) -> FastAPI:
+    app = new_app("keyspan", "paste.html", access)
     model.extract("The first request should not wait for the model to load.")
 
     @app.get("/health")
@@ -50,16 +37,22 @@ def service(model: Model, access: Access) -> FastAPI:
         return {"status": "ok", "version": __version__, "method": model.method}
 
     @app.post("/v1/extract", response_model=Results, responses={413: {"description": "Too large"}})
-    async def extract(request: Extraction) -> Json:
+    async def extract(request: ExtractRequest) -> Response:
         """The keyphrases of each document, as a line of `keyspan extract` has them."""
-        documents = [
-            Document(one.text, str(number if one.id in (None, "") else one.id), one.title or "")
-            for number, one in enumerate(request.documents, 1)
-        ]
-        found = await batcher.extract(documents, Limits(request.k, request.absent))
-        pairs = zip(documents, found, strict=True)
-        return Json({"results": [json.loads(as_line(*pair, Layout())) for pair in pairs]})
+        job = request.job(model)
+        outcome = await batcher.extract(job)
+        if job.is_large:
+            body = await asyncio.to_thread(_body, job.documents, outcome, request.layout)
+        else:
+            body = _body(job.documents, outcome, request.layout)
+        return Response(body, media_type="application/json")
 
     if gives_subjects(model):
         app.include_router(annif.routes(model, batcher))
     return app
+
+
+def _body(documents: Sequence[Document], outcome: Outcome, layout: Layout) -> bytes:
+    lines = as_lines(documents, outcome.keyphrases, "jsonl", layout).splitlines()
+    warnings = f', "warnings": {json.dumps(outcome.warnings)}' if outcome.warnings else ""
+    return b'{"results": [%s]%s}' % (b", ".join(lines), warnings.encode())

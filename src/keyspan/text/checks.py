@@ -40,7 +40,7 @@ def warn_if_unsupported(language: str, subject: str = "The text") -> None:
 
 
 def _warn_if_unspaced(document: Document, language: str) -> bool:
-    sample = f"{document.title[:_SAMPLE]} {document.text[:_SAMPLE]}"
+    sample = document.text[:_SAMPLE].strip() or document.title[:_SAMPLE]
     if not UNSPACED.search(sample) or 5 * len(UNSPACED.findall(sample)) <= sum(
         map(str.isalpha, sample)
     ):

@@ -44,6 +44,17 @@ def language_of(document: Document) -> str:
     return _clearly_other_language(text, usual) or usual
 
 
+def clear_language(document: Document, usual: str) -> str:
+    """Return a document's language if it clearly is not the `usual` one, and else that."""
+    text = _sample(document)
+    if len(text) < _SHORT and usual == "en" and not _may_be_foreign(text):
+        return usual
+    detected = _detected(text)
+    if detected == usual or (detected is None and usual == "en"):
+        return usual
+    return _clearly_other_language(text, usual) or usual
+
+
 def commonest_language(documents: Sequence[Document]) -> str:
     """By their amount of text. Short ones are judged together."""
     texts = list(map(_sample, documents))
@@ -118,7 +129,8 @@ def _clearly_other_language(note: str, usual: str) -> str | None:
     ranking = _identifier().rank(note.lower().encode(errors="replace"))
     log_odds = {language_code(language): value for language, value in reversed(ranking)}
     best = language_code(ranking[0][0])
-    return best if log_odds[best] - log_odds[usual] > _CLEAR_LOG_ODDS else None
+    is_clear = usual in log_odds and log_odds[best] - log_odds[usual] > _CLEAR_LOG_ODDS
+    return best if is_clear else None
 
 
 def _detected(text: str) -> str | None:

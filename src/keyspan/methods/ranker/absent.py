@@ -1,7 +1,7 @@
 """Building the bank of phrases, and learning to rank those that a document lacks."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
@@ -20,13 +20,12 @@ from keyspan.pipeline.selectors.absent import Absent
 from keyspan.pipeline.sources.phrase_bank import (
     PhraseBank,
     as_matrix,
-    is_corpus_phrase,
     weighted_terms,
 )
 from keyspan.text.analyser import Analyser
-from keyspan.text.candidates import Candidates, pair_with_document
+from keyspan.text.candidates import pair_with_document
 from keyspan.text.language import Kind
-from keyspan.text.ngrams import LONGEST, is_in_text, ngram_candidates
+from keyspan.text.ngrams import LONGEST, is_in_text
 
 _ENOUGH_DOCUMENTS = 8000
 _NEGATIVES = 500_000
@@ -84,13 +83,7 @@ def train_absent_pass(
 def _build_bank(
     shards: Sequence[Shard], corpus: CorpusCounts, training: Training
 ) -> PhraseBank | None:
-    spellings = _corpus_phrases(
-        chain(
-            (shard.candidates for shard in shards),
-            map(ngram_candidates, map(training.analyser.tokens, batches(training.unlabelled))),
-        ),
-        corpus,
-    )
+    """Return the bank of the labels. It spells nothing else, as people pass models on."""
     labels = Counter(
         (key, " ".join(phrase.split()))
         for shard in shards
@@ -100,7 +93,7 @@ def _build_bank(
             strict=True,
         )
     )
-    spellings |= dict(pair for pair, _ in reversed(labels.most_common()))
+    spellings = dict(pair for pair, _ in reversed(labels.most_common()))
     words = _content_words(spellings, training.analyser)
     if not words:
         return None
@@ -124,18 +117,6 @@ def _build_bank(
         vstack(vectors, format="csr"),
         vstack(chosen, format="csr"),
     )
-
-
-def _corpus_phrases(batched: Iterable[Candidates], corpus: CorpusCounts) -> dict[int, str]:
-    spellings: dict[int, str] = {}
-    for candidates in batched:
-        tokens = candidates.tokens
-        usable = (candidates.size > 1) & is_corpus_phrase(candidates.key, corpus)
-        for index in np.flatnonzero(usable & ~tokens.in_title[candidates.head]).tolist():
-            key = int(candidates.key[index])
-            if key not in spellings or not spellings[key][0].islower():
-                spellings[key] = tokens.spelling(candidates.head[index], candidates.tail[index] + 1)
-    return spellings
 
 
 def _content_words(spellings: dict[int, str], analyser: Analyser) -> dict[int, list[int]]:

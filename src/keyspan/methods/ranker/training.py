@@ -25,6 +25,7 @@ from keyspan.pipeline.scorers.compound_prior import CompoundPrior
 from keyspan.pipeline.scorers.length_prior import LengthPrior
 from keyspan.pipeline.selectors.threshold import Threshold
 from keyspan.pipeline.sources.ngrams import NGrams
+from keyspan.pipeline.sources.phrase_bank import PhraseBank
 from keyspan.text.candidates import NOTE_WORDS
 
 # What the trees learn from, beside the label rates. A new model takes each one's newest version.
@@ -54,7 +55,9 @@ def train_ranker(training: Training, base: Pipeline | None) -> tuple[Pipeline, R
     background = [count_corpus(training.unlabelled, training.analyser, training.workers)]
     if base:
         background.append(base.part(Corpus).counts)
-    earlier = base or Pipeline(training.analyser, (NGrams(), Threshold()))
+    earlier = (
+        _with_labels_only(base) if base else Pipeline(training.analyser, (NGrams(), Threshold()))
+    )
     if not training.labelled:
         corpus = CorpusCounts.merge(background).pruned(least)
         training.announce("Learning from the model's own keyphrases")
@@ -95,6 +98,13 @@ def train_ranker(training: Training, base: Pipeline | None) -> tuple[Pipeline, R
         shards = [shard.through(scorers).with_score_alone() for shard in shards]
         parts += train_absent_pass(shards, corpus, training)
     return Pipeline(training.analyser, tuple(parts)), report
+
+
+def _with_labels_only(base: Pipeline) -> Pipeline:
+    parts = (
+        part.with_labels_only() if isinstance(part, PhraseBank) else part for part in base.parts
+    )
+    return Pipeline(base.analyser, tuple(parts))
 
 
 def _uncounted(parts: Sequence[Part]) -> list[Part]:

@@ -24,11 +24,15 @@ _UNREAD = -12.0  # the log odds of a candidate that has no word pieces
 
 @dataclass(frozen=True)
 class Encoder(Part):
-    OPTIONS: ClassVar[Mapping[str, Option]] = {"window": Option(WINDOW, 16, 100_000)}
+    OPTIONS: ClassVar[Mapping[str, Option]] = {
+        "window": Option(WINDOW, 16, 100_000),
+        "always_spaced": Option(0, 0, 1),
+    }
     COLUMNS: ClassVar[Mapping[str, str]] = {ENCODER_SCORE: "what it means in its context"}
 
     attached: Attached
     window: int = WINDOW
+    always_spaced: int = 0  # whether it learned from text with a space before every token
 
     def apply(self, batch: Batch) -> Batch:
         read = cache(lambda: self._read(batch.candidates))
@@ -39,7 +43,8 @@ class Encoder(Part):
         """Each window goes alone: in a batch, the others would change its rounding to 8 bits."""
         scores = np.full(len(candidates), _UNREAD, np.float32)
         meanings = np.zeros((len(candidates.tokens.documents), MEANING), np.float32)
-        for document, own in enumerate(windows(candidates, self._tokenizer, self.window)):
+        by_document = windows(candidates, self._tokenizer, self.window, bool(self.always_spaced))
+        for document, own in enumerate(by_document):
             for at, one in enumerate(window for window in own if len(window.first)):
                 given = {"pieces": one.pieces[None], "first": one.first, "last": one.last}
                 found, meaning = self._session.run(None, given)
@@ -73,7 +78,7 @@ class Encoder(Part):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A worker opens the files for itself.
-        return type(self), (self.attached, self.window)
+        return type(self), (self.attached, self.window, self.always_spaced)
 
     def files(self) -> Attached:
         return self.attached

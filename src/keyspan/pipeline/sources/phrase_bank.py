@@ -65,9 +65,24 @@ class PhraseBank(Source):
     terms: Keys  # the sorted keys that number the columns of `vectors`
     vectors: csr_array  # training documents by terms
     labels: csr_array  # training documents by phrases: 1 if present there, 2 if absent
+    withheld: Bools | None = None  # in cross-validation: labels of the left-out documents alone
 
     def restricted(self, documents: Ints) -> Self:
-        return replace(self, vectors=self.vectors[documents], labels=self.labels[documents])
+        """Return the bank as it would be with only some of the training documents."""
+        labels = self.labels[documents]
+        withheld = labels.sum(axis=0) == 0
+        return replace(self, vectors=self.vectors[documents], labels=labels, withheld=withheld)
+
+    def with_labels_only(self) -> Self:
+        """Return the bank without the corpus's own phrases, which format 2 stored too."""
+        kept = np.flatnonzero(self._frequencies[0])
+        return replace(
+            self,
+            spellings=[self.spellings[phrase] for phrase in kept],
+            keys=self.keys[kept],
+            words=self.words[kept],
+            labels=csr_array(self.labels[:, kept]),
+        )
 
     def offer(self, batch: Batch) -> Offer:
         document = phrase = np.zeros(0, int)
@@ -111,8 +126,8 @@ class PhraseBank(Source):
         held = _at(has, np.repeat(document, LONGEST), self._word_columns[phrase].ravel())
         held = held.reshape(-1, LONGEST)
         wanted = held.min(axis=1) > 0
-        # In a restricted bank, a phrase that only the left-out documents had does not exist.
-        wanted &= (self._frequencies[0, phrase] > 0) | is_corpus_phrase(self.keys[phrase], corpus)
+        if self.withheld is not None:
+            wanted &= ~self.withheld[phrase]
         wanted |= is_near[likely]
         wanted &= ~is_in_text(tokens, document, self.keys[phrase])
         order = np.flatnonzero(wanted)[np.lexsort((phrase[wanted], document[wanted]))]
@@ -239,12 +254,6 @@ def as_matrix(rows: int, columns: Keys, row: Ints, keys: Keys, values: Array) ->
     known = columns[column] == keys
     cells = (values[known].astype(np.float32), (row[known], column[known]))
     return csr_array(cells, (rows, len(columns)))
-
-
-def is_corpus_phrase(keys: Keys, corpus: CorpusCounts) -> Bools:
-    """Whether each phrase often stands whole, and documents dwell on it."""
-    _, whole, repeated, leading = corpus.phrases[short_keys(keys)]
-    return (whole >= 3) & (repeated + leading >= 3)
 
 
 def _at(matrix: csr_array, rows: Ints, columns: Ints) -> Floats:

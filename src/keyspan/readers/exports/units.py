@@ -43,7 +43,7 @@ _MACROS = [
 def expand(latex: str) -> str:
     r"""Replace each quantity by its text: `\SI{5}{\micro\meter}` by "5 µm"."""
     for pattern, template in _MACROS:
-        pieces, end = [], 0
+        pieces, end = list[str](), 0
         for match in pattern.finditer(latex):
             arguments = match.groups()
             text = template.format(*arguments, unit=_unit(arguments[-1]))

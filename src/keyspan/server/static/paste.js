@@ -28,7 +28,7 @@ async function update() {
   const given = { title: byId("title").value, text: byId("text").value };
   const answer = await send("POST", "v1/extract", { documents: [given] }).catch((error) => error);
   if (turn !== latest) return;
-  byId("message").textContent = answer.message ?? "";
+  byId("message").textContent = answer.message ?? answer.warnings?.join(" ") ?? "";
   byId("result").hidden = !answer.results;
   if (answer.results) draw(given, answer.results[0].keyphrases);
 }
