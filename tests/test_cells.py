@@ -92,7 +92,7 @@ def test_a_monthly_log_needs_its_order_in_both_commands(table, tmp_path):
         assert workbench.totals("Date (month)") == months
         amounts = 'text,Cost\nhose worn,"1,234"\nbelt worn,"2,345"\n'
         refusal = workbench.post("/api/import/documents?name=b.csv", content=amounts)
-        assert (refusal.status_code, "“Amounts” 1,234.50" in refusal.text) == (422, True)
+        assert "“Amounts” 1,234.50 or “Amounts” 1.234,50" in refusal.json()["detail"]
 
 
 def test_several_outputs_keep_their_formats_and_change_together(table, tmp_path):

@@ -12,7 +12,7 @@ from servers import started
 
 import keyspan
 from keyspan import Document
-from keyspan.cli import app
+from keyspan.cli.extract import extract
 
 TEXT = "Replace the leaking hydraulic pump and check the drive belt of the cooling fan."
 TERMS = [{"phrase": "pump", "variants": ["hydraulic pump"], "type": "Item"}, "belt"]
@@ -31,7 +31,9 @@ def ask(service, status=200, documents=({"text": TEXT},), **options):
 
 
 def test_every_flag_of_extract_is_an_argument_and_a_key(service):
-    command = typer.main.get_command(app).commands["extract"]
+    app = typer.Typer(add_completion=False)
+    app.command()(extract)
+    command = typer.main.get_command(app)
     flags = [
         {flag.lstrip("-").replace("-", "_") for flag in parameter.opts}
         for parameter in command.params

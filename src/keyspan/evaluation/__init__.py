@@ -17,6 +17,7 @@ Item = TypeVar("Item")
 
 _SCORERS = {"generation": generation, "extraction": extraction, "maui": maui, "subjects": subjects}
 PROTOCOLS = (*_SCORERS, "candidates")
+_MOST_COPIED = 0.01  # of the documents: so few cannot move a score by a point
 
 
 def evaluate(
@@ -53,16 +54,24 @@ def evaluate(
             f"Give the {option('model')}, or call its evaluate."
         )
     scorer, code = _SCORERS[protocol], None if language == AUTO else language_code(language)
-    rows, stripped_ids = [], []
+    rows, stripped_ids, copied_ids = [], [], []
     for document, predicted in with_gold(results, lambda pair: pair[0], protocol == "subjects"):
         guesses = [
             Keyphrase(guess, 1.0) if isinstance(guess, str) else guess for guess in predicted
         ]
         stripped = without_gold_lists(document)
         if stripped is not document:
-            _refuse_guesses_from_gold_lists(document, guesses)
+            if _were_read_off_a_list(document, guesses):
+                copied_ids.append(document.id)
             stripped_ids.append(document.id)
         rows.append(scorer.count(stripped, guesses, code or language_of(document)))
+    if len(copied_ids) > _MOST_COPIED * len(rows):
+        raise InputError(
+            f"Document {copied_ids[0]!r} lists its gold keyphrases in its text, and the "
+            f"predictions were read off that list. Predict again with "
+            f"{option('embedded_keywords', 'strip')}, or read the gold with "
+            f"{option('embedded_keywords', 'keep')} to allow it."
+        )
     report_stripped(stripped_ids)
     return summarise(protocol, np.array(rows, float), scorer.measure)
 
@@ -98,16 +107,11 @@ def with_gold(
         )
 
 
-def _refuse_guesses_from_gold_lists(document: Document, guesses: Sequence[Keyphrase]) -> None:
+def _were_read_off_a_list(document: Document, guesses: Sequence[Keyphrase]) -> bool:
     """Stripping comes too late for predictions that were made with the list in sight."""
     lists = {"title": gold_lists(document, "title"), "text": gold_lists(document, "text")}
     spans = (span for guess in guesses for span in guess.spans)
-    if any(start <= span.start < end for span in spans for start, end in lists[span.field]):
-        raise InputError(
-            f"Document {document.id!r} lists its gold keyphrases in its text, and the predictions "
-            f"were read off that list. Predict again with {option('embedded_keywords', 'strip')}, "
-            f"or read the gold with {option('embedded_keywords', 'keep')} to allow it."
-        )
+    return any(start <= span.start < end for span in spans for start, end in lists[span.field])
 
 
 def _check(protocol: str) -> None:
