@@ -11,7 +11,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import keyspan
-from keyspan.methods.ranker import training
+from keyspan.training.ranker import training
 
 sys.path.append(str(Path(__file__).parents[1] / "scripts"))
 import build_models
@@ -25,7 +25,7 @@ CHECKS = {
 
 def without_columns(group: str) -> AbstractContextManager:
     """The selector may still read them; the trees do not."""
-    hidden, grow = training.newest("features", group).COLUMNS, training.train_scorers
+    hidden, grow = training.PARTS["features", group].COLUMNS, training.train_scorers
 
     def blinded(shards, columns, **others):
         return grow(shards, [name for name in columns if name not in hidden], **others)
@@ -43,7 +43,6 @@ ABLATIONS: dict[str, Callable[[], AbstractContextManager]] = {
     "the fields abstracts": partial(patch.object, build_models, "topics", list),
     "folds by topic": topics_across_folds,
     "the tagger's features": partial(without_columns, "parts_of_speech"),
-    "analyser 2": partial(patch, "keyspan.methods.ranker.method.Ranker.NEWEST_ANALYSER", False),
 }
 
 

@@ -6,9 +6,9 @@ from common import corpus
 
 from keyspan import Document
 from keyspan.evaluation.stems import stems
-from keyspan.methods.generator.overlap import overlaps
-from keyspan.methods.generator.salient import TfIdfSpans, ranker_spans
+from keyspan.papers.generator.overlap import overlaps
 from keyspan.text.analyser import Analyser
+from keyspan.training.salient_spans import TfIdfSpans, ranker_spans
 
 ENGLISH = Analyser("en")
 TESTS = ("inspec", "krapivin", "nus", "semeval")

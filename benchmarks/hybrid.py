@@ -7,7 +7,7 @@ from common import corpus
 from gains import scores_and_gains
 
 import keyspan
-from keyspan.model import predict_for_scoring
+from keyspan.api.model import predict_for_scoring
 
 MEASURES = ["present_f1@5", "present_f1@M", "absent_f1@5", "absent_f1@M"]
 

@@ -9,10 +9,10 @@ from common import corpus
 
 import keyspan
 from keyspan import Document
-from keyspan.annotation.records import ROLES
-from keyspan.annotation.suggestion import role_shares
 from keyspan.evaluation.stems import stems
 from keyspan.pipeline.storage import default_pipeline
+from keyspan.workbench.records import ROLES
+from keyspan.workbench.suggestion import role_shares
 
 TYPES = {
     **dict.fromkeys(("PhysicalObject", "Property"), "item"),

@@ -13,9 +13,9 @@ from common import corpus
 
 import keyspan
 from keyspan import Document
-from keyspan.methods.toolkit.statistics import NAMES
-from keyspan.methods.toolkit.table import export
-from keyspan.text.noun_phrases import parsing_once
+from keyspan.papers.toolkit.noun_phrases import parsing_once
+from keyspan.papers.toolkit.statistics import NAMES
+from keyspan.papers.toolkit.table import export
 
 JAR = Path(os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar"))
 CLASSIFIERS = {

@@ -18,36 +18,36 @@ from build_models import authored_orders, corpus, logs, title_alone, varied
 from tokenizers import Tokenizer
 from transformers import AutoTokenizer
 
-from keyspan import Document, modelstore
+from keyspan import Document
 from keyspan.arrays import is_among, probability
 from keyspan.document import batches
-from keyspan.methods.base import Training
-from keyspan.methods.checkpoints import Run
-from keyspan.methods.encoder import files
-from keyspan.methods.encoder.blending import blended
-from keyspan.methods.encoder.loop import Learner, fit
-from keyspan.methods.encoder.method import EncoderMethod
-from keyspan.methods.encoder.network import Network, mean_state
-from keyspan.methods.ranker import boosting
-from keyspan.methods.ranker.calibration import best_threshold
-from keyspan.modelstore import Attached
 from keyspan.options import check_options
-from keyspan.parallel import ALONE
-from keyspan.pipeline import storage
+from keyspan.pipeline import modelstore, storage
 from keyspan.pipeline.encoder.bank import CommonPhrases, in_bytes
 from keyspan.pipeline.encoder.scorer import MEANING, Encoder
+from keyspan.pipeline.modelstore import Attached
 from keyspan.pipeline.parts import Part
 from keyspan.pipeline.pipeline import Pipeline
 from keyspan.pipeline.scorers.boosted_trees import BoostedTrees
 from keyspan.pipeline.selectors.absent import Absent
+from keyspan.runtime.workers import ALONE
+from keyspan.text.analyser import Analyser
 from keyspan.text.candidates import pair_with_document
+from keyspan.text.kinds import Kind
 from keyspan.text.labels import gold_pairs
-from keyspan.text.language import Kind
 from keyspan.text.ngrams import LONGEST, is_in_text
-from keyspan.text.technical import TechnicalAnalyser
+from keyspan.training.base import Training
+from keyspan.training.checkpoints import Run
+from keyspan.training.encoder import files
+from keyspan.training.encoder.blending import blended
+from keyspan.training.encoder.loop import Learner, fit
+from keyspan.training.encoder.method import EncoderMethod
+from keyspan.training.encoder.network import Network, mean_state
+from keyspan.training.ranker import boosting
+from keyspan.training.ranker.calibration import best_threshold
 
 ORIGIN = "sentence-transformers/all-MiniLM-L6-v2"
-ANALYSER = TechnicalAnalyser("en")
+ANALYSER = Analyser("en")
 OPTIONS = {"epochs": 1, "learning_rate": 1.5e-4, "warmup_steps": 100}
 MOST_OF_A_TOPIC = 200
 PIECES = 19_500

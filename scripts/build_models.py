@@ -19,33 +19,34 @@ from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
 import keyspan
-from keyspan import Document, modelstore
+from keyspan import Document
 from keyspan.corpus.table import Table
-from keyspan.methods.base import Training
-from keyspan.methods.ranker.calibration import fit_selector
-from keyspan.methods.ranker.examples import FOLDS, VALID, Shard, cut_into_folds, described
-from keyspan.methods.ranker.method import Ranker
-from keyspan.methods.ranker.scorers import train_scorers
-from keyspan.methods.ranker.training import FEATURE_GROUPS
 from keyspan.options import check_options
-from keyspan.parallel import Workers
+from keyspan.pipeline import modelstore
 from keyspan.pipeline.corpus import Corpus
 from keyspan.pipeline.features.label_rates import LabelRates
 from keyspan.pipeline.features.salience import Salience
 from keyspan.pipeline.phrase_types import PhraseTypes, cues
 from keyspan.pipeline.pipeline import Pipeline
-from keyspan.pipeline.registry import newest
+from keyspan.pipeline.registry import PARTS
 from keyspan.pipeline.scorers.length_prior import LengthPrior
 from keyspan.pipeline.selectors.threshold import Threshold
 from keyspan.pipeline.sources.ngrams import NGrams
 from keyspan.pipeline.storage import Provenance
-from keyspan.text import english
+from keyspan.runtime.workers import Workers
+from keyspan.text.analyser import Analyser
 from keyspan.text.candidates import pair_with_document
+from keyspan.text.kinds import Kind
 from keyspan.text.labels import gold_pairs
-from keyspan.text.language import Kind
+from keyspan.text.lang.en import words as english
 from keyspan.text.tagger import Tag, tag_probabilities
-from keyspan.text.technical import TechnicalAnalyser
 from keyspan.text.tokens import after, before
+from keyspan.training.base import Training
+from keyspan.training.ranker.calibration import fit_selector
+from keyspan.training.ranker.examples import FOLDS, VALID, Shard, cut_into_folds, described
+from keyspan.training.ranker.method import Ranker
+from keyspan.training.ranker.scorers import train_scorers
+from keyspan.training.ranker.training import FEATURE_GROUPS
 
 DATA = Path(os.environ.get("KEYSPAN_DATA", "../shared/data"))
 # Phrases seen in fewer documents are forgotten, and no phrase is stored as text.
@@ -84,7 +85,7 @@ def untitled(document: Document) -> Document:
 
 def title_alone(document: Document) -> Document:
     """A title has no room for a word and its compound, so the compound takes the word's label."""
-    tokens = TechnicalAnalyser("en").tokens([Document(document.title)])
+    tokens = Analyser("en").tokens([Document(document.title)])
     tags = tag_probabilities(tokens).argmax(axis=0)
     is_noun = (tags <= Tag.NOUN_MODIFIER) & (tokens.kind == Kind.WORD)
     ties = (tags == Tag.NOUN_MODIFIER) & is_noun & after(is_noun)
@@ -98,7 +99,7 @@ def title_alone(document: Document) -> Document:
         for key in tokens.key[start:stop].tolist()
     }
     gold = document.keyphrases or ()
-    labels = map(compound.get, tokens.analyser.keys(gold).tolist(), gold)
+    labels = map(compound.get, Analyser("en").keys(gold).tolist(), gold)
     return Document(document.title, keyphrases=tuple(dict.fromkeys(labels)))
 
 
@@ -241,17 +242,15 @@ def multilingual(left_out: str = "") -> keyspan.Model:
     options = check_options(
         Ranker.OPTIONS, OPTIONS | {"trees": 300, "learning_rate": 0.05, "min_count": 2}
     )
-    training = Training(
-        [], [], [], TechnicalAnalyser("en"), options, Workers(os.cpu_count()), print
-    )
+    training = Training([], [], [], Analyser("en"), options, Workers(os.cpu_count()), print)
 
     def shards(code: str, documents: list[Document]) -> list[Shard]:
-        start = Pipeline(TechnicalAnalyser(code), (NGrams(), Threshold())).offered
+        start = Pipeline(Analyser(code), (NGrams(), Threshold())).offered
         return cut_into_folds(replace(training, labelled=documents), start)
 
     by_language = {code: shards(code, documents) for code, documents in labelled.items()}
     groups = [
-        newest("features", name)() for name in (*FEATURE_GROUPS, "word_classes", "language_fit")
+        PARTS["features", name]() for name in (*FEATURE_GROUPS, "word_classes", "language_fit")
     ]
     columns = [name for group in (*groups, LabelRates) for name in group.COLUMNS]
     known = sorted((one for own in by_language.values() for one in own), key=lambda one: one.fold)
@@ -269,9 +268,7 @@ def multilingual(left_out: str = "") -> keyspan.Model:
         examples += [replace(new, fold=old.fold) for new, old in zip(done, own, strict=False)]
     lengths = np.concatenate([one.batch.tokens.lengths for one in known])
     priors = [Salience(), LengthPrior.of(lengths)]
-    held_out = [
-        one for one in examples if one.fold < 2 and one.batch.tokens.analyser.language != "en"
-    ]
+    held_out = [one for one in examples if one.fold < 2 and one.batch.tokens.language != "en"]
     check = train_scorers([one for one in examples if one.fold >= 2], columns, priors, training)
     selector = fit_selector([one.through(check) for one in held_out])
     scorers = train_scorers(examples, columns, priors, training)

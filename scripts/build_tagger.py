@@ -19,13 +19,13 @@ from torch import nn
 import keyspan
 from keyspan.document import Document, batches
 from keyspan.text import tagger
+from keyspan.text.analyser import Analyser
 from keyspan.text.matching import locate
 from keyspan.text.tagger import SCALE, Tag
-from keyspan.text.technical import TechnicalAnalyser
 
 DATA = Path(os.environ.get("KEYSPAN_DATA", "../shared/data"))
 CORPORA = {"fields/train": 14_000, "acm/unlabelled": 6_000}
-ANALYSER = TechnicalAnalyser("en")
+ANALYSER = Analyser("en")
 NOTE_COPIES, UNJUDGED = 12, -100  # the latter is what the loss ignores
 WIDTH, LEAST_COUNT, EPOCHS, WINDOW, ROWS = 24, 4, 5, 64, 64
 

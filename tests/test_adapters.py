@@ -190,3 +190,9 @@ def test_two_spacy_components_survive_bytes_and_json(tmp_path):
     assert spacy.tokens.Doc(nlp.vocab).from_json(written)._.keyphrases == keyspan.extract(
         NOTES[0], 1
     )
+
+
+def test_the_vectorizer_reads_every_column_that_it_is_given():
+    frame = pd.DataFrame({"summary": [NOTES[0]], "description": [NOTES[3]]})
+    names = keyspan.KeyphraseVectorizer().fit(frame).get_feature_names_out().tolist()
+    assert {"hydraulic pump", "drive belt"} <= set(names)

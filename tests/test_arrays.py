@@ -9,7 +9,7 @@ import pytest
 from keyspan.arrays import descending_order, distinct, stable_order
 from keyspan.corpus.table import Table
 from keyspan.corpus.tally import add_up
-from keyspan.methods.toolkit.statistics import NounPhraseCounts
+from keyspan.papers.toolkit.statistics import NounPhraseCounts
 from keyspan.pipeline.scorers.forest import Forest
 
 

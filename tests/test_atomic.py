@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from keyspan.atomic import replacing, replacing_together
+from keyspan.runtime.atomic import replacing, replacing_together
 
 
 def contents(folder):

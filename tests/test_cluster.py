@@ -82,7 +82,7 @@ def test_counts_are_those_of_a_local_run(cluster, many_orders, tmp_path):
 
 @pytest.mark.filterwarnings("ignore:Skipped")
 def test_a_cluster_without_workers_or_scheduler_says_so(many_orders, tmp_path, monkeypatch):
-    monkeypatch.setattr("keyspan.parallel.cluster._SECONDS_FOR_A_WORKER", 1)
+    monkeypatch.setattr("keyspan.runtime.cluster._SECONDS_FOR_A_WORKER", 1)
     cluster = Cluster(tmp_path)
     try:
         cluster.add_workers(2)
@@ -106,7 +106,7 @@ def test_a_cluster_without_workers_or_scheduler_says_so(many_orders, tmp_path, m
 
 
 def test_address_without_a_scheduler_is_named(monkeypatch):
-    monkeypatch.setattr("keyspan.parallel.cluster._CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("keyspan.runtime.cluster._CONNECT_SECONDS", 0.2)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"

@@ -8,7 +8,8 @@ from conftest import EXAMPLES, json_lines, run
 from servers import started
 
 import keyspan
-from keyspan import Document, modelstore
+from keyspan import Document
+from keyspan.pipeline import modelstore
 
 ABSTRACTS = EXAMPLES / "abstracts.jsonl"
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import keyspan
 from keyspan import Document
-from keyspan.methods import METHODS, find_method
+from keyspan.training import METHODS, find_method
 
 
 @pytest.fixture(scope="module", params=[*METHODS, "ranker with a generator"])

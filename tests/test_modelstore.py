@@ -6,7 +6,7 @@ import pytest
 from conftest import FIXTURES
 
 import keyspan
-from keyspan import modelstore
+from keyspan.pipeline import modelstore
 
 
 @pytest.fixture

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keyspan import Document
-from keyspan.methods.generator import objectives
-from keyspan.methods.generator.objectives import MASK, Passage, Salient
-from keyspan.methods.generator.overlap import overlaps
-from keyspan.methods.generator.salient import TfIdfSpans
+from keyspan.papers.generator import objectives
+from keyspan.papers.generator.objectives import MASK, Passage, Salient
+from keyspan.papers.generator.overlap import overlaps
 from keyspan.text.analyser import Analyser
+from keyspan.training.salient_spans import TfIdfSpans
 
 WORDS = [f"w{number:04}" for number in range(5000)]
 

@@ -10,8 +10,8 @@ import pytest
 from conftest import FIXTURES
 
 import keyspan
-from keyspan import document, modelstore
-from keyspan.methods.ranker import training
+from keyspan import document
+from keyspan.pipeline import modelstore
 from keyspan.pipeline.limits import Limits
 from keyspan.pipeline.parts import FeatureGroup
 from keyspan.pipeline.registry import PARTS, PartName, find_part
@@ -20,7 +20,9 @@ from keyspan.pipeline.sources.vocabulary import Vocabulary
 from keyspan.pipeline.storage import Provenance
 from keyspan.readers.phrase_lists import read_entries
 from keyspan.text.analyser import Analyser
-from keyspan.text.language import STEMMER_VERSION, Kind
+from keyspan.text.kinds import Kind
+from keyspan.text.lang.base import STEMMER_VERSION
+from keyspan.training.ranker import training
 
 TEXT = "Replace the worn drive belt and check the hydraulic pump for leaks."
 

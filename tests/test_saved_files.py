@@ -113,3 +113,22 @@ def test_a_broken_table_in_a_folder_stops_the_run(save):
 def test_commas_are_judged_by_the_whole_column(save):
     rows = "a pump,pump\n" * 300 + 'b,"pumps, rotary"\n' + "c,pump; seal\n"
     assert read(save("a.csv", f"text,keywords\n{rows}"))[300].keyphrases == ("pumps, rotary",)
+
+
+def test_a_cell_that_is_forced_to_be_text_reads_as_that_text(save):
+    [document] = read(save("a.csv", 'id,text,Date\n"=""007""",pump leaking,"=""Jun2023"""\n'))
+    assert (document.id, document.fields["Date"]) == ("007", "Jun2023")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "key,title,abstract,keywords,pubmed_id,pmc_id\nk,T,A,nonhuman;gut flora,,\n"),
+        ("a.ris", "TY  - JOUR\nTI  - T\nKW  - Forests -- Management\nER  - \n"),
+        ("a.ris", "TY  - JOUR\nTI  - T\nKW  - Fiscal Policy (E62)\nER  - \n"),
+        ("a.ris", "TY  - JOUR\nTI  - T\nKW  - empathy\nKW  - Empathy\nDB  - psyh\nER  - \n"),
+    ],
+)
+def test_a_databases_headings_are_not_the_authors_keywords(save, name, content):
+    [document] = read(save(name, content))
+    assert (bool(document.keyphrases), bool(document.fields["index_terms"])) == (False, True)

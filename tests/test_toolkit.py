@@ -9,11 +9,11 @@ from conftest import EXAMPLES, missing, run
 
 import keyspan
 from keyspan import Document
-from keyspan.methods.toolkit.classifiers import CLASSIFIERS, Settings, expected_errors
-from keyspan.methods.toolkit.feature_selection import discretise, select_features
-from keyspan.methods.toolkit.statistics import NAMES, NounPhraseCounts
-from keyspan.methods.toolkit.table import tabulate
-from keyspan.text.noun_phrases import noun_phrases, parsing_once
+from keyspan.papers.toolkit.classifiers import CLASSIFIERS, Settings, expected_errors
+from keyspan.papers.toolkit.feature_selection import discretise, select_features
+from keyspan.papers.toolkit.noun_phrases import noun_phrases, parsing_once
+from keyspan.papers.toolkit.statistics import NAMES, NounPhraseCounts
+from keyspan.papers.toolkit.table import tabulate
 
 # Four documents with 16 noun phrases. "heat" is in 10 of them, "capacity" in 7, both in a row in 5.
 CORPUS = [

@@ -8,14 +8,15 @@ from keyspan.errors import InputError, KeyspanError, KeyspanWarning, ModelError,
 
 if TYPE_CHECKING:
     from keyspan.adapters.vectorizer import KeyphraseVectorizer
+    from keyspan.api.model import Model, extract, load
+    from keyspan.api.pretraining import pretrain
+    from keyspan.api.training import train
     from keyspan.evaluation import evaluate
     from keyspan.evaluation.measures import Evaluation
-    from keyspan.learning import pretrain, train
-    from keyspan.model import Model, extract, load
     from keyspan.readers import read
     from keyspan.terms import find_terms
     from keyspan.themes import find_themes
-    from keyspan.themes.report import Themes
+    from keyspan.themes.saving import Themes
     from keyspan.writers.frames import to_frame
 
 __version__ = "0.1.0"
@@ -49,17 +50,17 @@ __all__ = [
 _HOMES = {
     "Evaluation": "evaluation.measures",
     "KeyphraseVectorizer": "adapters.vectorizer",
-    "Model": "model",
+    "Model": "api.model",
     "evaluate": "evaluation",
-    "extract": "model",
+    "extract": "api.model",
     "find_terms": "terms",
     "find_themes": "themes",
-    "Themes": "themes.report",
-    "load": "model",
-    "pretrain": "learning",
+    "Themes": "themes.saving",
+    "load": "api.model",
+    "pretrain": "api.pretraining",
     "read": "readers",
     "to_frame": "writers.frames",
-    "train": "learning",
+    "train": "api.training",
 }
 
 

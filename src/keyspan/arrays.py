@@ -1,6 +1,6 @@
 """Arrays by their dtype, and the named arrays in which a model is stored."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -89,3 +89,12 @@ def first_places(wanted: Array, values: Array) -> Ints:
 
 def probability(log_odds: Floats) -> Floats:
     return 1 / (1 + np.exp(-np.clip(log_odds, -30, 30)))
+
+
+def packed_lines(phrases: Sequence[str]) -> Array:
+    """Return phrases as one array of bytes, which needs no pickle."""
+    return np.frombuffer("\n".join(phrases).encode(errors="replace"), np.uint8)
+
+
+def unpacked_lines(stored: Array) -> list[str]:
+    return stored.tobytes().decode().split("\n") if len(stored) else []

@@ -75,7 +75,7 @@ class Keyphrase:
     variants: tuple[str, ...] = ()  # its abbreviation or long form, where the text defines one
     negated: bool = False  # from a vocabulary: the text only denies it, as in "no leaks"
     uri: str | None = None  # from a thesaurus
-    lemma: str | None = None  # its dictionary form, in other languages than English
+    lemma: str | None = None  # the form to count and filter by
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,8 +84,9 @@ class Term:
 
     term: str
     score: float
-    documents: int
+    documents: int  # that have the term itself, whatever its guessed variants
     variants: tuple[str, ...] = ()
+    guessed: tuple[str, ...] = ()  # those variants that may mean something else
 
 
 @cache

@@ -29,6 +29,7 @@ class PhraseColumns:
     start: "Ints"
     end: "Ints"
     amended: dict[int, Keyphrase] = field(default_factory=dict)  # rows that have more to them
+    lemma: list[str] | None = None  # until postprocessing gives them
 
     def __iter__(self) -> Iterator[list[Keyphrase]]:
         fields = map(_FIELDS.__getitem__, self.in_text.tolist())
@@ -36,6 +37,8 @@ class PhraseColumns:
         own_spans = map(spans.__getitem__, slices(self.bounds))
         score, selected = self.score.tolist(), self.selected.tolist()
         found = _built(Keyphrase, self.phrase, score, repeat(True), selected, own_spans)
+        for keyphrase, lemma in zip(found, self.lemma or (), strict=False):
+            object.__setattr__(keyphrase, "lemma", lemma)
         for row, variant in self.variant.items():
             object.__setattr__(found[row], "variants", (variant,))
         for row, keyphrase in self.amended.items():

@@ -15,7 +15,7 @@ from spacy.util import minibatch
 
 import keyspan
 from keyspan.document import Keyphrase, Reason, Span
-from keyspan.modelstore import BUNDLED
+from keyspan.pipeline.modelstore import BUNDLED
 
 _USUAL_KEY = "keyphrases"
 _KEYS = "keyspan_keys"  # in a pipeline's meta, which spaCy saves: each component's key
@@ -91,7 +91,7 @@ class KeyphraseComponent:
         return content.getvalue()
 
     def from_bytes(self, content: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        from keyspan.methods.hub import keep_with, scratch_folder
+        from keyspan.training.hub import keep_with, scratch_folder
 
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if archive.namelist():

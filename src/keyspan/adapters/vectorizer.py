@@ -13,15 +13,17 @@ from scipy.sparse import csr_matrix
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from keyspan.api.model import Model, load
 from keyspan.arrays import Array
 from keyspan.document import Keyphrase
 from keyspan.errors import InputError, OptionError
-from keyspan.model import Model, load
 from keyspan.pipeline.limits import Count
 from keyspan.readers import PhraseList, Source
+from keyspan.readers.columns import surely_names_text
+from keyspan.readers.options import Fields
 from keyspan.text.detection import AUTO
-from keyspan.text.language import language_code
-from keyspan.text.spacing import closed_form
+from keyspan.text.lang import language_code
+from keyspan.text.same_term import term_key, term_name
 
 
 class KeyphraseVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -93,10 +95,9 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc
             raise InputError(
                 f"No keyphrase is in {least:g} of the texts. Give more, or lower min_df."
             )
+        language = self._language()
         names = {
-            form: max(own, key=lambda name: (name.islower(), own[name], name))
-            for form in frequent[: self.max_features]
-            for own in [spellings[form]]
+            form: term_name(spellings[form], language) for form in frequent[: self.max_features]
         }
         self.columns_ = {form: at for at, form in enumerate(sorted(names, key=names.__getitem__))}
         self.vocabulary_ = {names[form]: at for form, at in self.columns_.items()}
@@ -119,13 +120,21 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc
         if most is not None and not (isinstance(most, Integral) and int(most) >= 1):
             raise OptionError(f"max_features is {most!r}. Give a whole number from 1, or None.")
 
+    def _model(self) -> Model:
+        return self.model if isinstance(self.model, Model) else load(self.model)
+
+    def _language(self) -> str:
+        is_chosen = self.language not in (None, AUTO)
+        return language_code(str(self.language)) if is_chosen else self._model().language
+
     def _keyphrases(self, texts: Any) -> Iterator[dict[str, Keyphrase]]:
         """Each document's, by what their spellings have in common."""
-        model = self.model
-        model = model if isinstance(model, Model) else load(model)
-        if getattr(texts, "shape", ())[1:] == (1,):  # one column, as a ColumnTransformer gives it
-            texts = np.asarray(texts, object)[:, 0].tolist()
-        results = model.pipe(
+        is_table = len(getattr(texts, "shape", ())) == 2
+        if is_table and not surely_names_text(
+            list(map(str, getattr(texts, "columns", ()))), Fields()
+        ):
+            texts = _joined_columns(texts)
+        results = self._model().pipe(
             texts,
             self.k,
             self.absent,
@@ -137,10 +146,8 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc
             seeds=self.seeds,
             jobs=effective_n_jobs(self.n_jobs),
         )
-        language = (
-            model.language if self.language in (None, AUTO) else language_code(str(self.language))
-        )
-        form = cache(lambda name: closed_form(name, language))
+        language = self._language()
+        form = cache(lambda name: term_key(name, language))
         for _, found in results:
             yield {one.uri or form(_name(one)): one for one in reversed(found)}
 
@@ -155,7 +162,11 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc
         return csr_matrix((values, columns, bounds), shape, dtype=float)
 
 
+def _joined_columns(table: Any) -> list[str]:
+    """Return each row's texts as one. A ColumnTransformer means all the columns that it gives."""
+    rows = np.asarray(table, object).tolist()
+    return ["\n\n".join(cell for cell in row if isinstance(cell, str)) for row in rows]
+
+
 def _name(keyphrase: Keyphrase) -> str:
-    """An abbreviation that the text defines goes under its long form."""
-    spelled = keyphrase.lemma or keyphrase.phrase
-    return keyphrase.label or max((spelled, *keyphrase.variants), key=len)
+    return keyphrase.label or keyphrase.lemma or keyphrase.phrase

@@ -9,10 +9,10 @@ from pathlib import Path
 from keyspan import writers
 from keyspan.bulk.journal import Journal
 from keyspan.bulk.shards import Outcome, Shard, Task, largest_for_a_worker, plan
-from keyspan.parallel import Workers
 from keyspan.readers.files import listed
 from keyspan.readers.reader import IdWatch
 from keyspan.readers.tally import Tally
+from keyspan.runtime.workers import Workers
 
 Progress = Callable[[int], None]  # told how many more documents are done
 

@@ -14,10 +14,10 @@ from itertools import islice
 from pathlib import Path
 
 from keyspan import __version__, writers
-from keyspan.atomic import replacing
 from keyspan.bulk.shards import Outcome, Shard, Task
 from keyspan.errors import InputError, option
 from keyspan.readers.tally import Tally
+from keyspan.runtime.atomic import replacing
 
 _SECONDS_BETWEEN_RECORDS = 1.0
 

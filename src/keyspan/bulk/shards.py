@@ -14,12 +14,12 @@ from zlib import crc32
 from keyspan import writers
 from keyspan.document import BATCH_CHARACTERS, Document, batches
 from keyspan.errors import InputError
-from keyspan.parallel import Workers
 from keyspan.pipeline.routing import Extractor
 from keyspan.readers.files import Listing, are_paired, read_files
 from keyspan.readers.reader import Reader
 from keyspan.readers.source import File
 from keyspan.readers.tally import Tally
+from keyspan.runtime.workers import Workers
 from keyspan.text.checks import warning_of_language
 
 _LARGEST_ON_ONE_MACHINE = 8_000_000  # bytes

@@ -16,7 +16,7 @@ from keyspan import __version__
 from keyspan.cli.progress import say
 from keyspan.cli.stopping import stopping_cleanly
 from keyspan.errors import KeyspanError, KeyspanWarning, OptionError
-from keyspan.memory import tune_for_batches
+from keyspan.runtime.memory import tune_for_batches
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 _COMMANDS = (

@@ -50,14 +50,14 @@ def annotate(
 ) -> None:
     """Build a vocabulary, label documents and train a model, in the browser."""
     serving.require_server()
-    from keyspan.annotation import intake, nestor, opening
-    from keyspan.annotation.incoming import read_incoming
-    from keyspan.annotation.ranking import rank_terms
-    from keyspan.annotation.trainer import Trainer
     from keyspan.readers.phrase_lists import read_entries
-    from keyspan.server import guard, hosting, workbench
+    from keyspan.service import guard, hosting, workbench
     from keyspan.text.detection import AUTO, corpus_language
-    from keyspan.text.language import language_code
+    from keyspan.text.lang import language_code
+    from keyspan.workbench import intake, nestor, opening
+    from keyspan.workbench.incoming import read_incoming
+    from keyspan.workbench.ranking import rank_terms
+    from keyspan.workbench.trainer import Trainer
 
     access = guard.Access(host, token, allow_host or ())
     with hosting.listen(access, port) as listener:

@@ -57,10 +57,10 @@ def export(
     base_uri: Annotated[str, typer.Option(help="Of SKOS: how each concept's URI begins.")] = "",
 ) -> None:
     """Write out a project's vocabulary, tables, labels or model."""
-    from keyspan.annotation import exports
-    from keyspan.annotation.pivot import Question
-    from keyspan.annotation.project import Project
-    from keyspan.annotation.store import Store
+    from keyspan.workbench import exports
+    from keyspan.workbench.pivot import Question
+    from keyspan.workbench.project import Project
+    from keyspan.workbench.store import Store
 
     if output.suffix.lower() in (".xlsx", ".xls", ".ods"):
         raise OptionError(f"Cannot write a workbook. End {output} in .csv, which Excel opens.")

@@ -84,12 +84,12 @@ def extract(
     ] = False,
 ) -> None:
     """Give the keyphrases of each document."""
+    from keyspan.api.model import extractor
     from keyspan.bulk import extract_files
     from keyspan.bulk.shards import Task
-    from keyspan.model import extractor
-    from keyspan.parallel import Workers
     from keyspan.pipeline.extraction import Extraction
     from keyspan.pipeline.steering import Steering
+    from keyspan.runtime.workers import Workers
 
     limits = None if k is None else options.count("-k", k), options.count("--absent", absent)
     steering = Steering.of(min_words, max_words, seeds or ())
@@ -135,7 +135,7 @@ def extract(
 
 def _deciding(given: Mapping[str, Any]) -> dict[str, object]:
     """The options that decide what is written, with files by their content."""
-    from keyspan import modelstore
+    from keyspan.pipeline import modelstore
 
     files = {name: given[name] or () for name in ("exclude", "vocabulary")}
     if given["model"]:

@@ -19,7 +19,7 @@ def features(
     language: options.Language = None,
 ) -> None:
     """Write the toolkit's table: each noun phrase with its ten statistics."""
-    from keyspan.methods.toolkit.table import export
+    from keyspan.papers.toolkit.table import export
 
     read = reading.reader(context)
     with guarded(output, [*inputs, *(unlabelled or ())]):

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import keyspan
-from keyspan.atomic import locked
 from keyspan.cli.progress import say
+from keyspan.runtime.atomic import locked
 
 
 def make(
@@ -17,8 +17,8 @@ def make(
     report: Callable[[Mapping[str, Any]], Iterator[str]],
 ) -> None:
     """Under torchrun or accelerate launch, every process learns and only the first one speaks."""
-    from keyspan.methods.checkpoints import discard
-    from keyspan.modelstore import check_destination
+    from keyspan.pipeline.modelstore import check_destination
+    from keyspan.training.checkpoints import discard
 
     is_first = os.environ.get("RANK", "0") == "0"
     with locked(output) if is_first else nullcontext():

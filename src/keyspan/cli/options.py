@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 
 import typer
 
+import keyspan.api  # noqa: F401 (with it, every method is registered)
 from keyspan.errors import OptionError
-from keyspan.methods import METHODS
+from keyspan.training import METHODS
 
 
 class DateOrder(StrEnum):

@@ -9,14 +9,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from keyspan.atomic import locked, replacing
 from keyspan.errors import OptionError
+from keyspan.runtime.atomic import locked, replacing
 
 # How results begin, where no input would begin so.
 _RESULTS = re.compile(
     rb'\{"id": .*"keyphrases": \[\{"phrase": |\{"id": "[^"\n]*", "keyphrases": \[\]\}\n'
     rb'|\{"term": .*"variants": |<!doctype html>\n(?:.*\n){4}<title>Keyphrases</title>'
-    rb"|(?:\xef\xbb\xbf)?(?:id,keyphrases(?:,why)?|term,score,documents,variants)\r?\n"
+    rb"|(?:\xef\xbb\xbf)?(?:id,keyphrases(?:,why)?|term,score,documents,variants(?:,guessed)?)\r?\n"
     rb"|(?:\xef\xbb\xbf)?file,phrase,|@relation keyphrases\n"
 )
 _START = 1 << 16
@@ -78,7 +78,7 @@ def _receipt(output: Path) -> Path:
 
 
 def _checksum(output: Path) -> bytes:
-    from keyspan.modelstore import checksum_of
+    from keyspan.pipeline.modelstore import checksum_of
 
     return checksum_of(output).encode()
 

@@ -61,7 +61,7 @@ def pretrain(
         "options": options.settings(settings),
     }
     if preview:
-        from keyspan.learning import preview_pretraining
+        from keyspan.api.pretraining import preview_pretraining
 
         for document, source, target in preview_pretraining(count=preview, **shared):
             print(printable(f"id: {document.id}\nsource: {source}\ntarget: {target}\n"))

@@ -19,7 +19,7 @@ def serve(
 ) -> None:
     """Answer POST /v1/extract, and show a page to paste text into."""
     serving.require_server()
-    from keyspan.server import batching, guard, hosting, service
+    from keyspan.service import batching, guard, hosting, service
 
     access = guard.Access(host, token, allow_host or ())
     loaded = keyspan.load(

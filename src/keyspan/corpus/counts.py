@@ -11,10 +11,10 @@ from keyspan.arrays import Array, Arrays, Floats, prefixed, under
 from keyspan.corpus.table import Table, short_keys
 from keyspan.corpus.tally import add_up
 from keyspan.document import Document
-from keyspan.parallel import Workers
+from keyspan.runtime.workers import Workers
 from keyspan.text.analyser import Analyser
 from keyspan.text.candidates import Candidates
-from keyspan.text.language import Kind
+from keyspan.text.kinds import Kind
 from keyspan.text.ngrams import ngram_candidates
 from keyspan.text.tokens import after, before
 

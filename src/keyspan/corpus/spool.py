@@ -10,8 +10,8 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from keyspan.atomic import naming
 from keyspan.document import Document
+from keyspan.runtime.atomic import naming
 
 
 class Spool(Sequence[Document]):

@@ -11,7 +11,7 @@ from keyspan.evaluation import extraction, generation, maui, subjects
 from keyspan.evaluation.measures import Evaluation, summarise
 from keyspan.readers.listed_gold import gold_lists, report_stripped, without_gold_lists
 from keyspan.text.detection import AUTO, language_of
-from keyspan.text.language import language_code
+from keyspan.text.lang import language_code
 
 Item = TypeVar("Item")
 

@@ -6,7 +6,7 @@ from keyspan.arrays import Array, Floats
 from keyspan.document import Document, Keyphrase
 from keyspan.evaluation.measures import with_f1
 from keyspan.evaluation.stems import Stems, split, stemmer, words_only
-from keyspan.text.language import get_language
+from keyspan.text.lang import get_language
 
 _CUT = 10
 

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 
 import regex
+import Stemmer
 
-from keyspan.text.language import get_language
-from keyspan.text.words import CJK
+from keyspan.text.lang import get_language
+from keyspan.text.token_pattern import CJK
 
 Stems = tuple[str, ...]
 
@@ -20,11 +21,15 @@ _PUNCTUATION = regex.compile(r"\W")
 
 @cache
 def stemmer(language: str) -> Callable[[str], str]:
+    """Return a language's stemmer. Published English figures use Porter's original one."""
     if language != "en":
         return get_language(language).stem
-    from nltk.stem.porter import PorterStemmer
+    return lru_cache(maxsize=200_000)(_porter)
 
-    return lru_cache(maxsize=200_000)(PorterStemmer().stem)
+
+def _porter(word: str) -> str:
+    # Porter's own program leaves the shortest words alone. A stemmer cannot be shared by threads.
+    return Stemmer.Stemmer("porter", 0).stemWord(word) if len(word) > 2 else word
 
 
 def split(text: str) -> list[str]:

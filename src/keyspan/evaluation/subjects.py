@@ -6,7 +6,7 @@ import numpy as np
 
 from keyspan.arrays import Array, Floats
 from keyspan.document import Document, Keyphrase
-from keyspan.text.words import fold
+from keyspan.text.folding import fold
 
 _CUT, _DEPTH = 5, 10
 _NAMES = ("precision@5", "recall@5", "f1@5", "precision@1", "ndcg@5", "ndcg")

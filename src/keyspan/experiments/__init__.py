@@ -8,7 +8,7 @@ from keyspan.experiments import plots, report
 from keyspan.experiments.data import Corpora
 from keyspan.experiments.recipe import Question, System, Table, read_recipe
 from keyspan.experiments.runs import Peer, Runner, is_trained
-from keyspan.text.noun_phrases import parsing_once
+from keyspan.papers.toolkit.noun_phrases import parsing_once
 
 
 def run_recipe(

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from keyspan.atomic import replacing
 from keyspan.experiments.report import Results
+from keyspan.runtime.atomic import replacing
 
 
 def draw_scores(table: Results, path: Path) -> None:

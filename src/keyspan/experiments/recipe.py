@@ -9,9 +9,9 @@ from typing import Any, TypeVar, get_args, get_origin
 
 from keyspan.errors import InputError, KeyspanError
 from keyspan.evaluation import measures_of
-from keyspan.methods import find_method
-from keyspan.methods.generator.options import OBJECTIVES, pretraining_options
 from keyspan.options import check_options
+from keyspan.papers.generator.options import OBJECTIVES, pretraining_options
+from keyspan.training import find_method
 
 Settings = TypeVar("Settings")
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from statistics import mean, stdev
 from typing import Any
 
-from keyspan.atomic import replacing
 from keyspan.experiments.recipe import Question
+from keyspan.runtime.atomic import replacing
 
 # As results.json holds them. A cell is None until it has been run.
 Cell = dict[str, Any] | None

@@ -8,19 +8,21 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from keyspan import __version__, modelstore
-from keyspan.atomic import replacing
+from keyspan import __version__
+from keyspan.api.model import Model, load, predict_for_scoring
+from keyspan.api.pretraining import pretrain
+from keyspan.api.training import train
 from keyspan.document import Document
 from keyspan.errors import InputError
 from keyspan.evaluation import evaluate
 from keyspan.evaluation.measures import Evaluation
 from keyspan.experiments.data import Corpora
 from keyspan.experiments.recipe import System
-from keyspan.learning import pretrain, train
-from keyspan.methods import find_method
-from keyspan.model import Model, load, predict_for_scoring
+from keyspan.pipeline import modelstore
 from keyspan.pipeline.storage import DEFAULT_MODEL
 from keyspan.readers.listed_gold import stripping_gold_lists
+from keyspan.runtime.atomic import replacing
+from keyspan.training import find_method
 
 _MODELS_KEPT = 5  # for the other protocols of the same row
 

@@ -6,8 +6,8 @@ from typing import Any, Self
 
 from keyspan.arrays import Array, Arrays
 from keyspan.corpus.counts import CorpusCounts
-from keyspan.modelstore import Attached
 from keyspan.pipeline.batch import Batch
+from keyspan.pipeline.modelstore import Attached
 from keyspan.pipeline.parts import Part
 
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from keyspan.errors import OptionError, option
-from keyspan.pipeline.finishing import Finishing
+from keyspan.pipeline.exclusion import Exclusion
 from keyspan.pipeline.limits import Count, Limits
 from keyspan.pipeline.pipeline import Pipeline
+from keyspan.pipeline.postprocessing import Postprocessing
 from keyspan.pipeline.routing import ByLanguage, Routing
 from keyspan.pipeline.steering import Steering
 from keyspan.readers import PhraseList
-from keyspan.text.matching import PhraseIndex
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,9 @@ class Extraction:
         limits = Limits(usual_count if self.k is None else self.k, self.absent)
         routing = self._matching_vocabulary(routing)
         language = routing.usual.analyser.language
-        make = partial(_finishing, limits, self._unwanted(language), self.explain, self.steering)
+        make = partial(
+            _postprocessing, limits, self._unwanted(language), self.explain, self.steering
+        )
         extractor = ByLanguage(routing, make)
         extractor.extractor(language)  # so that a wrong option fails before any document is read
         return extractor
@@ -60,8 +62,8 @@ class Extraction:
         return [form for entry in entries for form in (entry.label, *entry.forms)]
 
 
-def _finishing(
+def _postprocessing(
     limits: Limits, unwanted: list[str], explain: bool, steering: Steering, pipeline: Pipeline
-) -> Finishing:
-    excluded = PhraseIndex(unwanted, pipeline.analyser) if unwanted else None
-    return Finishing(steering.applied(pipeline), limits, excluded, explain, steering)
+) -> Postprocessing:
+    excluded = Exclusion(unwanted, pipeline.analyser.language) if unwanted else None
+    return Postprocessing(steering.applied(pipeline), limits, excluded, explain, steering)

@@ -9,11 +9,11 @@ import numpy as np
 
 from keyspan.arrays import Array, Arrays, Floats, Ints
 from keyspan.document import Document
-from keyspan.modelstore import Attached
 from keyspan.options import Option
 from keyspan.phrase_columns import Found
 from keyspan.pipeline.batch import SCORE, Batch
 from keyspan.pipeline.limits import Limits
+from keyspan.pipeline.modelstore import Attached
 from keyspan.pipeline.pool import Offer
 
 Features = Mapping[str, Array]  # each of the shape (candidates,)

@@ -9,8 +9,8 @@ import numpy as np
 
 from keyspan.arrays import Array, Arrays, Floats, Hashes, Strings
 from keyspan.corpus.table import Table, short_keys
-from keyspan.modelstore import Attached
 from keyspan.pipeline.batch import Batch
+from keyspan.pipeline.modelstore import Attached
 from keyspan.pipeline.parts import Part
 from keyspan.text.candidates import Candidates
 from keyspan.text.tagger import tag_probabilities

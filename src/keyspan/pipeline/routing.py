@@ -14,7 +14,7 @@ from keyspan.pipeline.pipeline import Pipeline
 from keyspan.pipeline.selectors.ranked import Ranked
 from keyspan.text.checks import warn_if_unsupported
 from keyspan.text.detection import AUTO, clear_language, language_of
-from keyspan.text.language import SEGMENTED, language_code, name_of
+from keyspan.text.lang import get_language, language_code, name_of
 
 Extractor = Callable[[Sequence[Document]], Found]
 InLanguage = Callable[[str], Pipeline]
@@ -88,7 +88,7 @@ class Routing:
 
     def _check_language(self, language: str, subject: str) -> None:
         usual = self.usual.analyser.language
-        if not all(map(find_spec, SEGMENTED.get(language, ()))):
+        if not all(map(find_spec, get_language(language).SEGMENTER_MODULES)):
             raise KeyspanError(
                 f"{subject} is in {name_of(language)}, which must be cut into words. Run: "
                 f'pip install "keyspan[cjk]". Or give {option("language", usual)} to pass over '

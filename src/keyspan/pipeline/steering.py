@@ -14,8 +14,9 @@ from keyspan.pipeline.pipeline import Pipeline
 from keyspan.pipeline.selectors.threshold import Threshold
 from keyspan.pipeline.selectors.top import Top
 from keyspan.text.analyser import Analyser
-from keyspan.text.language import Kind
-from keyspan.text.matching import PhraseIndex, Text
+from keyspan.text.kinds import Kind
+from keyspan.text.matching import PhraseIndex
+from keyspan.text.term_text import TermText
 
 _SEED_LOG_ODDS = 2.0
 _RULED_OUT = -30.0
@@ -64,7 +65,7 @@ class Steering:
             if self.seeds:
                 raise OptionError("Seed words steer a ranker, an encoder or a baseline only.")
             return pipeline
-        index = PhraseIndex(self.seeds, pipeline.analyser, acronyms=False) if self.seeds else None
+        index = PhraseIndex(self.seeds, pipeline.analyser, is_shouted=True) if self.seeds else None
         steered = _Steered(self, index, isinstance(selector, Threshold))
         return replace(pipeline, parts=(*scoring, steered, *pipeline.parts[len(scoring) :]))
 
@@ -82,7 +83,7 @@ class _Steered(Scorer):
         candidates, scores = batch.candidates, batch.score.astype(float)
         change = np.zeros(len(scores))
         if self.seeds:
-            found = self.seeds.find(Text.of(batch.tokens))
+            found = self.seeds.find(TermText.of(batch.tokens))
             starts = np.zeros(len(batch.tokens))
             for size in np.unique(found.stop - found.start).tolist():
                 starts[:] = 0

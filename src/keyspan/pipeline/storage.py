@@ -6,18 +6,22 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from keyspan import modelstore
 from keyspan.arrays import Array, Arrays, prefixed, under
 from keyspan.errors import OptionError, warn
-from keyspan.modelstore import Attached
 from keyspan.options import check_options
+from keyspan.pipeline import modelstore
 from keyspan.pipeline.corpus import Corpus
+from keyspan.pipeline.migration import upgraded
+from keyspan.pipeline.modelstore import Attached
 from keyspan.pipeline.parts import Part, Selector, Source, WholeMethod
 from keyspan.pipeline.pipeline import Pipeline
-from keyspan.pipeline.registry import PartName, find_part, name_of
-from keyspan.text.language import STEMMER_VERSION, language_code
+from keyspan.pipeline.registry import PARTS, find_part, unknown_part
+from keyspan.text.analyser import Analyser
+from keyspan.text.lang import language_code
+from keyspan.text.lang.base import STEMMER_VERSION
 
 DEFAULT_MODEL, MULTILINGUAL = "author", "multilingual"
+_ANALYSER = {"kind": "analyser", "name": "words"}
 
 
 @dataclass(frozen=True)
@@ -31,33 +35,29 @@ class Provenance:
 
 
 def save(folder: Path, pipeline: Pipeline, provenance: Provenance) -> None:
-    options = asdict(pipeline.analyser)
-    language = options.pop("language")
-    declared = [name_of(pipeline.analyser)._asdict() | {"options": options}]
+    declared: list[dict[str, Any]] = [{**_ANALYSER, "options": {}}]
     arrays: dict[str, Array] = {}
     for number, part in enumerate(pipeline.parts, 1):
-        name = name_of(part)
-        declared.append(name._asdict() | {"options": part.options()})
+        kind, name = PARTS.name_of(type(part))
+        declared.append({"kind": kind, "name": name, "options": part.options()})
         if own := part.to_arrays():
-            declared[-1]["arrays"] = prefix = f"{number}-{name.name}"
+            declared[-1]["arrays"] = prefix = f"{number}-{name}"
             arrays |= prefixed(prefix, own)
     (attached,) = {part.files() for part in pipeline.parts} - {Attached()} or {Attached()}
-    entries = {"language": language, **asdict(provenance), "pipeline": declared}
+    entries = {"language": pipeline.analyser.language, **asdict(provenance), "pipeline": declared}
     modelstore.save(folder, entries, arrays, attached)
 
 
 def load(folder: Path) -> tuple[Pipeline, Provenance]:
-    entries, arrays, attached = modelstore.load(folder)
+    stored, arrays, attached = modelstore.load(folder)
     try:
-        if entries["format_version"] == 1:
-            from keyspan.pipeline.migration import from_format_1
-
-            entries, arrays = from_format_1(folder, entries, arrays)
-        for declared in entries["pipeline"]:
-            if declared["name"] == "encoder":
-                declared["options"].setdefault("always_spaced", 1)
+        entries, arrays = upgraded(folder, stored, arrays)
         first, *others = entries["pipeline"]
-        analyser = _class_of(first, folder)(language_code(entries["language"]), **first["options"])
+        if first["kind"] != _ANALYSER["kind"]:
+            raise ValueError("it starts with no analyser")
+        if first["name"] != _ANALYSER["name"]:
+            raise unknown_part(first["kind"], first["name"], folder)
+        analyser = Analyser(language_code(entries["language"]))
         parts = tuple(_restored(one, folder, arrays, attached) for one in others)
         _check_order(parts)
         provenance = Provenance(*(entries[one.name] for one in fields(Provenance)))
@@ -85,12 +85,9 @@ def default_pipeline(language: str) -> Pipeline:
     return load_bundled(DEFAULT_MODEL, language)[0]
 
 
-def _class_of(declared: Mapping[str, Any], folder: Path) -> Any:
-    return find_part(PartName(*(declared[key] for key in PartName._fields)), folder)
-
-
 def _restored(declared: Mapping[str, Any], folder: Path, arrays: Arrays, files: Attached) -> Part:
-    kind, name = _class_of(declared, folder), declared["name"]
+    name = declared["name"]
+    kind = find_part(declared["kind"], name, folder)
     for option in kind.OPTIONS.keys() - declared["options"].keys():
         raise ValueError(f"{name} lacks the option {option}")
     options = check_options(kind.OPTIONS, declared["options"], name)
@@ -103,7 +100,7 @@ def _check_order(parts: Sequence[Part]) -> None:
     columns: set[str] = set()
     has_source = has_counts = False
     for part in parts:
-        name = name_of(part).name
+        _, name = PARTS.name_of(type(part))
         has_source |= isinstance(part, Source | WholeMethod)
         has_counts |= isinstance(part, Corpus)
         if not has_source and not isinstance(part, Corpus):

@@ -9,7 +9,8 @@ from keyspan.pipeline.sources.vocabulary import Vocabulary
 from keyspan.readers import PhraseList
 from keyspan.readers.phrase_lists import read_entries
 from keyspan.text.analyser import Analyser
-from keyspan.text.language import name_of
+from keyspan.text.checks import warn_if_matched_poorly
+from keyspan.text.lang import name_of
 
 
 class VocabularyMatching:
@@ -19,11 +20,13 @@ class VocabularyMatching:
         given = vocabulary if isinstance(vocabulary, str | PathLike) else list(vocabulary)
         entries = read_entries(given, analyser.language)
         source = Vocabulary(entries, longest)
-        source.check(analyser)
+        source.check(analyser.language)
+        analyser = Analyser(analyser.language, splits_compounds=True)
         self._usual, self._longest = Pipeline(analyser, (source, EveryMatch())), longest
         self._thesaurus = given if any(one.uri for one in entries) else None
 
     def __call__(self, language: str) -> Pipeline:
+        warn_if_matched_poorly(language)
         pipeline, usual = self._usual.in_language(language), self._usual.analyser.language
         if self._thesaurus is None or language == usual:
             return pipeline

@@ -14,6 +14,7 @@ from keyspan.readers.options import ReadOptions
 from keyspan.readers.records import SAMPLE_ROWS
 from keyspan.readers.source import MOST_AT_ONCE, File, Reading
 
+_FORCED_TEXT = re.compile(r'\A="([^"]*)"\Z')  # how exports keep Excel from converting a cell
 _WOS_HEADER = re.compile(r"PT\t(?:[A-Z][A-Z\d]\t){3}")
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
@@ -31,7 +32,10 @@ def rows(file: File) -> Iterator[grid.PlacedRow]:
         yield from _unquoted(chain(start, lines), above)
         return
     separator, one_column = _separator(file, [line for line in start if not is_fence(line)])
-    yield from without_fences(_quoted(chain(start, lines), above, separator, one_column))
+    for place, row in without_fences(_quoted(chain(start, lines), above, separator, one_column)):
+        if isinstance(row, list) and '="' in "".join(row):
+            row = [_FORCED_TEXT.sub(r"\1", cell) for cell in row]
+        yield place, row
 
 
 def _quoted(

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from keyspan.atomic import naming
 from keyspan.errors import InputError
 from keyspan.readers.source import File
+from keyspan.runtime.atomic import naming
 
 # Hidden files, Office's lock files, and what archives and runs leave behind.
 _CLUTTER_STARTS = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")

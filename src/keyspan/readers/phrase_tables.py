@@ -92,6 +92,8 @@ def _entry(cells: Mapping[str, object], language: str) -> Entry | None:
         ]
 
     variants = [form for name in _VARIANT_NAMES for form in split_keyphrases(cells.get(name, ""))]
+    guessed = split_keyphrases(cells.get("guessed", ""))  # by `terms`, and not yet confirmed
+    variants = [form for form in variants if form not in guessed]
     forms = (*texts(_label_names(language)), *variants)
     if not forms:
         return None

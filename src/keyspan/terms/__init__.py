@@ -1,14 +1,15 @@
 """The terms of a whole corpus, ranked, each with its variants."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from keyspan.corpus.spool import Spool
 from keyspan.corpus.tally import add_up
 from keyspan.document import Term
-from keyspan.parallel import Workers
 from keyspan.pipeline.storage import default_pipeline
 from keyspan.readers import Source, as_documents
+from keyspan.readers.reader import Reader
+from keyspan.runtime.workers import Workers
 from keyspan.terms.grouping import Grouping
 from keyspan.terms.lexicon import Lexicon
 from keyspan.terms.neighbours import Neighbours
@@ -16,7 +17,7 @@ from keyspan.terms.ranking import Votes, best_keys, ranked
 from keyspan.terms.spellings import count_spellings, find_spellings
 from keyspan.text.checks import warn_if_unsupported, warning_of_language
 from keyspan.text.detection import AUTO, corpus_language
-from keyspan.text.language import language_code
+from keyspan.text.lang import language_code
 
 _MOST_SCORED = 80_000_000  # bytes of text: more changes the best terms little
 
@@ -25,6 +26,8 @@ def find_terms(
     documents: Source,
     *,
     language: str | None = None,
+    text_field: str | Sequence[str] = (),
+    title_field: str | None = None,
     jobs: int = 1,
     cluster: str | None = None,
     announce: Callable[[str], None] = lambda step: None,
@@ -34,10 +37,12 @@ def find_terms(
     Args:
         documents, jobs, cluster: As for `Model.pipe`.
         language: The language of the documents. By default that of most of the first ones.
+        text_field, title_field: As for `read`.
         announce: Called with the name of each step as it begins.
 
     Returns:
-        The terms, best first, each with its other spellings, misspellings and abbreviations.
+        The terms, best first, each with its other spellings. Those in `guessed` look like its
+        typos or short forms: they are for a person to confirm, and count in no figure.
 
     Raises:
         InputError: A document cannot be read.
@@ -48,7 +53,7 @@ def find_terms(
         >>> best.term, best.documents, best.variants
         ('fuel pump', 2, ('fuel pumps',))
     """
-    code, given = corpus_language(as_documents(documents))
+    code, given = corpus_language(as_documents(documents, Reader.of(text_field, title_field)))
     code, workers = (
         code if language in (None, AUTO) else language_code(str(language)),
         Workers(jobs, cluster),
@@ -62,7 +67,7 @@ def find_terms(
     announce("Grouping variants")
     count = partial(Neighbours.of, analyser=analyser)
     neighbours = add_up(workers.results(count, sample), count([]))
-    grouping = Grouping.of(Lexicon.of(neighbours, analyser), analyser)
+    grouping = Grouping.of(Lexicon.of(neighbours, analyser), neighbours.definitions, analyser)
 
     announce("Ranking terms")
     vote = Votes(grouping)
@@ -70,5 +75,5 @@ def find_terms(
 
     announce("Collecting spellings")
     find = partial(find_spellings, grouping=grouping, keys=best_keys(votes))
-    spellings, counts = count_spellings(workers.map_batches(find, corpus), analyser)
+    spellings, counts = count_spellings(workers.map_batches(find, corpus), code)
     return ranked(votes, spellings, counts, grouping)

@@ -1,67 +1,85 @@
-"""Keys under which a phrase and its variants are one term."""
+"""The keys under which a corpus's phrases are counted, with and without the guessed variants."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from keyspan.arrays import Bools, Ints, Keys, first_places, is_among
+from keyspan.arrays import Bools, Keys, first_places
 from keyspan.terms.lexicon import Lexicon
-from keyspan.terms.variants import find_variants, letters_of
+from keyspan.terms.variants import find_variants
 from keyspan.text.analyser import Analyser
 from keyspan.text.candidates import Candidates
-from keyspan.text.language import SEGMENTED
+from keyspan.text.lang import get_language
+from keyspan.text.term_text import TermText, term_polynomial
+
+_ONE_MEANING = 0.7  # of an abbreviation's definitions
+
+
+class TermKeys(NamedTuple):
+    """Each array has the shape (occurrences,)."""
+
+    own: Keys  # of the term that it surely is
+    proposed: Keys  # of the term that it probably stands for
+    is_abbreviation: Bools  # that its document defines
 
 
 @dataclass(frozen=True)
 class Grouping:
-    """The arrays have an item for each variant, sorted by its own key."""
-
     analyser: Analyser
-    variants: Keys
-    keys: Keys  # of the words that it stands for
-    scales: Keys
-    altered: Bools  # whether its letters differ, and not only its spaces and hyphens
-    meant: Sequence[str]  # those words
+    variant_stems: Keys  # of the words that look like a typo or a short form
+    meant_keys: Keys  # of the words that each stands for
+    meant_scales: Keys
+    long_forms: Mapping[int, int]  # by abbreviation, for the documents that do not define it
 
     @classmethod
-    def of(cls, lexicon: Lexicon, analyser: Analyser) -> Self:
-        # Words of one or two characters are too short to tell a slip from another word.
-        found = [] if analyser.language in SEGMENTED else sorted(find_variants(lexicon).items())
-        usual = lexicon.usual()
-        meant = [" ".join(lexicon.words[row] for row in phrase) for _, phrase in found]
-        written = [lexicon.words[usual[stem]] for stem, _ in found]
-        altered = [
-            letters_of(one).removesuffix("s") != letters_of(other).removesuffix("s")
-            for one, other in zip(meant, written, strict=True)
-        ]
-        variants = lexicon.keys[[stem for stem, _ in found]]
-        return cls(analyser, variants, *analyser.polynomials(meant), np.array(altered, bool), meant)
+    def of(
+        cls, lexicon: Lexicon, definitions: Counter[tuple[int, int]], analyser: Analyser
+    ) -> Self:
+        # Words of one or two characters are too short to tell a typo from another word.
+        is_segmented = get_language(analyser.language).SEGMENTER_MODULES
+        variants = {} if is_segmented else find_variants(lexicon)
+        meant = (" ".join(lexicon.words[row] for row in phrase) for phrase in variants.values())
+        polynomials = [term_polynomial(phrase, analyser.language) for phrase in meant]
+        keys, scales = np.array(polynomials, np.uint64).reshape(-1, 2).T
+        return cls(analyser, lexicon.keys[list(variants)], keys, scales, _meanings(definitions))
 
-    def of_candidates(self, candidates: Candidates) -> tuple[Keys, Ints]:
-        """Each candidate's key as a term, and how many of its words are altered."""
-        key, scale, altered = self._replaced(candidates.tokens.key, candidates.tokens.scale)
-        keys = np.zeros(len(candidates), np.uint64)
-        for n in range(candidates.longest):
-            token = candidates.words[n]
-            keys = np.where(n < candidates.size, keys * scale[token] + key[token], keys)
-        return keys, candidates.word_sum(altered)
-
-    def of_words(self, words: Sequence[str]) -> Keys:
-        return self._replaced(*self.analyser.polynomials(words))[0]
-
-    def written_out(self, phrase: str) -> str:
-        """With each variant replaced by the words that it stands for."""
-        words = phrase.split()
-        rows = first_places(self.analyser.keys(words), self.variants).tolist()
-        return " ".join(
-            word if row < 0 else self.meant[row] for word, row in zip(words, rows, strict=True)
+    def of_occurrences(self, candidates: Candidates) -> TermKeys:
+        tokens, start, stop = candidates.tokens, candidates.start, candidates.stop
+        text = TermText.of(tokens)
+        own = text.distinct_keys(start, stop)
+        variant = first_places(tokens.key, self.variant_stems)
+        written_out = text._replace(
+            key=np.where(variant >= 0, np.append(self.meant_keys, text.key[:1])[variant], text.key),
+            scale=np.where(
+                variant >= 0, np.append(self.meant_scales, text.scale[:1])[variant], text.scale
+            ),
         )
+        proposed = written_out.distinct_keys(start, stop)
+        known = first_places(own, np.array(list(self.long_forms), np.uint64))
+        proposed[known >= 0] = np.array(list(self.long_forms.values()), np.uint64)[
+            known[known >= 0]
+        ]
+        is_abbreviation = text.defined_size[start] == stop - start
+        own[is_abbreviation] = proposed[is_abbreviation] = text.defined_key[start[is_abbreviation]]
+        return TermKeys(own, proposed, is_abbreviation)
 
-    def _replaced(self, keys: Keys, scales: Keys) -> tuple[Keys, Keys, Bools]:
-        at = np.flatnonzero(is_among(keys, self.variants))
-        row = np.searchsorted(self.variants, keys[at])
-        keys, scales, altered = keys.copy(), scales.copy(), np.zeros(len(keys), bool)
-        keys[at], scales[at], altered[at] = self.keys[row], self.scales[row], self.altered[row]
-        return keys, scales, altered
+    def of_words(self, words: list[str]) -> Keys:
+        """Return the proposed key of each single word."""
+        keys = [term_polynomial(word, self.analyser.language)[0] for word in words]
+        variant = first_places(self.analyser.keys(words), self.variant_stems)
+        meant = np.append(self.meant_keys, np.uint64(0))[variant]
+        return np.where(variant >= 0, meant, np.array(keys, np.uint64))
+
+
+def _meanings(definitions: Counter[tuple[int, int]]) -> dict[int, int]:
+    totals: Counter[int] = Counter()
+    for (short, _), count in definitions.items():
+        totals[short] += count
+    return {
+        short: long
+        for (short, long), count in definitions.items()
+        if count > _ONE_MEANING * totals[short]
+    }

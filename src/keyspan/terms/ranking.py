@@ -10,7 +10,7 @@ from keyspan.corpus.table import Table
 from keyspan.document import Document, Term
 from keyspan.pipeline.storage import default_pipeline
 from keyspan.terms.grouping import Grouping
-from keyspan.terms.spellings import Spelling, name_and_variants
+from keyspan.terms.spellings import Spelling, named
 from keyspan.text.candidates import pair_with_document
 
 MOST_TERMS = 20_000
@@ -27,12 +27,13 @@ class Votes:
     def __call__(self, documents: Sequence[Document]) -> Table:
         batch = default_pipeline(self.grouping.analyser.language).scored(documents)
         candidates = batch.candidates
-        keys, _ = self.grouping.of_candidates(candidates)
-        is_first = np.zeros(len(keys), bool)
-        is_first[np.unique(pair_with_document(candidates.document, keys), True)[1]] = True
-        weight = np.rint(_UNIT * probability(batch.score))
-        as_word = candidates.count * (candidates.size == 1)
-        return Table.count(keys, [is_first, weight, candidates.count, as_word])
+        keys, owner = self.grouping.of_occurrences(candidates).proposed, candidates.owner
+        is_first = np.zeros(len(keys), bool)  # of the term's occurrences in its document
+        is_first[np.unique(pair_with_document(candidates.document[owner], keys), True)[1]] = True
+        # A candidate may hold several terms of one stem, which share its score.
+        weight = (_UNIT * probability(batch.score) / candidates.count)[owner]
+        as_word = candidates.stop - candidates.start == 1
+        return Table.count(keys, [is_first, np.rint(weight), np.ones(len(keys)), as_word])
 
 
 def best_keys(votes: Table) -> Keys:
@@ -48,17 +49,18 @@ def ranked(
     having: Mapping[int, int],
     grouping: Grouping,
 ) -> list[Term]:
-    """The votes may be of a sample. `having` has each term's documents in the whole corpus."""
-    named = [name_and_variants(own) for own in spellings.values()]
+    """Return the terms, best first. The votes may be of a sample; `having` is of the corpus."""
+    language = grouping.analyser.language
+    namings = [named(key, forms, language) for key, forms in spellings.items()]
     documents, weight, _, as_word = votes[np.fromiter(spellings, np.uint64)].tolist()
-    words = sorted({word for name, _ in named for word in name.replace("-", " ").split()})
+    words = sorted({word for naming in namings for word in naming.name.replace("-", " ").split()})
     used = dict(zip(words, votes[grouping.of_words(words)][0].tolist(), strict=True))
     terms = []
-    for key, (name, variants), seen, total, single in zip(
-        spellings, named, documents, weight, as_word, strict=True
+    for (name, key, variants, guessed), seen, total, single in zip(
+        namings, documents, weight, as_word, strict=True
     ):
         counts = [used[word] for word in name.replace("-", " ").split() if used[word]]
         cohesion = 1.0 if single else min(seen / min(counts, default=seen), 1.0)
         score = total / _UNIT * cohesion**_COHESION * (having[key] / max(seen, 1))
-        terms.append(Term(name, round(score, 3), having[key], variants))
+        terms.append(Term(name, round(score, 3), having[key], variants, guessed))
     return sorted(terms, key=lambda term: (-term.score, -term.documents, term.term))

@@ -3,81 +3,122 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 from unicodedata import normalize
 
 import numpy as np
 
-from keyspan.arrays import Keys, is_among
+from keyspan.arrays import Keys, distinct, is_among
 from keyspan.corpus.table import Table
 from keyspan.document import Document
 from keyspan.terms.grouping import Grouping
-from keyspan.text.analyser import Analyser
 from keyspan.text.candidates import pair_with_document
+from keyspan.text.folding import BASE, fold
+from keyspan.text.markup import spelling
 from keyspan.text.ngrams import ngram_candidates
-from keyspan.text.words import BASE, fold
+from keyspan.text.same_term import is_acronym, term_name
+from keyspan.text.term_text import term_polynomial, words_of
 
-# The hash of a spelling, its term's key, its count, its altered words, and one place of it.
-Sighting = tuple[int, int, int, int, int, bool, int, int]
-Sightings = tuple[list[Sighting], Table]  # with each term's number of documents
+
+class Sighting(NamedTuple):
+    """One spelling in one batch, with a place where it stands."""
+
+    identity: int
+    own_key: int
+    proposed_key: int
+    is_abbreviation: bool
+    mentions: int
+    document: int
+    in_title: bool
+    start: int
+    end: int
+
+
+Sightings = tuple[list[Sighting], Table]  # with the number of documents for each own key
 
 
 @dataclass
 class Spelling:
     text: str
-    altered: int  # words that are abbreviated or misspelled
+    own_key: int
+    is_abbreviation: bool
     count: int = 0
 
 
+class Naming(NamedTuple):
+    name: str
+    own_key: int
+    variants: tuple[str, ...]
+    guessed: tuple[str, ...]
+
+
 def find_spellings(documents: Sequence[Document], grouping: Grouping, keys: Keys) -> Sightings:
-    """The distinct spellings, in one batch, of the terms with these keys."""
+    """Return the distinct spellings, in one batch, of the terms with these keys."""
     candidates = ngram_candidates(grouping.analyser.tokens(documents))
-    tokens = candidates.tokens
-    term, altered = grouping.of_candidates(candidates)
-    is_term = is_among(term, keys)
-    once = np.unique(pair_with_document(candidates.document, term)[is_term], return_index=True)[1]
-    counts = Table.count(term[is_term][once], [np.ones(len(once))])
-    wanted = candidates.occurrences(np.flatnonzero(is_term))
-    start, stop, owner = candidates.start[wanted], candidates.stop[wanted], candidates.owner[wanted]
-    hashes = np.zeros(len(start), np.uint64)
-    for n in range(candidates.longest):
-        form = tokens.form[np.minimum(start + n, stop - 1)]
-        hashes = np.where(start + n < stop, hashes * np.uint64(BASE) + form, hashes)
-    hashes, at, count = np.unique(hashes, return_index=True, return_counts=True)
-    first, last, owner = start[at], stop[at] - 1, owner[at]
-    place = (tokens.document[first], tokens.in_title[first], tokens.start[first], tokens.end[last])
-    columns = (hashes, term[owner], count, altered[owner], *place)
-    return list(zip(*(column.tolist() for column in columns), strict=True)), counts
+    tokens, term_keys = candidates.tokens, grouping.of_occurrences(candidates)
+    wanted = np.flatnonzero(is_among(term_keys.proposed, keys))
+    own, proposed = term_keys.own[wanted], term_keys.proposed[wanted]
+    is_abbreviation = term_keys.is_abbreviation[wanted]
+    start, stop = candidates.start[wanted], candidates.stop[wanted]
+    once, _ = distinct(pair_with_document(tokens.document[start], own))
+    documents_having = Table.count(own[once], [np.ones(len(once))])
+    identity = own.copy()
+    for longer, token in words_of(start, stop):
+        identity[longer] = identity[longer] * np.uint64(BASE) + tokens.form[token]
+    identity, example, mentions = np.unique(identity, return_index=True, return_counts=True)
+    first, last = start[example], stop[example] - 1
+    columns = (
+        *(identity, own[example], proposed[example], is_abbreviation[example], mentions),
+        *(tokens.document[first], tokens.in_title[first], tokens.start[first], tokens.end[last]),
+    )
+    return list(map(Sighting, *(column.tolist() for column in columns))), documents_having
 
 
 def count_spellings(
-    batches: Iterable[tuple[Sequence[Document], Sightings]], analyser: Analyser
+    batches: Iterable[tuple[Sequence[Document], Sightings]], language: str
 ) -> tuple[dict[int, list[Spelling]], Counter[int]]:
-    """Each term's spellings, and its number of documents."""
+    """Return the spellings for each proposed key, and the number of documents for each own key."""
     seen: dict[int, Spelling] = {}
     by_term: dict[int, list[Spelling]] = defaultdict(list)
     having: Counter[int] = Counter()
     for documents, (sightings, counts) in batches:
         having.update(dict(zip(counts.keys.tolist(), counts.counts[:, 0].tolist(), strict=True)))
-        for spelling, term, count, altered, index, in_title, start, end in sightings:
-            if spelling not in seen:
-                field = documents[index].title if in_title else documents[index].text
-                seen[spelling] = Spelling(_lower_case(analyser.spelling(field[start:end])), altered)
-                by_term[term].append(seen[spelling])
-            seen[spelling].count += count
+        for sighting in sightings:
+            if sighting.identity not in seen:
+                text = _text_of(sighting, documents[sighting.document], language)
+                new = seen[sighting.identity] = Spelling(
+                    text, sighting.own_key, sighting.is_abbreviation
+                )
+                by_term[sighting.proposed_key].append(new)
+            seen[sighting.identity].count += sighting.mentions
     return by_term, having
 
 
-def _lower_case(text: str) -> str:
-    """Folding would turn "ß" into "ss", and "½" into three characters."""
+def named(key: int, spellings: Sequence[Spelling], language: str) -> Naming:
+    """Name a term by a spelling that is written out, if the corpus has one."""
+    ordered = sorted(spellings, key=lambda form: (-form.count, form.text))
+    best = min(ordered, key=lambda form: (form.own_key != key, form.is_abbreviation))
+    sure = [form for form in ordered if form.own_key == best.own_key]
+    counts: Counter[str] = Counter()
+    for form in sure:
+        if form.is_abbreviation == best.is_abbreviation:
+            counts[form.text] += form.count
+    name = term_name(counts, language)
+    variants = tuple(text for text in dict.fromkeys(form.text for form in ordered) if text != name)
+    sure_texts = {form.text for form in sure}
+    guessed = tuple(text for text in variants if text not in sure_texts)
+    return Naming(name, best.own_key, variants, guessed)
+
+
+def _text_of(sighting: Sighting, document: Document, language: str) -> str:
+    """Return a spelling in lower case, unless it is an acronym that spells a word."""
+    field = document.title if sighting.in_title else document.text
+    text = spelling(field[sighting.start : sighting.end])
+    if is_acronym(text, language) and sighting.own_key != term_polynomial(text, language)[0]:
+        return text
     if text.isascii():
         return text.lower()
-    return "".join(one if one in "ßς½¼¾" else fold(one) for one in normalize("NFC", text))
-
-
-def name_and_variants(spellings: Sequence[Spelling]) -> tuple[str, tuple[str, ...]]:
-    """The name is the commonest spelling that is written out, in the singular if that occurs."""
-    texts = [one.text for one in sorted(spellings, key=lambda one: (-one.count, one.text))]
-    name = min(spellings, key=lambda one: (one.altered, -one.count, one.text)).text
-    singulars = (name.removesuffix("s"), name.removesuffix("es"), name.removesuffix("ies") + "y")
-    name = next((one for one in singulars if one in texts), name)
-    return name, tuple(text for text in dict.fromkeys(texts) if text != name)
+    # Folding would turn "ß" into "ss", and "½" into three characters.
+    return "".join(
+        letter if letter in "ßς½¼¾" else fold(letter) for letter in normalize("NFC", text)
+    )

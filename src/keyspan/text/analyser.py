@@ -10,79 +10,54 @@ import numpy as np
 
 from keyspan.arrays import Array, Bools, Ints, Keys
 from keyspan.document import Document
-from keyspan.text import spacing
-from keyspan.text.language import Kind
-from keyspan.text.ngrams import phrase_like
+from keyspan.text import markup
+from keyspan.text.abbreviations import find_abbreviations
+from keyspan.text.context import initial_stops, read_terms
+from keyspan.text.kinds import Case, Kind
+from keyspan.text.lang import get_language
 from keyspan.text.run_table import RunTable
 from keyspan.text.tokens import Tokens, after, before
-from keyspan.text.words import RECORD, Case, Role, Runs, runs_of
+from keyspan.text.words import RECORD, Runs
 
 # A line shorter than this, followed by a capital, was ended on purpose and not by wrapping.
 _WRAPPED_LINE = 45
 _LINE_BREAKS = "\n\r\f\v\x85\u2028\u2029"
-_IS_ALPHANUMERIC = np.array([chr(code).isalnum() for code in range(128)])
 
 
 @dataclass(frozen=True)
 class Analyser:
-    """Version 1. Models store counts by its hashes, so other tokens need another version.
-
-    Two phrases are the same if their words have the same stems in the same order, which gives them
-    one key; or if they would have, but for a space or hyphen inside a word.
-    """
+    """Reads one language. Models store their counts by its hashes of stems."""
 
     language: str
-
-    @property
-    def runs(self) -> Runs:
-        return runs_of(self.language)
+    # For finding listed terms: "TCP/IP" is two tokens, and a Chinese word one for each character.
+    splits_compounds: bool = False
 
     def tokens(self, documents: Sequence[Document]) -> Tokens:
-        tokens = Tokens(documents, self, *read_fields(fields_of(documents), self))
-        upper = tokens.case == Case.UPPER
-        named = (tokens.role == Role.ACRONYM) & upper & ~before(upper) & ~after(upper)
-        tokens.kind[named & tokens.cased[tokens.document]] = Kind.WORD
-        read_numbers(tokens)
+        """Return the tokens of all the titles and texts, with offsets into them as given."""
+        fields = fields_of(documents)
+        marked_up = markup.marked_up_among(fields)
+        for index, plain in marked_up.items():
+            fields[index] = plain.text
+        records, field, start = _read_fields(fields, self)
+        abbreviates = initial_stops(records) & (start >= 0) & (np.roll(start, -1) >= 0)
+        kept = np.flatnonzero(~abbreviates)
+        tokens = Tokens(documents, self.language, records.take(kept), field[kept], start[kept])
+        tokens.bound = before(abbreviates)[kept]
+        _read_numbers(tokens)
+        read_terms(tokens)
+        if marked_up:
+            markup.as_given(marked_up, tokens.field, tokens.start, tokens.end)
+        tokens.abbreviations = find_abbreviations(tokens)
         return tokens
-
-    def phrase_like(self, tokens: Tokens) -> Bools:
-        """Shape (longest, tokens): in row `n`, whether `n + 1` tokens from there make a phrase."""
-        return phrase_like(tokens)
-
-    def spelling(self, text: str) -> str:
-        """A stretch of a document as a phrase."""
-        return " ".join(text.split())
-
-    def spellings(self, texts: list[str]) -> list[str]:
-        """As `spelling` for runs of whole tokens. Most are plain words, which need no change."""
-        codes = np.frombuffer("".join(texts).encode("ascii", "replace"), np.uint8)
-        is_gap = (codes == ord(" ")) | (codes == ord("-"))
-        odd = np.flatnonzero(~(_IS_ALPHANUMERIC.take(codes) | is_gap & ~before(is_gap)))
-        ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)))
-        spelled = texts.copy()
-        for at in set(np.searchsorted(ends, odd, "right").tolist()):
-            spelled[at] = self.spelling(texts[at])
-        return spelled
 
     def keys(self, phrases: Sequence[str]) -> Keys:
         """The key that each phrase has as a candidate; 0 for a phrase without words."""
         return self.polynomials(phrases)[0]
 
-    def respaced_keys(self, phrase: str) -> list[int]:
-        """The keys of the phrase with a word split or closed up: "data set" for "dataset"."""
-        return spacing.respaced_keys(phrase, self.language)
-
-    def closed_form(self, phrase: str) -> str:
-        """What "data set", "Data-Sets" and "dataset" have in common."""
-        return spacing.closed_form(phrase, self.language)
-
-    def closed_forms(self, phrases: Sequence[str]) -> list[str]:
-        return spacing.closed_forms(phrases, self.language)
-
     def polynomials(self, phrases: Sequence[str]) -> tuple[Keys, Keys]:
         """Each phrase's key and scale, as a single token of the same stems would have them."""
-        words = [self.spelling(phrase).split(" ") for phrase in phrases]
-        described = iter(self.runs.of(list(chain.from_iterable(words))))
+        words = [markup.spelling(phrase).split(" ") for phrase in phrases]
+        described = iter(_runs(self).of(list(chain.from_iterable(words))))
         packed = [b"".join(islice(described, len(one))) for one in words]
         records = np.frombuffer(b"".join(packed), RECORD)
         sizes = np.fromiter(map(len, packed), np.int64, len(packed)) // RECORD.itemsize
@@ -101,7 +76,7 @@ def fields_of(documents: Sequence[Document]) -> list[str]:
     return list(chain.from_iterable(map(attrgetter("title", "text"), documents)))
 
 
-def read_fields(fields: list[str], analyser: Analyser) -> tuple[Array, Ints, Ints]:
+def _read_fields(fields: list[str], analyser: Analyser) -> tuple[Array, Ints, Ints]:
     """The records of all fields, with each one's field and its offset there."""
     lengths = np.fromiter(map(len, fields), np.int64, len(fields))
     numbers = np.flatnonzero(lengths | np.arange(len(fields)) & 1)  # all but the empty titles
@@ -125,7 +100,17 @@ def read_fields(fields: list[str], analyser: Analyser) -> tuple[Array, Ints, Int
 
 @cache
 def _run_table(analyser: Analyser) -> RunTable:
-    return RunTable(analyser.runs)
+    return RunTable(_runs(analyser))
+
+
+@cache
+def _runs(analyser: Analyser) -> Runs:
+    language = get_language(analyser.language)
+    if language.SEGMENTER_MODULES:
+        from keyspan.text.segmented import SegmentedRuns
+
+        return SegmentedRuns(language, analyser.splits_compounds)
+    return Runs(language, analyser.splits_compounds)
 
 
 def _wraps(records: Array, field: Ints, start: Ints) -> Bools:
@@ -143,7 +128,7 @@ def _wraps(records: Array, field: Ints, start: Ints) -> Bools:
     return wraps
 
 
-def read_numbers(tokens: Tokens) -> None:
+def _read_numbers(tokens: Tokens) -> None:
     """Numbers in a row are a telephone number or a table, never part of a name."""
     numeric = tokens.has_digit & (tokens.kind == Kind.NUMBER) | (tokens.kind == Kind.DROPPED)
     beside_number = before(numeric) | after(numeric)

@@ -17,7 +17,7 @@ from keyspan.arrays import (
     sums,
 )
 from keyspan.document import Span
-from keyspan.text.language import Kind
+from keyspan.text.kinds import Kind
 from keyspan.text.tokens import Tokens
 
 NOTE_WORDS = 30  # a document up to this long is a note, such as a work order

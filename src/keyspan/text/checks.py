@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from keyspan.document import Document
 from keyspan.errors import option, warn
 from keyspan.text.detection import AUTO, language_of
-from keyspan.text.language import NAMES, SEGMENTED, name_of
-from keyspan.text.words import UNSPACED
+from keyspan.text.lang import NAMES, get_language, name_of
+from keyspan.text.token_pattern import UNSPACED
 
 _SAMPLE = 2000  # characters of a document
 _LONG = 60  # characters, from which a text's language is worth a warning
@@ -39,6 +39,15 @@ def warn_if_unsupported(language: str, subject: str = "The text") -> None:
         )
 
 
+def warn_if_matched_poorly(language: str) -> None:
+    if not get_language(language).matches_inflections:
+        warn(
+            f"Terms in {name_of(language)} may be missed where they are inflected, or carry a "
+            "particle or an article. List such forms as variants.",
+            topic=f"matching {language}",
+        )
+
+
 def _warn_if_unspaced(document: Document, language: str) -> bool:
     sample = document.text[:_SAMPLE].strip() or document.title[:_SAMPLE]
     if not UNSPACED.search(sample) or 5 * len(UNSPACED.findall(sample)) <= sum(
@@ -46,11 +55,11 @@ def _warn_if_unspaced(document: Document, language: str) -> bool:
     ):
         return False
     found = language_of(document)
-    if (found if language == AUTO else language) in SEGMENTED:
+    if get_language(found if language == AUTO else language).SEGMENTER_MODULES:
         return False
     remedy = (
         f"Give {option('language', found)}."
-        if found in SEGMENTED
+        if get_language(found).SEGMENTER_MODULES
         else "Only Chinese and Japanese can be cut into words."
     )
     warn(

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 from keyspan.document import Document
-from keyspan.text.language import ALL_NAMES, NAMES, get_language, language_code
+from keyspan.text.lang import ALL_NAMES, NAMES, NOT_IN_LATIN_LETTERS, get_language, language_code
 
 Item = TypeVar("Item")
 
@@ -26,7 +26,6 @@ _CLEAR_LOG_ODDS = 25
 _ENGLISH = {"the", "of", "and", "with", "that", "this", "from", "are", "which", "were", "by", "to"}
 _FUNCTION_WORDS = 0.12  # of the words: prose has three times as many
 _PLAINLY_ENGLISH = 4  # times "the" or "and" in a sample, as most English prose has
-_NOT_LATIN = {"ar", "bg", "el", "fa", "he", "hi", "ja", "ru", "uk", "zh"}
 _PROSE = re.compile(r"\s*[A-Z](?:[a-z']+,? ){8}")  # with no English function word, it is foreign
 _ACCENTED = re.compile(r"[À-ÖØ-öø-ɏḀ-ỿ]")
 _OTHER_SCRIPT = re.compile(r"[^\W\x00-\u02ff\u1d00-\u2bff\ufb00-\ufb06\U0001d400-\U0001d7ff]")
@@ -39,7 +38,7 @@ def language_of(document: Document) -> str:
         return _detected(text) or usual or "en"
     if usual == "en" and not _may_be_foreign(text):
         return usual
-    if _has_other_script(text) != (usual in _NOT_LATIN):
+    if _has_other_script(text) != (usual in NOT_IN_LATIN_LETTERS):
         return _detected(text) or "en"
     return _clearly_other_language(text, usual) or usual
 
@@ -168,7 +167,7 @@ def _is_foreign(words: Sequence[str], english: float) -> bool:
 def _function_words() -> dict[str, list[str]]:
     """The short stop words of the languages in Latin letters, each with its languages."""
     known: dict[str, list[str]] = {}
-    for language in sorted(NAMES.keys() - _NOT_LATIN - {"en"}):
+    for language in sorted(NAMES.keys() - NOT_IN_LATIN_LETTERS - {"en"}):
         for word in get_language(language).stop_words:
             if 1 < len(word) <= 4 and word not in get_language("en").stop_words:
                 known.setdefault(word, []).append(language)

@@ -19,8 +19,10 @@ class Mentions(NamedTuple):
         chosen = np.flatnonzero(rows) if rows.dtype == bool else rows
         return type(self)(*(column.take(chosen) for column in self))
 
-    def denied(self, denials: Ints) -> Bools:
-        return is_denied(denials, self.start, self.stop)
+    def denied(self, denials: Ints, roles: Ints | None = None) -> Bools:
+        """Tell which do not count. `roles` has a `TermRole` for each number."""
+        own_roles = None if roles is None else roles[self.number]
+        return is_denied(denials, self.start, self.stop, own_roles)
 
     def longest(self) -> Self:
         """Those that no longer one overlaps; of equals, the earlier."""

@@ -5,7 +5,8 @@ import threading
 import numpy as np
 
 from keyspan.arrays import Array, Ints, Keys, distinct
-from keyspan.text.words import BASE, RECORD, Runs
+from keyspan.text.folding import BASE
+from keyspan.text.words import RECORD, Runs
 
 _SLOT_BITS = 19
 _MOST_RECORDS = 1 << 19

@@ -1,37 +1,19 @@
-"""Phrases that differ only in a space or a hyphen: "dataset", "data set" and "data-set"."""
+"""The keys that a gold phrase would have if its text spaced it otherwise: "data set"."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 import regex
 
-from keyspan.text import english
-from keyspan.text.language import Language, get_language
-from keyspan.text.words import BASE, MODULUS, fold, hash_of
+from keyspan.text.folding import BASE, MODULUS, fold, hash_of
+from keyspan.text.lang import get_language
+from keyspan.text.lang.base import Language
 
 _CACHED = 30_000
 _LONGEST_WORD = 40
 _MOST_WORDS = 12
 _GAPS = regex.compile(r"[\s\p{Pd}]+")
 _PLURAL_ACRONYM = regex.compile(r"(?<=\p{Lu}{2})s\b")
-_CAPITALS = re.compile("[A-Z]{2}s")  # for ASCII, several times quicker than `regex`
-
-
-@lru_cache(maxsize=_CACHED)
-def closed_form(phrase: str, language: str) -> str:
-    return get_language(language).stem(_closed(phrase))
-
-
-def closed_forms(phrases: Sequence[str], language: str) -> list[str]:
-    return get_language(language).stems(list(map(_closed, phrases)))
-
-
-def _closed(phrase: str) -> str:
-    closed = phrase.replace(" ", "").replace("-", "")
-    if closed.isascii() and closed.isalnum() and (closed.islower() or not _CAPITALS.search(phrase)):
-        return closed.lower()
-    return _GAPS.sub("", fold(_PLURAL_ACRONYM.sub("", phrase)))
 
 
 def respaced_keys(phrase: str, code: str) -> list[int]:
@@ -75,7 +57,7 @@ def _joins(words: list[str], language: Language) -> Iterator[tuple[int, int]]:
 
 def _may_end_a_word(piece: str, language: Language) -> bool:
     """ "change out" is "changeout" and "CO 2" is "CO2", but "cab in" is no "cabin"."""
-    if piece.isdigit() or (language.is_english and piece in english.PARTICLES):
+    if piece.isdigit() or piece in language.PARTICLES:
         return True
     return len(piece) > 1 and piece not in language.stop_words
 

@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from keyspan.arrays import Floats, Hashes, Ints, stable_order
-from keyspan.text.language import SEGMENTED, Kind
-from keyspan.text.tokens import Tokens, after, before
-from keyspan.text.words import Case, Role
+from keyspan.text.kinds import Kind, Role
+from keyspan.text.lang import get_language
+from keyspan.text.tokens import Tokens
 
 SUFFIXES = 4096
 SHAPES = 8 * len(Kind)
@@ -48,7 +48,7 @@ class _Weights:
 
 def tag_probabilities(tokens: Tokens) -> Floats:
     """Shape (tags, tokens), 0 for punctuation."""
-    if tokens.analyser.language != "en":
+    if not get_language(tokens.language).HAS_TAGGER:
         return _without_a_tagger(tokens)
     weights = _weights()
     example, number = tokens.types
@@ -78,25 +78,8 @@ def tag_probabilities(tokens: Tokens) -> Floats:
 
 def _without_a_tagger(tokens: Tokens) -> Floats:
     """A content word is a noun, unless its dictionary, segmenter or lack of a capital says no."""
-    language, role = tokens.analyser.language, tokens.role
-    content = (tokens.kind <= Kind.NUMBER) | (role == Role.MAY_BE_CONTENT)
-    goes_on = after(content)
-    if language in SEGMENTED:  # a Chinese verb often names a thing, so it is only half one
-        verb = 0.4 * (role == Role.VERB)
-    elif language == "de":
-        verb = 0.9 * (
-            (tokens.case == Case.LOWER)
-            & tokens.cased[tokens.document]
-            & (tokens.kind != Kind.NUMBER)
-        )
-        goes_on &= after(tokens.joined)
-    else:
-        follows_its_article = (before(tokens.kind) == Kind.DETERMINER) | (
-            before(tokens.kind) == Kind.PREPOSITION
-        )
-        verb = 0.9 * ((role == Role.VERB) & ~follows_its_article)
-        goes_on &= after(verb) == 0
-    attributive = (language == "de") * verb * after(content & (tokens.case != Case.LOWER))
+    content = (tokens.kind <= Kind.NUMBER) | (tokens.role == Role.MAY_BE_CONTENT)
+    verb, goes_on, attributive = get_language(tokens.language).word_classes(tokens, content)
     odds = np.zeros((len(Tag), len(tokens)), np.float32)
     odds[Tag.HEAD], odds[Tag.NOUN_MODIFIER] = (1 - verb) * ~goes_on, (1 - verb) * goes_on
     odds[Tag.MODIFIER], odds[Tag.VERB] = attributive, verb - attributive

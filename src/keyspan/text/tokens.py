@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from keyspan.arrays import Array, Bools, Floats, Hashes, Ints, Keys, distinct
 from keyspan.document import Document, Field, Span
-from keyspan.text.language import Kind
-from keyspan.text.words import BASE, Case
-
-if TYPE_CHECKING:
-    from keyspan.text.analyser import Analyser
+from keyspan.text.folding import BASE
+from keyspan.text.kinds import Case, Kind
+from keyspan.text.markup import spelling
 
 
 class Abbreviation(NamedTuple):
@@ -51,13 +49,13 @@ class Tokens:
     def __init__(
         self,
         documents: Sequence[Document],
-        analyser: "Analyser",
+        language: str,
         records: Array,
         field: Ints,
         start: Ints,
     ) -> None:
         self.documents = documents
-        self.analyser = analyser
+        self.language = language
         self.document: Ints = field >> 1
         self.in_title: Bools = field & 1 == 0
         self.start: Ints = start
@@ -75,6 +73,7 @@ class Tokens:
         self.has_digit: Bools = records["has_digit"].copy()
         self.bound: Bools = np.zeros(len(records), bool)  # no phrase parts it from the one before
         self.sense: Keys = np.zeros(len(records), np.uint64)  # parts an acronym from a like word
+        self.among_lower_case: Bools = np.zeros(len(records), bool)  # short, and in capitals
         self.abbreviations: list[Abbreviation] = []
 
     def __len__(self) -> int:
@@ -98,7 +97,17 @@ class Tokens:
         """Tokens `start:stop` as the document spells them, on one line."""
         document = self.documents[self.document[start]]
         field = document.title if self.in_title[start] else document.text
-        return self.analyser.spelling(field[self.start[start] : self.end[stop - 1]])
+        return spelling(field[self.start[start] : self.end[stop - 1]])
+
+    def words(self, tokens: Ints) -> list[str]:
+        """Return the spelling of each of these tokens."""
+        columns = (self.document, self.in_title, self.start, self.end)
+        places = zip(*(column[tokens].tolist() for column in columns), strict=True)
+        documents = self.documents
+        return [
+            spelling((documents[index].title if in_title else documents[index].text)[start:end])
+            for index, in_title, start, end in places
+        ]
 
     def span(self, start: int, stop: int) -> Span:
         field: Field = "title" if self.in_title[start] else "text"
@@ -149,3 +158,14 @@ class Tokens:
         """Whether each document mixes cases, so that a capital means something."""
         upper = self.per_document(self.case == Case.UPPER)
         return (upper <= self.lengths / 2) & (self.per_document(self.case != Case.LOWER) > 0)
+
+
+def ngram_keys(tokens: Tokens, longest: int) -> Keys:
+    """Shape (longest, tokens): in row `n`, the key of the `n + 1` tokens from there."""
+    keys = np.empty((longest, len(tokens)), np.uint64)
+    keys[0] = tokens.key ^ tokens.sense
+    key, scale = (np.resize(one, len(tokens) + longest) for one in (keys[0], tokens.scale))
+    for n in range(1, longest):
+        np.multiply(keys[n - 1], scale[n : n + len(tokens)], out=keys[n])
+        keys[n] += key[n : n + len(tokens)]
+    return keys

@@ -7,21 +7,22 @@ from typing import Literal
 import numpy as np
 from scipy.sparse import csr_array
 
+from keyspan.api.model import Model, load
 from keyspan.arrays import Floats, Ints
-from keyspan.cells.dates import DATE_ORDERS
 from keyspan.errors import InputError, OptionError, option, require, warn
-from keyspan.model import Model, load
-from keyspan.parallel import Workers
+from keyspan.pipeline.matrices import matrix
 from keyspan.pipeline.storage import default_pipeline
-from keyspan.pipeline.subjects.matrices import matrix
 from keyspan.readers import Source, as_documents
+from keyspan.readers.cells.dates import DATE_ORDERS
+from keyspan.readers.reader import Reader
+from keyspan.runtime.workers import Workers
 from keyspan.text.analyser import Analyser
 from keyspan.text.detection import AUTO, corpus_language
-from keyspan.text.language import language_code
-from keyspan.themes.phrases import find_usage
+from keyspan.text.lang import language_code
+from keyspan.themes.phrases import Phrase, find_usage
 from keyspan.themes.records import Corpus, gather
-from keyspan.themes.report import CorpusPhrase, Theme, Themes
-from keyspan.themes.spellings import Phrase
+from keyspan.themes.report import CorpusPhrase, Theme
+from keyspan.themes.saving import Themes
 
 _EXAMPLES = 100
 _IN_A_NAME = 3
@@ -35,6 +36,10 @@ def find_themes(
     author_keywords: bool = False,
     model: Model | str | Path | None = None,
     language: str | None = None,
+    text_field: str | Sequence[str] = (),
+    title_field: str | None = None,
+    id_field: str | None = None,
+    keyphrase_field: str | None = None,
     jobs: int = 1,
     announce: Callable[[str], None] = lambda step: None,
 ) -> Themes:
@@ -48,6 +53,7 @@ def find_themes(
         author_keywords: Whether the documents' own keyphrases join the extracted ones.
         model: What extracts them: a model, or its name or folder.
         language: The language of the documents. By default it is detected.
+        text_field, title_field, id_field, keyphrase_field: As for `read`.
         announce: Called with the name of each step as it begins.
 
     Returns:
@@ -71,7 +77,8 @@ def find_themes(
     if dates not in (None, *DATE_ORDERS):
         raise OptionError(f"{option('dates')} is {dates!r}. Choose 'dmy' or 'mdy'.")
     extractor = model if isinstance(model, Model) else load(model, language=language)
-    corpus, workers = gather(as_documents(documents), by), Workers(jobs)
+    reader = Reader.of(text_field, title_field, id_field, keyphrase_field)
+    corpus, workers = gather(as_documents(documents, reader), by), Workers(jobs)
     if not corpus.documents:
         raise InputError(f"There is no text to find themes in. Check {option('text_field')}.")
     division = divide(corpus.cells, corpus.date_evidence, dates or "")
@@ -187,6 +194,8 @@ def _left_out(corpus: Corpus, groups: Ints, without_theme: int) -> dict[str, int
         "without_value": int((groups < 0).sum()) if corpus.by else 0,
         "without_theme": without_theme,
     }
+    if corpus.by and len(set(groups[groups >= 0].tolist())) == 1:
+        warn(f"All documents have the same period or group of {corpus.by}, so there are no trends.")
     if counts["without_value"] > len(groups) / 5:
         warn(
             f"{counts['without_value']:,} of {len(groups):,} documents have no {corpus.by} that "

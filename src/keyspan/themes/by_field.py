@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from keyspan.cells.conventions import Evidence, date_evidence, written_cells
-from keyspan.cells.dates import holds_dates
-from keyspan.cells.values import names_a_time, text_of
 from keyspan.document import Document
 from keyspan.errors import OptionError, option, warn
+from keyspan.readers.cells.conventions import Evidence, date_evidence, written_cells
+from keyspan.readers.cells.dates import holds_dates
+from keyspan.readers.cells.values import names_a_time, text_of
 from keyspan.readers.columns import find, plain
 
 # As databases and reference managers call the time of publication. An earlier name wins.

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array, triu
 
 from keyspan.arrays import Floats, Ints
-from keyspan.pipeline.subjects.matrices import largest, matrix, unit_rows
+from keyspan.pipeline.matrices import largest, matrix, unit_rows
 from keyspan.themes.phrases import Usage
 from keyspan.themes.seeding import seeded
 

@@ -10,11 +10,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from keyspan.arrays import Ints
-from keyspan.cells.conventions import Evidence
-from keyspan.cells.dates import DATE_ORDERS, Period, holds_dates, is_date, read_date
-from keyspan.cells.values import mostly
 from keyspan.errors import InputError
-from keyspan.pipeline.subjects.matrices import matrix
+from keyspan.pipeline.matrices import matrix
+from keyspan.readers.cells.conventions import Evidence
+from keyspan.readers.cells.dates import DATE_ORDERS, Period, holds_dates, is_date, read_date
+from keyspan.readers.cells.values import mostly
 from keyspan.themes.by_field import Cell
 
 _MOST_MONTHS = 36

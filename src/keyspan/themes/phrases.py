@@ -1,26 +1,35 @@
-"""A corpus's keyphrases, each under one spelling, and the documents that have them."""
+"""A corpus's keyphrases, each under one name, and the documents that have them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cache, partial
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
+from keyspan.arrays import Ints
 from keyspan.corpus.table import short_keys
 from keyspan.document import Document, Keyphrase
-from keyspan.parallel import Workers
-from keyspan.pipeline.subjects.matrices import matrix, terms_of
+from keyspan.pipeline.denial import denials
+from keyspan.pipeline.matrices import matrix, terms_of
+from keyspan.runtime.workers import Workers
 from keyspan.text.analyser import Analyser
-from keyspan.text.matching import PhraseIndex, Text
-from keyspan.text.negation import denials
-from keyspan.themes.spellings import POSSESSIVE, Phrase, Spellings
+from keyspan.text.markup import spelling
+from keyspan.text.matching import PhraseIndex
+from keyspan.text.same_term import in_plain_case, term_key, term_name, without_abbreviation
+from keyspan.text.term_text import TermText
 
 _MOST_PHRASES = 1500
 _LEAST_KEY_SHARE = 0.12  # of the documents that mention a phrase; a general word has less
-_FEW_USES = 3  # of an abbreviation; with more, one definition may be a chance of initials
 _WORD_BITS = 18
+_DENIED = -1e-6  # so that one plain mention outweighs any number of denials
+
+
+class Phrase(NamedTuple):
+    name: str
+    variants: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,20 @@ class Usage:
     words: csr_array  # counts of all content words, by their hashes
 
 
+@dataclass
+class _Term:
+    spellings: Counter[str] = field(default_factory=Counter)
+    abbreviations: Counter[str] = field(default_factory=Counter)
+    documents: set[int] = field(default_factory=set)  # that have it as a keyphrase
+
+    def as_phrase(self, language: str) -> Phrase:
+        name = term_name(self.spellings, language)
+        distinct = {name.casefold(): name}
+        for form, _ in (*self.abbreviations.most_common(), *self.spellings.most_common()):
+            distinct.setdefault(form.casefold(), form)
+        return Phrase(name, tuple(distinct.values())[1:])
+
+
 def find_usage(
     documents: Sequence[Document],
     found: Iterable[Sequence[Keyphrase]],
@@ -40,96 +63,88 @@ def find_usage(
     analyser: Analyser,
     workers: Workers,
 ) -> Usage:
-    corpus = Spellings.of(documents, analyser, workers)
-    same = cache(corpus.identity)
-    spellings: dict[str, int] = {}
-    long_forms: dict[str, Counter[str]] = defaultdict(Counter)
-    rows, numbers = [], []
-    for row, (document, keyphrases) in enumerate(zip(documents, found, strict=True)):
-        given = list(map(analyser.spelling, document.keyphrases or ())) if author_keywords else []
-        for one in keyphrases:
-            short, *_, long = sorted((one.phrase, *one.variants, one.phrase), key=len)
-            given.append(one.label or long)
-            if one.variants:
-                long_forms[short][long] += 1
-        rows += [row] * len(given)
-        numbers += [spellings.setdefault(POSSESSIVE.sub("", one), len(spellings)) for one in given]
+    language, least = analyser.language, 3 if len(documents) > 300 else 2
+    terms = _frequent_terms(documents, found, author_keywords, language, least)
+    rows = np.array([row for term in terms for row in term.documents], int)
+    columns = np.repeat(np.arange(len(terms)), [len(term.documents) for term in terms])
+    chosen = matrix(np.ones(len(rows)), rows, columns, (len(documents), len(terms)))
 
-    # An abbreviation stands for its long form everywhere, unless the corpus gives it two meanings.
-    meanings: dict[str, Counter[str]] = defaultdict(Counter)
-    for short, own in long_forms.items():
-        for long, times in own.items():
-            meanings[same(short)][same(long)] += times
-    uses = Counter(
-        dict(zip(spellings, np.bincount(numbers, minlength=len(spellings)).tolist(), strict=True))
-    )
-    undefined: Counter[str] = Counter()
-    for short in long_forms:
-        undefined[same(short)] += uses[short]
-    meant = {
-        short: long
-        for short, own in meanings.items()
-        for long, times in own.items()
-        if times > 0.7 * own.total() and (times > 1 or undefined[short] <= _FEW_USES)
-    }
-    groups: dict[str, Counter[str]] = defaultdict(Counter)
-    for spelling in dict.fromkeys([*spellings, *(one for one in long_forms if same(one) in meant)]):
-        groups[meant.get(same(spelling), same(spelling))][spelling] = uses[spelling]
-
-    least = 3 if len(documents) > 300 else 2
-    frequent = sorted(
-        (one for one in groups.items() if one[1].total() >= least and one[0]),
-        key=lambda one: -one[1].total(),
-    )
-    kept = frequent[: 2 * _MOST_PHRASES]
-    column = np.full(len(spellings), -1)
-    for at, (_, own) in enumerate(kept):
-        column[[spellings[one] for one in own if one in spellings]] = at
-    cells = column[np.array(numbers, int)]
-    chosen = matrix(
-        np.ones((cells >= 0).sum()),
-        np.array(rows, int)[cells >= 0],
-        cells[cells >= 0],
-        (len(documents), len(kept)),
-    ).sign()
-    forms = {form: at for at, (_, own) in enumerate(kept) for form in own}
-    columns = {same(form): at for form, at in forms.items()}
+    forms = {form: column for column, term in enumerate(terms) for form in term.spellings}
     read = partial(
         _read,
+        analyser=analyser,
         index=PhraseIndex(list(forms), analyser),
-        columns=columns,
-        corpus=corpus,
-        width=len(kept),
+        columns=np.array(list(forms.values()), int),
+        width=len(terms),
     )
     stated, words = (
-        vstack(own, format="csr") for own in zip(*workers.results(read, documents), strict=True)
+        vstack(parts, format="csr") for parts in zip(*workers.results(read, documents), strict=True)
     )
     chosen = csr_array(chosen - chosen * (stated < 0))
     mentioned = ((stated > 0) + chosen).sign()
     times = chosen.sum(axis=0)
-    best = np.flatnonzero((times >= least) & (times >= _LEAST_KEY_SHARE * mentioned.sum(axis=0)))[
-        :_MOST_PHRASES
-    ]
-    phrases = [corpus.named(*kept[at]) for at in best]
+    is_telling = (times >= least) & (times >= _LEAST_KEY_SHARE * mentioned.sum(axis=0))
+    best = np.flatnonzero(is_telling)[:_MOST_PHRASES]
+    phrases = [terms[column].as_phrase(language) for column in best]
     return Usage(phrases, chosen[:, best], mentioned[:, best], words)
 
 
-def _read(
+def _frequent_terms(
     documents: Sequence[Document],
-    index: PhraseIndex,
-    columns: dict[str, int],
-    corpus: Spellings,
-    width: int,
+    found: Iterable[Sequence[Keyphrase]],
+    author_keywords: bool,
+    language: str,
+    least: int,
+) -> list[_Term]:
+    """Return the terms that are most often keyphrases, the commonest first."""
+    terms: dict[str, _Term] = defaultdict(_Term)
+    times_defined: Counter[str] = Counter()
+    for row, (document, keyphrases) in enumerate(zip(documents, found, strict=True)):
+        pairs = list(_long_and_short_forms(document, keyphrases, author_keywords))
+        defined = {term_key(short, language): long for long, short in pairs if short}
+        times_defined.update(defined.keys())
+        for long, short in pairs:
+            phrase = defined.get(term_key(long, language), long)
+            phrase = in_plain_case(phrase, document, language)
+            term = terms[term_key(phrase, language)]
+            term.spellings[phrase] += 1
+            term.abbreviations.update([short] if short else [])
+            term.documents.add(row)
+    # An abbreviation that is mostly defined is no phrase beside its long form.
+    frequent = [
+        term
+        for key, term in terms.items()
+        if key and len(term.documents) >= max(least, times_defined[key] + 1)
+    ]
+    return sorted(frequent, key=lambda term: -len(term.documents))[: 2 * _MOST_PHRASES]
+
+
+def _long_and_short_forms(
+    document: Document, keyphrases: Sequence[Keyphrase], author_keywords: bool
+) -> Iterator[tuple[str, str | None]]:
+    for keyword in document.keyphrases or () if author_keywords else ():
+        yield without_abbreviation(spelling(keyword))
+    for keyphrase in keyphrases:
+        short, *_, long = sorted((keyphrase.phrase, *keyphrase.variants, keyphrase.phrase), key=len)
+        name = keyphrase.label or long.removesuffix("'s").removesuffix("’s")
+        yield name, short if keyphrase.variants else None
+
+
+def _read(
+    documents: Sequence[Document], analyser: Analyser, index: PhraseIndex, columns: Ints, width: int
 ) -> tuple[csr_array, csr_array]:
-    """A phrase that the text only denies is below 0. One inside a longer one is not counted."""
-    tokens, same = corpus.analyser.tokens(documents), cache(corpus.identity)
-    found = index.find(Text.of(tokens)).longest()
-    weights = np.where(found.denied(denials(tokens)), -1e-6, 1)
-    spelled = map(tokens.spelling, found.start.tolist(), found.stop.tolist())
-    column = np.array([columns.get(same(one), -1) for one in spelled], int)
-    rows = tokens.document[found.start][is_known := column >= 0]
+    """Count the mentions and the words. A phrase inside a longer one is not counted."""
+    tokens = analyser.tokens(documents)
+    text = TermText.of(tokens)
+    found = index.find(text)
+    # Where a document defines an abbreviation, only the long form is meant.
+    defined_size, size = text.defined_size[found.start], found.stop - found.start
+    is_other_form = index.keys[found.number] == text.defined_key[found.start]
+    names_the_short_form = (np.abs(defined_size) == size) & (is_other_form == (defined_size < 0))
+    found = found.where(~names_the_short_form).longest()
+    weights = np.where(found.denied(denials(tokens)), _DENIED, 1)
+    rows, shape = tokens.document[found.start], (len(documents), width)
     document, keys, count = terms_of(tokens, False)
-    words = matrix(
-        count, document, short_keys(keys) >> (32 - _WORD_BITS), (len(documents), 1 << _WORD_BITS)
-    )
-    return matrix(weights[is_known], rows, column[is_known], (len(documents), width)), words
+    word_columns = short_keys(keys) >> (32 - _WORD_BITS)
+    words = matrix(count, document, word_columns, (len(documents), 1 << _WORD_BITS))
+    return matrix(weights, rows, columns[found.number], shape), words

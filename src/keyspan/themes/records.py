@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from keyspan.cells.conventions import Evidence
 from keyspan.document import Document
+from keyspan.readers.cells.conventions import Evidence
 from keyspan.readers.columns import find
-from keyspan.text.technical.markup import plain_text
-from keyspan.text.words import fold
+from keyspan.text.folding import fold
+from keyspan.text.markup import plain_text
 from keyspan.themes.by_field import ByField, Cell
 
 _DOI = re.compile(r"10\.\d{4,9}/\S+")

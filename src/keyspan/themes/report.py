@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Literal
 
 from keyspan.document import Document
@@ -41,8 +40,8 @@ class Theme:
 
 
 @dataclass(frozen=True, repr=False)
-class Themes:
-    """A corpus's themes, keyphrases and trends. Get one from `keyspan.find_themes`."""
+class Report:
+    """A corpus's themes, keyphrases and trends."""
 
     themes: tuple[Theme, ...]
     phrases: tuple[CorpusPhrase, ...]
@@ -53,24 +52,3 @@ class Themes:
     groups: Mapping[str, int]  # the periods or groups, with their numbers of documents
     group_of: tuple[int, ...]  # each document's place among those, or -1
     left_out: Mapping[str, int]
-
-    def __repr__(self) -> str:
-        return f"<keyspan.Themes: {len(self.themes)} themes of {len(self.documents):,} documents>"
-
-    def save(self, path: str | Path, format: str | None = None) -> None:
-        """Write the report. If that fails, an earlier file stays whole.
-
-        Args:
-            path: Its ending tells the format: .html, .json, .csv, .graphml, or .txt for VOSviewer.
-            format: "html", "json", "csv", "documents", "graphml" or "vosviewer".
-
-        Raises:
-            OptionError: The format is unknown.
-
-        Example:
-            >>> notes = ["fuel pump leaks", "fuel pump noisy", "door hinge bent"]
-            >>> keyspan.find_themes(notes * 3).save("report.html")
-        """
-        from keyspan.themes.writers import formats_of, write
-
-        write(self, formats_of([Path(path)], format))

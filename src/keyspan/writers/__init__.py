@@ -12,10 +12,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import IO, TextIO, cast
 
-from keyspan.atomic import replacing
 from keyspan.document import Document, Keyphrase
 from keyspan.errors import OptionError, option
 from keyspan.phrase_columns import Found, PhraseColumns
+from keyspan.runtime.atomic import replacing
 
 Results = Iterable[tuple[Document, list[Keyphrase]]]
 

@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import Any, Literal
 
 from keyspan.document import Document, Keyphrase
-from keyspan.errors import OptionError
+from keyspan.errors import OptionError, warn
 from keyspan.writers import Layout, Results, reasons
 
 COLUMNS = {
@@ -67,6 +67,8 @@ def to_frame(
         is_multiple = len(levels) > 1
         frame.index = (frames.MultiIndex.from_tuples if is_multiple else frames.Index)(values)
         frame.index.names = levels
+        if len(set(values)) < len(pairs):
+            warn("The frame's index repeats, so a join on it mixes rows. Call reset_index() first.")
     return frame
 
 

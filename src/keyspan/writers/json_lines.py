@@ -52,7 +52,8 @@ def _rows(found: PhraseColumns) -> list[str]:
     """A table of pieces has a line for each span, and a phrase's first also opens the phrase."""
     pieces, first = np.empty((len(found.start), 8), object), found.bounds[:-1]
     pieces[:, :3], pieces[:, 5], pieces[:, 7] = "", ', "end": ', "}, "
-    pieces[first, 0] = np.array(list(map(quoted, found.phrase)), object)
+    names = map(quoted, found.phrase), map(quoted, found.lemma or found.phrase)
+    pieces[first, 0] = np.array(list(map(', "lemma": '.join, zip(*names, strict=True))), object)
     pieces[first, 1] = _scores()[np.rint(found.score * _STEPS).astype(int)]
     pieces[first, 2] = _SELECTED[found.selected.astype(int)]
     pieces[:, 3] = _FIELDS[found.in_text.astype(int)]
@@ -91,8 +92,6 @@ def _keyphrase(one: Keyphrase) -> str:
     named = "" if one.label is None else f', "label": {quoted(one.label)}'
     if named or one.type:
         named += f', "type": {_encode(one.type)}'
-    if one.lemma:
-        named += f', "lemma": {quoted(one.lemma)}'
     if one.uri:
         named += f', "uri": {quoted(one.uri)}'
     if one.negated:
@@ -101,7 +100,7 @@ def _keyphrase(one: Keyphrase) -> str:
         named += f', "variants": {_encode(one.variants)}'
     spans = ", ".join(map(_span, one.spans))
     return (
-        f'{{"phrase": {quoted(one.phrase)}, "score": {one.score}, '
+        f'{{"phrase": {quoted(one.phrase)}, "lemma": {_encode(one.lemma)}, "score": {one.score}, '
         f'"present": {"true" if one.present else "false"}, '
         f'"selected": {"true" if one.selected else "false"}, "spans": [{spans}]{named}}}'
     )

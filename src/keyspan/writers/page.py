@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
 from html import escape
@@ -10,7 +10,7 @@ from importlib.resources import files
 from typing import TextIO
 
 from keyspan.document import Document, Field, Keyphrase
-from keyspan.text.spacing import closed_form
+from keyspan.text.same_term import term_key, term_name
 from keyspan.writers import Layout, reasons, staging
 
 _BARS = 25
@@ -54,27 +54,23 @@ class _Index:
     def __init__(self, language: str) -> None:
         self._language = language
         self._numbers: dict[str, int] = {}
-        self._names: list[str] = []
+        self._spellings: dict[int, Counter[str]] = defaultdict(Counter)
         self._counts: Counter[int] = Counter()
 
     def add(self, keyphrase: Keyphrase) -> int:
-        name = keyphrase.label or keyphrase.phrase
-        form = keyphrase.label or closed_form(name, self._language)
-        number = self._numbers.setdefault(form, len(self._names))
-        if number == len(self._names):
-            self._names.append(name)
-        elif name.islower() and not self._names[number].islower():
-            self._names[number] = name
+        key = keyphrase.label or term_key(keyphrase.lemma or keyphrase.phrase, self._language)
+        number = self._numbers.setdefault(key, len(self._numbers))
+        self._spellings[number][keyphrase.label or keyphrase.phrase] += 1
         self._counts[number] += 1
         return number
 
     def bars(self) -> Iterator[str]:
         top = self._counts.most_common(_BARS)
         for number, count in top:
-            share = count / top[0][1]
+            share, name = count / top[0][1], term_name(self._spellings[number], self._language)
             yield (
                 f'<button class="bar" data-phrase="{number}" style="--share:{share:.1%}">'
-                f"<span>{escape(self._names[number])}</span> <span>{count:,}</span></button>\n"
+                f"<span>{escape(name)}</span> <span>{count:,}</span></button>\n"
             )
 
 

@@ -9,7 +9,7 @@ from keyspan.document import Term
 from keyspan.errors import OptionError
 from keyspan.writers import Layout, choose_format, destination, json_lines, spreadsheet
 
-_COLUMNS = ["term", "score", "documents", "variants"]
+_COLUMNS = ["term", "score", "documents", "variants", "guessed"]
 
 
 def choose_term_format(asked: str | None, output: Path | None) -> str:
@@ -40,7 +40,9 @@ def _write_table(terms: Sequence[Term], stream: TextIO) -> None:
     numbers = (Column(name, justify="right") for name in _COLUMNS[1:3])
     table = Table("term", *numbers, "variants", box=None)
     for term in terms:
-        variants = printable("; ".join(term.variants))
+        variants = printable(
+            "; ".join(form + "?" * (form in term.guessed) for form in term.variants)
+        )
         cells = (printable(term.term), f"{term.score:.1f}", f"{term.documents:,}", variants)
         table.add_row(*map(Text, cells))
     Console(file=stream, highlight=False).print(table)

@@ -7,11 +7,21 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from keyspan.arrays import Array, Arrays, Floats, Ints, Keys, first_places, probability
+from keyspan.arrays import (
+    Array,
+    Arrays,
+    Floats,
+    Ints,
+    Keys,
+    first_places,
+    packed_lines,
+    probability,
+    unpacked_lines,
+)
 from keyspan.document import Keyphrase
-from keyspan.modelstore import Attached
 from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.features.competition import word_probabilities
+from keyspan.pipeline.modelstore import Attached
 from keyspan.pipeline.parts import Source
 from keyspan.pipeline.pool import Offer
 from keyspan.text.candidates import pair_with_document
@@ -98,12 +108,12 @@ class CommonPhrases(Source):
         return document, phrase, np.array(features, np.float32)
 
     def to_arrays(self) -> dict[str, Array]:
-        spellings = np.frombuffer("\n".join(self.spellings).encode(), np.uint8)
+        spellings = packed_lines(self.spellings)
         return {"spellings": spellings} | {name: getattr(self, name) for name in _ARRAYS}
 
     @classmethod
     def restore(cls, options: Mapping[str, Any], arrays: Arrays, attached: Attached) -> Self:
-        spellings = arrays["spellings"].tobytes().decode().split("\n")
+        spellings = unpacked_lines(arrays["spellings"])
         return cls(spellings, *(arrays[name] for name in _ARRAYS))
 
 

@@ -9,10 +9,10 @@ import numpy as np
 
 from keyspan.arrays import Arrays, Floats
 from keyspan.errors import require
-from keyspan.modelstore import Attached
 from keyspan.options import Option
 from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.encoder.windows import WINDOW, windows
+from keyspan.pipeline.modelstore import Attached
 from keyspan.pipeline.parts import Part
 from keyspan.text.candidates import Candidates
 

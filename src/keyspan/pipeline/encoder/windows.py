@@ -10,9 +10,9 @@ import numpy as np
 
 from keyspan.arrays import Ints
 from keyspan.text.candidates import Candidates
-from keyspan.text.language import Kind
+from keyspan.text.kinds import Kind
+from keyspan.text.token_pattern import UNSPACED
 from keyspan.text.tokens import Tokens, before
-from keyspan.text.words import UNSPACED
 
 WINDOW = 384  # pieces
 _LEAD = 32  # a document's first pieces, which each later window repeats so that it knows the topic

@@ -8,7 +8,7 @@ import numpy as np
 from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.features import wording
 from keyspan.pipeline.parts import FeatureGroup, Features
-from keyspan.text.language import Kind
+from keyspan.text.kinds import Kind
 from keyspan.text.tokens import after
 
 

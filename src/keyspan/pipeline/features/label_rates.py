@@ -8,12 +8,12 @@ import numpy as np
 
 from keyspan.arrays import Array, Arrays, Floats, Hashes, Ints, Keys, is_among
 from keyspan.corpus.table import Table, short_keys
-from keyspan.modelstore import Attached
 from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.features import wording
+from keyspan.pipeline.modelstore import Attached
 from keyspan.pipeline.parts import FeatureGroup, Features
 from keyspan.text.candidates import Candidates, pair_with_document
-from keyspan.text.language import Kind
+from keyspan.text.kinds import Kind
 from keyspan.text.tokens import Tokens
 
 _WORDS = "how often its words were in keyphrases in training"

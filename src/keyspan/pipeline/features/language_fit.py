@@ -9,8 +9,8 @@ from keyspan.corpus.table import short_keys
 from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.features import wording
 from keyspan.pipeline.parts import FeatureGroup, Features
-from keyspan.text.language import ROMANCE, SEGMENTED, Kind
-from keyspan.text.words import Role
+from keyspan.text.kinds import Kind, Role
+from keyspan.text.lang import get_language
 
 
 class LanguageFit(FeatureGroup):
@@ -23,14 +23,14 @@ class LanguageFit(FeatureGroup):
 
     def describe(self, batch: Batch) -> Features:
         tokens, candidates = batch.tokens, batch.candidates
-        content, code = tokens.kind == Kind.WORD, tokens.analyser.language
+        content, language = tokens.kind == Kind.WORD, get_language(tokens.language)
         is_known = batch.corpus.phrases[short_keys(tokens.key)][0] > 0
         share = tokens.per_document(is_known & content) / tokens.per_document(content)
         return {
             "known_words": share[candidates.document],
-            "romance": np.full(len(candidates), code in ROMANCE),
-            "segmented": np.full(len(candidates), code in SEGMENTED),
-            "capital_nouns": np.full(len(candidates), code == "de"),
+            "romance": np.full(len(candidates), language.CHAINS_LINKS),
+            "segmented": np.full(len(candidates), bool(language.SEGMENTER_MODULES)),
+            "capital_nouns": np.full(len(candidates), language.CAPITALISES_NOUNS),
             "doubtful_words": candidates.word_sum(tokens.role == Role.MAY_BE_CONTENT),
             "verb_words": candidates.word_sum(tokens.role == Role.VERB),
             "modifier_words": candidates.word_sum(tokens.role == Role.MODIFIER),

@@ -8,9 +8,8 @@ import numpy as np
 from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.features import wording
 from keyspan.pipeline.parts import FeatureGroup, Features
-from keyspan.text.language import Kind
+from keyspan.text.kinds import Kind, Role
 from keyspan.text.tokens import after
-from keyspan.text.words import Role
 
 _TITLE = "its place in the title"
 

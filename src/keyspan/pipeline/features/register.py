@@ -10,7 +10,7 @@ from keyspan.corpus.table import short_keys
 from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.parts import FeatureGroup, Features
 from keyspan.text.candidates import NOTE_WORDS
-from keyspan.text.language import Kind
+from keyspan.text.kinds import Kind
 
 
 class Register(FeatureGroup):

@@ -8,8 +8,7 @@ import numpy as np
 from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.features import wording
 from keyspan.pipeline.parts import FeatureGroup, Features
-from keyspan.text.language import Kind
-from keyspan.text.words import Case
+from keyspan.text.kinds import Case, Kind
 
 _CAPITALS = "its capital letters"
 _MARKS = "its stop words, digits and hyphens"

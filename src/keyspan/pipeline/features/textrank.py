@@ -10,7 +10,7 @@ from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.features import wording
 from keyspan.pipeline.parts import FeatureGroup, Features
 from keyspan.text.candidates import Candidates
-from keyspan.text.language import Kind
+from keyspan.text.kinds import Kind
 from keyspan.text.tokens import after
 
 _DAMPING = 0.85

@@ -8,7 +8,7 @@ import numpy as np
 from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.features import wording
 from keyspan.pipeline.parts import FeatureGroup, Features
-from keyspan.text.language import Kind
+from keyspan.text.kinds import Kind
 
 _CONTEXTS = ("determined", "verbal", "modified", "takes_object", "modifies", "ends_clause")
 _PLACES = {

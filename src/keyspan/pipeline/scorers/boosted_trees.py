@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from keyspan.arrays import Array, Arrays, Floats
-from keyspan.modelstore import Attached
 from keyspan.pipeline.batch import Batch
+from keyspan.pipeline.modelstore import Attached
 from keyspan.pipeline.parts import Scorer
 from keyspan.pipeline.scorers.forest import Forest
 

@@ -12,7 +12,7 @@ from typing import Any, Self
 import numpy as np
 
 from keyspan.arrays import Array, Arrays, Bools, Floats, Ints, Strings
-from keyspan.pipeline.scorers.descent import Bits, Descent, Tests
+from keyspan.pipeline.scorers.tree_evaluation import Bits, Tests, TreeEvaluation
 
 MOST_LEAVES = 32
 _ALL_LEAVES = 0xFFFFFFFF
@@ -96,14 +96,14 @@ class Forest:
         return Tests(self.feature, self.threshold, self.nan_left)
 
     @cached_property
-    def _whole(self) -> Descent:
-        return Descent(*self._shape())
+    def _whole(self) -> TreeEvaluation:
+        return TreeEvaluation(*self._shape())
 
     @cached_property
-    def _parts(self) -> list[Descent]:
+    def _parts(self) -> list[TreeEvaluation]:
         shape = self._shape()
         return [
-            Descent(*(array[start : start + _TREES_AT_ONCE] for array in shape))
+            TreeEvaluation(*(array[start : start + _TREES_AT_ONCE] for array in shape))
             for start in range(0, len(self.leaves), _TREES_AT_ONCE)
         ]
 

@@ -7,8 +7,8 @@ from typing import Any, Self
 import numpy as np
 
 from keyspan.arrays import Array, Arrays, Floats
-from keyspan.modelstore import Attached
 from keyspan.pipeline.batch import Batch
+from keyspan.pipeline.modelstore import Attached
 from keyspan.pipeline.parts import Scorer
 
 

@@ -24,10 +24,12 @@ class Reranker(BoostedTrees):
     OPTIONS: ClassVar[Mapping[str, Option]] = {
         "shortlist": Option(SHORTLIST, 1, 10_000),
         "notes": SWITCH,
+        "prose": SWITCH,
     }
 
     shortlist: int = SHORTLIST
     notes: int = 1  # whether it takes them
+    prose: int = 1
 
     def reads(self) -> Collection[str]:
         return (*self.forest.reads, SCORE, RANK)
@@ -46,17 +48,6 @@ class Reranker(BoostedTrees):
         return scores
 
     def _takes(self, batch: Batch) -> Bools:
-        return ~batch.candidates.in_note | bool(self.notes)
-
-
-@dataclass(frozen=True)
-class SparingReranker(Reranker):
-    """Version 2 passes over what the first stage rules out in prose: half of a shortlist."""
-
-    OPTIONS: ClassVar[Mapping[str, Option]] = {**Reranker.OPTIONS, "prose": SWITCH}
-
-    prose: int = 1
-
-    def _takes(self, batch: Batch) -> Bools:
+        """In prose, pass over what the first stage rules out: half of a shortlist."""
         in_prose = (batch.score > _LEAST) & bool(self.prose)
         return np.where(batch.candidates.in_note, bool(self.notes), in_prose)

@@ -13,7 +13,7 @@ from keyspan.phrase_columns import Lists
 from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.parts import Selector
 from keyspan.pipeline.selectors.rows import keyphrase_at
-from keyspan.text.analyser import Analyser
+from keyspan.text.same_term import closed_form
 
 
 @dataclass(frozen=True)
@@ -34,16 +34,14 @@ class Absent(Selector):
                 keyphrase_at(batch, row, scores.item(row), selected.item(row))
             )
         pairs = zip(batch.selected or [()] * len(added), added, strict=True)
-        return [_merged(earlier, own, batch.tokens.analyser) for earlier, own in pairs]
+        return [_merged(earlier, own, batch.tokens.language) for earlier, own in pairs]
 
 
-def _merged(
-    earlier: Sequence[Keyphrase], added: list[Keyphrase], analyser: Analyser
-) -> list[Keyphrase]:
+def _merged(earlier: Sequence[Keyphrase], added: list[Keyphrase], language: str) -> list[Keyphrase]:
     """A later round of training has the last word on a phrase."""
     absent = [one for one in earlier if not one.present]
     if not absent or not added:
         return [*earlier, *added]
-    keys = analyser.keys([one.phrase for one in (*absent, *added)]).tolist()
+    keys = [closed_form(one.phrase, language) for one in (*absent, *added)]
     distinct = dict(zip(keys, (*absent, *added), strict=True)).values()
     return [*(one for one in earlier if one.present), *sorted(distinct, key=lambda one: -one.score)]

@@ -1,5 +1,6 @@
 """From scored candidates to each document's present keyphrases, spelled as it spells them."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import chain, compress, groupby
@@ -11,8 +12,10 @@ from keyspan.document import Document, Keyphrase, Span
 from keyspan.phrase_columns import PhraseColumns, slices
 from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.limits import Count
-from keyspan.text.analyser import Analyser, fields_of
+from keyspan.text.analyser import fields_of
 from keyspan.text.candidates import Candidates
+from keyspan.text.markup import spelling, spellings_of
+from keyspan.text.same_term import closed_form, usual_spelling
 from keyspan.text.tokens import Tokens
 
 Best = Callable[[Ints, int], Ints]  # of a ranking, at most so many for each document
@@ -52,16 +55,17 @@ def _columns(batch: Batch, chosen: Ints, scores: Floats, selected: Bools) -> Phr
     rows, count = candidates.occurrences(chosen), candidates.count[chosen]
     start, stop = candidates.start[rows], candidates.stop[rows]
     written, ends = _written(tokens, fields, start, stop), np.cumsum(count)
-    phrases = [
-        written[end - 1] if times == 1 else _commonest(written[end - times : end])
-        for end, times in zip(ends.tolist(), count.tolist(), strict=True)
-    ]
+    phrases, is_same_term = _phrases(written, ends, count, tokens.language)
+    if not is_same_term.all():
+        start, stop = start[is_same_term], stop[is_same_term]
+        ends = np.cumsum(is_same_term, dtype=np.int64)[ends - 1]
+        count = np.diff(ends, prepend=0)
     variant = {}
     if others := _other_forms(candidates, chosen):
         row, other_start, other_stop = np.array(others).T
         written = _written(tokens, fields, other_start, other_stop)
         for at, own in groupby(zip(row.tolist(), written, strict=True), lambda pair: pair[0]):
-            variant[at] = _commonest([text for _, text in own])
+            variant[at] = usual_spelling(Counter(text for _, text in own), tokens.language)
         row = np.append(np.repeat(np.arange(len(chosen)), count), row)
         start, stop = np.append(start, other_start), np.append(stop, other_stop)
         order = stable_order(row * len(tokens) + start)
@@ -80,7 +84,7 @@ def _columns(batch: Batch, chosen: Ints, scores: Floats, selected: Bools) -> Phr
 def _written(tokens: Tokens, fields: Array, start: Ints, stop: Ints) -> list[str]:
     columns = fields[tokens.field[start]], tokens.start[start], tokens.end[stop - 1]
     places = zip(*(one.tolist() for one in columns), strict=True)
-    return tokens.analyser.spellings([text[first:last] for text, first, last in places])
+    return spellings_of([text[first:last] for text, first, last in places])
 
 
 def _other_forms(candidates: Candidates, chosen: Ints) -> list[tuple[int, int, int]]:
@@ -112,7 +116,9 @@ def _closed_forms(candidates: Candidates, chosen: Ints, phrases: Sequence[str]) 
     senses = senses[candidates.tail[chosen]] - senses[head - 1]
     numbers = dense_ranks(candidates.document[chosen] << 32 | senses << 21 | tokens.initial[head])
     is_doubtful = np.bincount(numbers)[numbers] > 1
-    closed = tokens.analyser.closed_forms(list(compress(phrases, is_doubtful.tolist())))
+    closed = [
+        closed_form(phrase, tokens.language) for phrase in compress(phrases, is_doubtful.tolist())
+    ]
     known = dict(zip(closed, range(len(closed)), strict=True))
     numbers *= len(closed) + 1
     numbers[is_doubtful] += np.fromiter(map(known.__getitem__, closed), int, len(closed))
@@ -132,22 +138,34 @@ def _merged(ranked: Sequence[tuple[int, Keyphrase]], most: int) -> list[Keyphras
 
 
 def spelled(
-    document: Document, spans: Sequence[Span], score: float, selected: bool, analyser: Analyser
+    document: Document, spans: Sequence[Span], score: float, selected: bool, language: str
 ) -> Keyphrase:
-    """The present keyphrase that stands at these spans."""
-    written = [getattr(document, one.field)[one.start : one.end] for one in spans]
-    phrase = _commonest(list(map(analyser.spelling, written)))
-    return Keyphrase(phrase, round(float(score), 4), True, bool(selected), tuple(spans))
+    """Return the present keyphrase that stands at these spans, or at most of them."""
+    written = [spelling(getattr(document, span.field)[span.start : span.end]) for span in spans]
+    phrase, is_same_term = _usual_term(written, language)
+    own_spans = tuple(compress(spans, is_same_term))
+    return Keyphrase(phrase, round(float(score), 4), True, bool(selected), own_spans)
 
 
-def _commonest(written: list[str]) -> str:
-    """The most frequent spelling; of equals, one that no title or sentence has capitalised."""
-    if 2 * written.count(written[-1]) > len(written):
-        return written[-1]
-    counts: dict[str, float] = {}
-    for spelling in written:
-        counts[spelling] = counts.get(spelling, spelling[:1].islower() / 2) + 1
-    return max(counts, key=counts.__getitem__)
+def _phrases(written: list[str], ends: Ints, count: Ints, language: str) -> tuple[list[str], Bools]:
+    """Return each candidate's spelling, and which of the occurrences are of that term."""
+    phrases = [written[end - 1] for end in ends.tolist()]
+    is_same_term = np.ones(len(written), bool)
+    repeated = np.flatnonzero(count > 1)
+    for row, end, times in zip(
+        *(column.tolist() for column in (repeated, ends[repeated], count[repeated])), strict=True
+    ):
+        spellings = written[end - times : end]
+        if spellings.count(phrases[row]) < times:
+            phrases[row], is_same_term[end - times : end] = _usual_term(spellings, language)
+    return phrases, is_same_term
+
+
+def _usual_term(written: list[str], language: str) -> tuple[str, list[bool]]:
+    """A candidate has all words of one stem, so "radiator" must shed the spans of "radiation"."""
+    phrase = usual_spelling(Counter(written), language)
+    forms = {text: closed_form(text, language) for text in set(written)}
+    return phrase, [forms[text] == forms[phrase] for text in written]
 
 
 def _reading_order(span: Span) -> tuple[bool, int]:

@@ -15,7 +15,7 @@ def keyphrase_at(batch: Batch, row: int, score: float, selected: bool) -> Keyphr
     if not named:
         document = batch.documents[candidates.document[row]]
         return batch.annotated(
-            spelled(document, spans, score, selected, batch.tokens.analyser), row
+            spelled(document, spans, score, selected, batch.tokens.language), row
         )
     found = replace(
         named, score=round(score, 4), present=is_present, selected=selected, spans=tuple(spans)

@@ -1,6 +1,6 @@
 """Present phrases by their probability, selected above a threshold that training set."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
@@ -10,7 +10,7 @@ import numpy as np
 from keyspan.arrays import Bools, Floats, Ints, probability
 from keyspan.options import PROBABILITY, SWITCH, Option
 from keyspan.phrase_columns import Found
-from keyspan.pipeline.batch import SCORE, Batch
+from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.parts import Selector
 from keyspan.pipeline.selectors.fragments import without_fragments
 from keyspan.pipeline.selectors.present import select
@@ -18,6 +18,7 @@ from keyspan.pipeline.selectors.present import select
 # Both were chosen on the validation sets.
 _GRAMMATICAL = 0.3
 _OVERRULES_THE_TAGGER = 0.12
+_PHRASES_A_WORD = 0.6  # the room in a note
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,6 @@ class Threshold(Selector):
     """A document's best phrase is selected even if it is below the threshold."""
 
     OPTIONS: ClassVar[Mapping[str, Option]] = {"threshold": PROBABILITY, "nested": SWITCH}
-    PHRASES_A_WORD: ClassVar[float] = 0.5
 
     threshold: float = 0.25
     nested: int = 0  # whether a part of a keyphrase is often a keyphrase too
@@ -34,30 +34,21 @@ class Threshold(Selector):
         scores = probability(batch.present_score)
         least = np.minimum(self.threshold, batch.candidates.best_in_document(scores))
         selected = scores >= least
-        ranking = self._ranking(batch, scores, selected)
+        ranking = _ranking(batch, scores, selected)
         best = partial(
             without_fragments,
             batch.candidates,
             exempt=selected if self.nested else None,
-            phrases_a_word=self.PHRASES_A_WORD,
+            phrases_a_word=_PHRASES_A_WORD,
         )
         return select(batch, scores, selected, batch.limits.present, ranking, best)
 
-    def _ranking(self, batch: Batch, scores: Floats, selected: Bools) -> Ints:
-        return batch.candidates.ranking(scores)
 
-
-@dataclass(frozen=True)
-class NounPhraseThreshold(Threshold):
-    """Version 2. A list is not filled up with clauses, verbs or lone modifiers."""
-
-    PHRASES_A_WORD: ClassVar[float] = 0.6
-
-    def reads(self) -> Collection[str]:
-        return (SCORE, "grammatical")
-
-    def _ranking(self, batch: Batch, scores: Floats, selected: Bools) -> Ints:
-        barred = ~selected & (scores < _OVERRULES_THE_TAGGER)
-        barred &= batch["grammatical"][: len(scores)] < _GRAMMATICAL
-        ranking = batch.candidates.ranking(scores)
-        return ranking[~barred[ranking]]
+def _ranking(batch: Batch, scores: Floats, selected: Bools) -> Ints:
+    """Rank the candidates, less the clauses, verbs and lone modifiers that would pad a list."""
+    ranking = batch.candidates.ranking(scores)
+    if "grammatical" not in batch.columns:  # the model does not use the tagger
+        return ranking
+    barred = ~selected & (scores < _OVERRULES_THE_TAGGER)
+    barred &= batch["grammatical"][: len(scores)] < _GRAMMATICAL
+    return ranking[~barred[ranking]]

@@ -7,16 +7,18 @@ import numpy as np
 from keyspan.document import Keyphrase
 from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.pool import Offer
+from keyspan.text.analyser import Analyser
+from keyspan.text.same_term import closed_form
 
 
 def offer_of(batch: Batch, lists: Sequence[Sequence[Keyphrase]], column: str | None) -> Offer:
     """`lists` has each document's phrases. Their scores become `column`."""
-    tokens, analyser = batch.tokens, batch.tokens.analyser
+    tokens, analyser = batch.tokens, Analyser(batch.tokens.language)
     known = {pair: key for offer in batch.pool.offers for pair, key in offer.closed_keys.items()}
     items = []
     for document, own in enumerate(lists):
         for one, key in zip(own, analyser.keys([one.phrase for one in own]).tolist(), strict=True):
-            key = known.setdefault((document, analyser.closed_form(one.phrase)), key)
+            key = known.setdefault((document, closed_form(one.phrase, tokens.language)), key)
             places = [
                 (2 * document + (span.field == "text"), span.start, span.end) for span in one.spans
             ]

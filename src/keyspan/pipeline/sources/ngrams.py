@@ -11,8 +11,9 @@ from keyspan.options import Option
 from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.parts import Source
 from keyspan.pipeline.pool import Offer
-from keyspan.text.language import Kind
+from keyspan.text.kinds import Kind
 from keyspan.text.ngrams import LONGEST, ngrams
+from keyspan.text.phrase_rules import term_like
 from keyspan.text.tokens import Tokens
 
 
@@ -24,7 +25,7 @@ class NGrams(Source):
 
     def offer(self, batch: Batch) -> Offer:
         tokens = batch.tokens
-        allow = _between_content_words if self.rule == "maui" else tokens.analyser.phrase_like
+        allow = _between_content_words if self.rule == "maui" else term_like
         start, stop, key = ngrams(tokens, allow(tokens))
         return Offer(tokens.document[start], key, start, stop)
 

@@ -8,23 +8,34 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from keyspan.arrays import Array, Arrays, Bools, Floats, Ints, Keys, probability
+from keyspan.arrays import (
+    Array,
+    Arrays,
+    Bools,
+    Floats,
+    Ints,
+    Keys,
+    packed_lines,
+    probability,
+    unpacked_lines,
+)
 from keyspan.corpus.counts import CorpusCounts
 from keyspan.corpus.table import short_keys
 from keyspan.document import Keyphrase
-from keyspan.modelstore import Attached
 from keyspan.pipeline.batch import Batch
 from keyspan.pipeline.features.competition import word_probabilities
+from keyspan.pipeline.matrices import cells_at, from_arrays, over_terms, rows_of, to_arrays
+from keyspan.pipeline.modelstore import Attached
+from keyspan.pipeline.nearest_neighbours import NearestNeighbours
 from keyspan.pipeline.parts import Source
 from keyspan.pipeline.pool import Offer
 from keyspan.text.candidates import Candidates
-from keyspan.text.language import Kind
+from keyspan.text.kinds import Kind
 from keyspan.text.ngrams import LONGEST, is_in_text
 
 _TERMS_A_DOCUMENT = 60
 _NEIGHBOURS = 150
 _NEAREST = 30  # whose keyphrases are all candidates
-_ROWS_AT_ONCE = 64
 
 
 @dataclass(frozen=True)
@@ -106,24 +117,24 @@ class PhraseBank(Source):
         """Pairs of a document and a phrase that it lacks, and features: shape (COLUMNS, pairs)."""
         tokens = candidates.tokens
         count = len(tokens.documents)
-        similarity, rank = self._neighbours(
-            as_matrix(count, self.terms, *weighted_terms(candidates, probabilities, corpus))
-        )
+        queries = over_terms(self.terms, *weighted_terms(candidates, probabilities, corpus), count)
+        similarity = self._neighbours.search(queries, _NEIGHBOURS)
+        rank = np.arange(similarity.nnz) - similarity.indptr[rows_of(similarity)]
         content = tokens.kind == Kind.WORD
         once = np.unique(candidates.stem_group[content], return_index=True)[1]
         words = np.flatnonzero(content)[once]
         strength = word_probabilities(candidates, probabilities)[words] + 1e-3
-        has = as_matrix(
-            count, self._vocabulary, tokens.document[words], tokens.key[words], strength
+        has = over_terms(
+            self._vocabulary, tokens.document[words], tokens.key[words], strength, count
         )
 
         near = self._votes(similarity, rank < _NEAREST)
         document, phrase = (near + has @ self._by_rarest_word).nonzero()
         # Most pairs fail at their second word, and need no look at the others.
-        is_near = _at(near, document, phrase) > 0
-        likely = is_near | (_at(has, document, self._word_columns[phrase, 1]) > 0)
+        is_near = cells_at(near, document, phrase) > 0
+        likely = is_near | (cells_at(has, document, self._word_columns[phrase, 1]) > 0)
         document, phrase = document[likely], phrase[likely]
-        held = _at(has, np.repeat(document, LONGEST), self._word_columns[phrase].ravel())
+        held = cells_at(has, np.repeat(document, LONGEST), self._word_columns[phrase].ravel())
         held = held.reshape(-1, LONGEST)
         wanted = held.min(axis=1) > 0
         if self.withheld is not None:
@@ -134,7 +145,7 @@ class PhraseBank(Source):
         document, phrase, held = document[order], phrase[order], held[order]
 
         weights = (rank >= 0, rank < _NEAREST, similarity.data, similarity.data**3, 1 / (rank + 3))
-        votes = [_at(self._votes(similarity, one), document, phrase) for one in weights]
+        votes = [cells_at(self._votes(similarity, one), document, phrase) for one in weights]
         chosen, absent = self._frequencies[:, phrase]
         closest = similarity.copy().max(axis=1).toarray().ravel()[document] + 1e-6
         seen, whole, repeated, leading = corpus.phrases[short_keys(self.keys[phrase])]
@@ -159,27 +170,13 @@ class PhraseBank(Source):
         ]
         return document, phrase, np.array(features, np.float32)
 
-    def _neighbours(self, queries: csr_array) -> tuple[csr_array, Ints]:
-        """Each query's nearest training documents, and the rank of each stored similarity."""
-        values, columns = [], []
-        for first in range(0, queries.shape[0], _ROWS_AT_ONCE):
-            for row in (queries[first : first + _ROWS_AT_ONCE] @ self._by_term).toarray():
-                best = np.argpartition(-row, min(_NEIGHBOURS, len(row) - 1))[:_NEIGHBOURS]
-                best = best[np.lexsort((best, -row[best]))]
-                columns.append(best[row[best] > 0])
-                values.append(row[columns[-1]])
-        bounds = np.cumsum([0, *map(len, columns)])
-        rank = np.concatenate([np.arange(len(row)) for row in columns])
-        shape = (queries.shape[0], self.vectors.shape[0])
-        return csr_array((np.concatenate(values), np.concatenate(columns), bounds), shape), rank
-
     def _votes(self, neighbours: csr_array, weights: Array) -> csr_array:
         weighted = (weights.astype(float), neighbours.indices, neighbours.indptr)
         return csr_array(weighted, neighbours.shape) @ self._is_label
 
     @cached_property
-    def _by_term(self) -> csr_array:
-        return self.vectors.T.tocsr()
+    def _neighbours(self) -> NearestNeighbours:
+        return NearestNeighbours(self.vectors)
 
     @cached_property
     def _is_label(self) -> csr_array:
@@ -209,26 +206,16 @@ class PhraseBank(Source):
         return csr_array((np.ones(len(phrases)), (self._word_columns[:, 0], phrases)), shape)
 
     def to_arrays(self) -> dict[str, Array]:
-        spellings = "\n".join(self.spellings).encode(errors="replace")
         arrays: dict[str, Array] = {"keys": self.keys, "words": self.words, "terms": self.terms}
-        arrays["spellings"] = np.frombuffer(spellings, np.uint8)
-        for part, matrix in (("vectors", self.vectors), ("labels", self.labels)):
-            arrays |= {f"{part}.{piece}": getattr(matrix, piece) for piece in _MATRIX_PIECES}
-        return arrays
+        arrays["spellings"] = packed_lines(self.spellings)
+        return arrays | to_arrays("vectors", self.vectors) | to_arrays("labels", self.labels)
 
     @classmethod
     def restore(cls, options: Mapping[str, Any], arrays: Arrays, attached: Attached) -> Self:
-        def matrix(part: str, width: int) -> csr_array:
-            pieces = tuple(arrays[f"{part}.{piece}"] for piece in _MATRIX_PIECES)
-            return csr_array(pieces, (len(pieces[-1]) - 1, width))
-
         keys, words, terms = (arrays[part] for part in ("keys", "words", "terms"))
-        spellings = arrays["spellings"].tobytes().decode().split("\n")
-        vectors, labels = matrix("vectors", len(terms)), matrix("labels", len(keys))
-        return cls(spellings, keys, words, terms, vectors, labels)
-
-
-_MATRIX_PIECES = ("data", "indices", "indptr")
+        vectors = from_arrays("vectors", arrays, len(terms))
+        labels = from_arrays("labels", arrays, len(keys))
+        return cls(unpacked_lines(arrays["spellings"]), keys, words, terms, vectors, labels)
 
 
 def weighted_terms(
@@ -246,16 +233,3 @@ def weighted_terms(
         candidates.key[kept],
         weight / np.sqrt(np.bincount(document, weight**2))[document],
     )
-
-
-def as_matrix(rows: int, columns: Keys, row: Ints, keys: Keys, values: Array) -> csr_array:
-    """Values by row and key, less those whose key is not among the sorted `columns`."""
-    column = np.searchsorted(columns, keys).clip(max=len(columns) - 1)
-    known = columns[column] == keys
-    cells = (values[known].astype(np.float32), (row[known], column[known]))
-    return csr_array(cells, (rows, len(columns)))
-
-
-def _at(matrix: csr_array, rows: Ints, columns: Ints) -> Floats:
-    matrix.sort_indices()
-    return matrix[rows, columns] if len(rows) else np.zeros(0)

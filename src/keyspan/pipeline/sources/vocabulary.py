@@ -11,18 +11,22 @@ import numpy as np
 
 from keyspan.arrays import Array, Arrays, Keys, is_among
 from keyspan.document import Keyphrase, Reason
-from keyspan.errors import InputError, warn
-from keyspan.modelstore import Attached
+from keyspan.errors import InputError
 from keyspan.pipeline.batch import Batch
+from keyspan.pipeline.denial import denials, is_problem_type, role_of_type
+from keyspan.pipeline.modelstore import Attached
 from keyspan.pipeline.parts import Source
 from keyspan.pipeline.pool import Offer
 from keyspan.readers.entry import Entry
+from keyspan.readers.phrase_tables import NESTOR_UNTYPED
 from keyspan.text.analyser import Analyser
 from keyspan.text.candidates import pair_with_document
-from keyspan.text.matching import PhraseIndex, Text
+from keyspan.text.folding import BASE, MODULUS, fold
+from keyspan.text.matching import PhraseIndex
 from keyspan.text.mentions import Mentions
-from keyspan.text.negation import denials
-from keyspan.text.words import BASE, MODULUS, fold
+from keyspan.text.negation import is_failing_function
+from keyspan.text.same_term import is_shouted_list
+from keyspan.text.term_text import TermText
 
 _LISTED = "being in the vocabulary"
 
@@ -45,39 +49,49 @@ class Vocabulary(Source):
                 alike[form if form.isupper() else fold(form)].append(at)
         self._homonyms = {own[0]: own for own in alike.values() if len(own) > 1}
         self._is_accepted = np.array([one.state == "accepted" for _, one in self._forms], bool)
-        self._indexes: dict[Analyser, tuple[PhraseIndex, Keys]] = {}
+        types = [entry.type for _, entry in self._forms]
+        self._roles = np.array(list(map(role_of_type, types)), np.int8)
+        self._is_untyped = np.array([name in (None, NESTOR_UNTYPED) for name in types], bool)
+        # With such a type, an untyped "working" in "not working" is reported as a problem.
+        self._problem = next(filter(is_problem_type, types), None)
+        self._indexes: dict[str, tuple[PhraseIndex, Keys]] = {}
 
-    def check(self, analyser: Analyser) -> None:
-        if not len(self._index(analyser)[0]):
+    def check(self, language: str) -> None:
+        if not len(self._index(language)[0]):
             raise InputError("The vocabulary has no phrases. Give one phrase a line.")
         if not self._is_accepted.any():
-            warn("No term of the vocabulary is decided, so none matches. Give some a type in NE.")
+            raise InputError(
+                "No term of the vocabulary is decided, so none can match. Give some a type in NE."
+            )
 
     def offer(self, batch: Batch) -> Offer:
         tokens = batch.tokens
-        index, keys = self._index(tokens.analyser)
-        mentions = index.find(Text.of(tokens))
+        index, keys = self._index(tokens.language)
+        mentions = index.find(TermText.of(tokens))
         mentions = mentions.where(self._is_accepted[mentions.number])
         mentions = mentions.longest() if self._longest else mentions
         form, start, stop = mentions = self._with_homonyms(mentions, keys)
-        pairs = pair_with_document(tokens.document[start], keys[form])
-        negated = ~is_among(pairs, pairs[~mentions.denied(denials(tokens))])
+        flags = denials(tokens)
+        fails = is_failing_function(flags, start) & self._is_untyped[form] & bool(self._problem)
+        keys = np.where(fails, ~keys[form], keys[form])
+        pairs = pair_with_document(tokens.document[start], keys)
+        negated = ~is_among(pairs, pairs[~mentions.denied(flags, self._roles)])
         why = () if batch.effects is None else (Reason(_LISTED, 1.0),)
 
         def keyphrase(item: int) -> Keyphrase:
-            entry, spelling = self._forms[form[item]][1], tokens.spelling(start[item], stop[item])
+            entry = self._forms[form[item]][1]
             return Keyphrase(
-                spelling,
+                tokens.spelling(start[item], stop[item]),
                 1.0,
-                label=entry.label,
-                type=entry.type,
+                label=f"not {entry.label}" if fails[item] else entry.label,
+                type=self._problem if fails[item] else entry.type,
                 why=why,
                 negated=bool(negated[item]),
                 uri=entry.uri,
             )
 
         columns = {"in_vocabulary": np.ones(len(form))}
-        return Offer(tokens.document[start], keys[form], start, stop, keyphrase, columns)
+        return Offer(tokens.document[start], keys, start, stop, keyphrase, columns)
 
     def _with_homonyms(self, mentions: Mentions, keys: Keys) -> Mentions:
         if not self._homonyms:
@@ -89,9 +103,10 @@ class Vocabulary(Source):
         rows = np.repeat(np.arange(len(alike)), list(map(len, alike)))
         return mentions.where(rows)._replace(number=np.fromiter(chain(*alike), int))
 
-    def _index(self, analyser: Analyser) -> tuple[PhraseIndex, Keys]:
+    def _index(self, language: str) -> tuple[PhraseIndex, Keys]:
         """With each form's key as a candidate: that of its name, unless another name took it."""
-        if analyser not in self._indexes:
+        if language not in self._indexes:
+            analyser = Analyser(language, splits_compounds=True)
             names = list(
                 dict.fromkeys((entry.label, entry.type, entry.uri) for _, entry in self._forms)
             )
@@ -104,13 +119,13 @@ class Vocabulary(Source):
                 keys[key] = name
             forms = [form for form, _ in self._forms]
             by_name = {name: key for key, name in keys.items()}
-            self._indexes[analyser] = (
-                PhraseIndex(forms, analyser, acronyms=not _is_in_capitals(forms)),
+            self._indexes[language] = (
+                PhraseIndex(forms, analyser, is_shouted_list(forms, language)),
                 np.array(
                     [by_name[one.label, one.type, one.uri] for _, one in self._forms], np.uint64
                 ),
             )
-        return self._indexes[analyser]
+        return self._indexes[language]
 
     def to_arrays(self) -> dict[str, Array]:
         entries = json.dumps(list(map(astuple, self._entries))).encode()
@@ -120,9 +135,3 @@ class Vocabulary(Source):
     def restore(cls, options: Mapping[str, Any], arrays: Arrays, attached: Attached) -> Self:
         entries = json.loads(arrays["entries"].tobytes())
         return cls([Entry(label, tuple(forms), *rest) for label, forms, *rest in entries])
-
-
-def _is_in_capitals(forms: Sequence[str]) -> bool:
-    """As a list out of a maintenance system is, where "PUMP" is no acronym."""
-    upper = [form for form in forms if form.isupper()]
-    return 2 * len(upper) > len(forms) and (len(upper) > 3 or max(map(len, upper)) > 5)

@@ -16,13 +16,17 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _SEMICOLON = re.compile("[;；]")
-# These databases export only the terms of their thesaurus as keywords.
-_ONLY_INDEX_TERMS = re.compile(r"\b(?:Embase|Medline|ERIC|PsycInfo|Cochrane)\b", re.IGNORECASE)
+# These export their thesaurus's terms as keywords, alone or with no mark beside the authors'.
+_ONLY_INDEX_TERMS = re.compile(
+    r"\b(?:Embase|Medline|ERIC|PsycInfo|psyh|Cochrane|EconLit)\b", re.IGNORECASE
+)
 _WEB_OF_SCIENCE = re.compile(r"\b(?:WOS|ISI):|Web of Science")
 _MESH_QUALIFIER = re.compile(
     r"/\*[a-z]|(?:/| \[\*?)(?:adverse effects|administration & dosage|drug effects|drug therapy"
     r"|prevention & control|therapeutic use|isolation & purification|physiopathology)\b"
 )
+# A library's subdivided heading, or a heading with its JEL code.
+_CATALOGUED = re.compile(r"\w -- [A-Z]|\w \([A-Z]\d\d\)$")
 _STARRED_HEADING_WITH_QUALIFIER = re.compile(r"\*[A-Z][^/]*/[a-z]")
 # MeSH and Emtree add these to nearly every record. An author may use one of the second set.
 _SURE_CHECK_TAGS = {"Humans", "nonhuman", "priority journal", "major clinical study"}
@@ -72,6 +76,7 @@ def _is_indexed(terms: list[str], database: str) -> bool:
         or _SURE_CHECK_TAGS.intersection(terms)
         or len(_CHECK_TAGS.intersection(terms)) > 1
         or any(map(_has_qualifier, terms))
+        or any(map(_CATALOGUED.search, terms))
     )
 
 

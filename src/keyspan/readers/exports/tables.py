@@ -46,7 +46,7 @@ class Export:
         return place, {**row, **blanked, **{name: row.get(name, added[name]) for name in added}}
 
     def _imported_index_terms(self, row: Record) -> list[str]:
-        return separate([as_text(row.get(self.usual.keyphrases[0]))]).index_terms
+        return separate(split_keyphrases(as_text(row.get(self.usual.keyphrases[0])))).index_terms
 
 
 _EXPORTS = (
@@ -88,6 +88,23 @@ _EXPORTS = (
         UsualNames(("Abstract",), ("Title Primary",), ("DOI",), ("Keywords",)),
         "",
         "Pub Year",
+        mixes_terms=True,
+    ),
+    Export(
+        "Rayyan",
+        ("pubmed_id", "pmc_id"),
+        UsualNames(("abstract",), ("title",), ("key",), ("keywords",)),
+        "",
+        "year",
+        "doi",
+        mixes_terms=True,
+    ),
+    Export(
+        "Abstrackr",
+        ("(internal) id", "(source) id"),
+        UsualNames(("abstract",), ("title",), ("(internal) id",), ("keywords",)),
+        "",
+        "year",
         mixes_terms=True,
     ),
     Export(

@@ -24,12 +24,15 @@ def read(file: File) -> Reading:
 
 
 def _entry(tags: Tags) -> dict[str, object]:
+    descriptors = ";".join(tags.each("DE")).split(";")
+    # The platform's other databases put their own descriptors under the authors' tag.
+    is_indexed = tags.first("UT").startswith(("ZOOREC:", "CABI:", "FSTA:"))
     return tags.as_fields() | entries.entry(
         id=tags.first("UT"),
         title=tags.first("TI"),
         abstract=tags.text("AB"),
-        keywords=";".join(tags.each("DE")).split(";"),
-        index_terms=";".join(tags.each("ID")).split(";"),
+        keywords=() if is_indexed else descriptors,
+        index_terms=[*(descriptors if is_indexed else ()), *";".join(tags.each("ID")).split(";")],
         date=tags.first("PY", "EA"),
         doi=tags.first("DI"),
     )

@@ -6,9 +6,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from keyspan.atomic import replacing_together
 from keyspan.errors import OptionError, option
-from keyspan.themes.report import Themes, Trend
+from keyspan.runtime.atomic import replacing_together
+from keyspan.themes.report import Report, Trend
 from keyspan.themes.writers import networks, page
 from keyspan.writers import check_ending, destination, ending_of, spreadsheet
 
@@ -41,14 +41,14 @@ def formats_of(paths: Sequence[Path], asked: str | None) -> dict[Path, str]:
     return {path: str(name) for path, name in formats.items()}
 
 
-def write(report: Themes, formats: Mapping[Path, str]) -> None:
+def write(report: Report, formats: Mapping[Path, str]) -> None:
     """Write all the files, or leave all the earlier ones as they were."""
     with replacing_together():
         for path, name in formats.items():
             _write(report, path, name)
 
 
-def _write(report: Themes, path: Path, name: str) -> None:
+def _write(report: Report, path: Path, name: str) -> None:
     with destination(path) as stream:
         if name == "html":
             stream.write(page.as_page(report))
@@ -64,7 +64,7 @@ def _write(report: Themes, path: Path, name: str) -> None:
             spreadsheet.write_cells((_phrases if name == "csv" else _documents)(report), stream)
 
 
-def _plain(report: Themes) -> dict[str, Any]:
+def _plain(report: Report) -> dict[str, Any]:
     def without(values: dict[str, Any], name: str) -> dict[str, Any]:
         del values[name]
         return values
@@ -80,7 +80,7 @@ def _plain(report: Themes) -> dict[str, Any]:
     }
 
 
-def _phrases(report: Themes) -> Iterator[list[str]]:
+def _phrases(report: Report) -> Iterator[list[str]]:
     yield [
         "phrase",
         "variants",
@@ -113,7 +113,7 @@ def _phrases(report: Themes) -> Iterator[list[str]]:
         ]
 
 
-def _documents(report: Themes) -> Iterator[list[str]]:
+def _documents(report: Report) -> Iterator[list[str]]:
     themes = {place: one.name for one in report.themes for place in one.places}
     groups = [*report.groups, ""]
     yield ["id", "doi", "title", report.by or "group", "theme"]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from keyspan.themes.report import CorpusPhrase, Themes
+from keyspan.themes.report import CorpusPhrase, Report
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _FORMULA = re.compile(r"^(?=[-=+@])")
@@ -22,7 +22,7 @@ def network_file(map_file: Path) -> Path:
     return map_file.with_stem(f"{map_file.stem}.network")
 
 
-def vosviewer_map(report: Themes) -> Iterator[str]:
+def vosviewer_map(report: Report) -> Iterator[str]:
     has_years = report.in_time and bool(report.groups)
     yield "id\tlabel\tx\ty\tcluster\tweight<Documents>" + "\tscore<Avg. year>" * has_years + "\n"
     for number, one in enumerate(report.phrases, 1):
@@ -40,11 +40,11 @@ def vosviewer_map(report: Themes) -> Iterator[str]:
         )
 
 
-def vosviewer_network(report: Themes) -> Iterator[str]:
+def vosviewer_network(report: Report) -> Iterator[str]:
     return (f"{one + 1}\t{other + 1}\t{weight}\n" for one, other, weight in report.links)
 
 
-def as_graphml(report: Themes) -> str:
+def as_graphml(report: Report) -> str:
     root = Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
     for name, kind in (*_NODE_KEYS.items(), ("weight", "double")):
         owner = "node" if name in _NODE_KEYS else "edge"
@@ -65,7 +65,7 @@ def _plain(text: str) -> str:
     return _CONTROLS.sub(" ", text)
 
 
-def _mean_year(phrase: CorpusPhrase, report: Themes) -> str:
+def _mean_year(phrase: CorpusPhrase, report: Report) -> str:
     years = [int(name[:4]) + (int(name[5:] or 1) - 1) / 12 for name in report.groups]
     total = sum(year * count for year, count in zip(years, phrase.counts, strict=True))
     return f"{total / sum(phrase.counts):.2f}" if any(phrase.counts) else "NaN"

@@ -5,8 +5,8 @@ from dataclasses import asdict, replace
 from importlib.resources import files
 
 from keyspan.document import Document
-from keyspan.text.technical.markup import plain_text
-from keyspan.themes.report import Themes
+from keyspan.text.markup import plain_text
+from keyspan.themes.report import Report
 from keyspan.writers.page import opening
 
 _SHOWN = 100  # documents of a theme
@@ -19,7 +19,7 @@ def caption(document: Document) -> str:
     ]
 
 
-def as_page(report: Themes) -> str:
+def as_page(report: Report) -> str:
     themes = [
         asdict(replace(one, documents=(), places=()))
         | {"documents": len(one.places), "examples": one.places[:_SHOWN]}

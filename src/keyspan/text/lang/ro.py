@@ -1,0 +1,10 @@
+"""Romanian."""
+
+from keyspan.text.lang.base import Language
+
+
+class Romanian(Language):
+    CHAINS_LINKS = True
+
+
+LANGUAGE = Romanian

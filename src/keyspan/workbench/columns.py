@@ -1,0 +1,145 @@
+"""The input's other columns as groups, months and amounts."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from keyspan.arrays import Bools, Floats, Ints
+from keyspan.document import Document
+from keyspan.readers.cells.amounts import currency, is_amount, read_amount
+from keyspan.readers.cells.dates import holds_dates, read_date
+from keyspan.readers.cells.values import mostly, names_an_identifier, text_of
+from keyspan.workbench.records import Import
+
+EMPTY, UNREAD = "(empty)", "(not read)"
+_LONGEST_GROUP = 100
+_EXAMPLES = 3
+
+Table = tuple[Import, Mapping[int, Document]]  # with its documents by number
+
+
+class Groups(NamedTuple):
+    names: list[str]
+    of_document: Ints
+    in_time: bool = False
+
+
+@dataclass(frozen=True)
+class Column:
+    """Distinct cells, each with the import that it came from, and each document's cell."""
+
+    cells: list[tuple[object, Import]]
+    of_document: Ints
+
+    def groups(self, names: Sequence[str], in_time: bool = False) -> Groups:
+        distinct = {name: at for at, name in enumerate(sorted(set(names)))}
+        return Groups([*distinct], np.array([*map(distinct.get, names)])[self.of_document], in_time)
+
+
+class Columns:
+    """A cell comes from the last import that has its column, and is read as that import says."""
+
+    def __init__(self, tables: Sequence[Table], count: int) -> None:
+        self.groups: dict[str, Groups] = {}
+        self.amounts: dict[str, Floats] = {}  # NaN where there is none
+        self.unread: dict[str, Bools] = {}
+        self._columns: dict[str, Column] = {}
+        self.texts = [*dict.fromkeys(name for one, _ in tables for name in _text_columns(one))]
+        skipped = {*self.texts, *(one.options.get("id_field") for one, _ in tables)}
+        names = (name for _, own in tables for one in own.values() for name in one.fields)
+        for name in dict.fromkeys(names):
+            if name not in skipped:
+                self._add(name, _column(name, tables, count))
+
+    def faults(self, present: Bools) -> list[dict[str, Any]]:
+        """For each column with cells that could not be read: how many, and the first of them."""
+        found = []
+        for name, unread in self.unread.items():
+            column = self._columns[name]
+            if len(own := column.of_document[unread & present]):
+                examples = [column.cells[at][0] for at in np.unique(own)[:_EXAMPLES]]
+                shown = [text_of(one)[:_LONGEST_GROUP] for one in examples]
+                found.append({"column": name, "cells": len(own), "examples": shown})
+        return found
+
+    def _add(self, name: str, column: Column) -> None:
+        self._columns[name] = column
+        texts = [text_of(cell) for cell, _ in column.cells]
+        is_filled = np.array(list(map(bool, texts)))
+        uses = np.bincount(column.of_document, minlength=len(texts)) * is_filled
+
+        is_unique = uses.max() == 1 and uses.sum() > 1
+        counts: Counter[str] = Counter()
+        for text, count in zip(texts, uses.tolist(), strict=True):
+            counts[text] += count
+        if holds_dates(name, counts):
+            self._add_dates(name, column, is_filled)
+            return
+        if not names_an_identifier(name) and not (is_unique and _are_serial(texts)):
+            amounts = np.array(list(_amounts(column, uses)), float)
+            if mostly(counts, is_amount):
+                self.amounts[name] = amounts[column.of_document]
+                self.unread[name] = (is_filled & np.isnan(amounts))[column.of_document]
+        if uses.any() and not is_unique:
+            self.groups[name] = column.groups([text[:_LONGEST_GROUP] or EMPTY for text in texts])
+
+    def _add_dates(self, name: str, column: Column, is_filled: Bools) -> None:
+        periods = [read_date(cell, source.dates) for cell, source in column.cells]
+        is_read = np.array([period is not None for period in periods])
+        self.unread[name] = (is_filled & ~is_read)[column.of_document]
+        known = [period for period in periods if period]
+        if any(period.month for period in known):
+            dimensions = {f"{name} (month)": "month", f"{name} (year)": "year"}
+        elif any(period.quarter for period in known):
+            dimensions = {name: "quarter", f"{name} (year)": "year"}
+        else:
+            dimensions = {name: "year"}
+        for dimension, unit in dimensions.items():
+            names = [
+                (period and period.name(unit)) or (UNREAD if filled else EMPTY)
+                for period, filled in zip(periods, is_filled, strict=True)
+            ]
+            self.groups[dimension] = column.groups(names, True)
+
+
+def _text_columns(source: Import) -> list[str]:
+    title = source.options.get("title_field")
+    return [*([title] if title else []), *(source.options.get("text_field") or ())]
+
+
+def _column(name: str, tables: Sequence[Table], count: int) -> Column:
+    distinct: list[tuple[object, Import]] = [(None, tables[0][0])]
+    of_document = np.zeros(count, np.int32)
+    for source, documents in tables:
+        own = {
+            number: cell if isinstance(cell, str | int | float | None) else str(cell)
+            for number, one in documents.items()
+            if name in one.fields
+            for cell in [one.fields[name]]
+        }
+        codes = {cell: at for at, cell in enumerate(dict.fromkeys(own.values()), len(distinct))}
+        of_document[list(own)] = list(map(codes.__getitem__, own.values()))
+        distinct += [(cell, source) for cell in codes]
+    return Column(distinct, of_document)
+
+
+def _are_serial(texts: Sequence[str]) -> bool:
+    """Whole numbers that lie close together number the records."""
+    if not all(text.isdecimal() and len(text) < 19 for text in texts if text):
+        return False
+    numbers = sorted(int(text) for text in texts if text)
+    return len(numbers) > 2 and bool(np.median(np.diff(numbers)) <= max(1, numbers[0] / 1000))
+
+
+def _amounts(column: Column, uses: Ints) -> Iterator[float | None]:
+    """One in another currency than most cannot be added to them."""
+    currencies = [currency(cell) for cell, _ in column.cells]
+    named: Counter[str] = Counter()
+    for one, times in zip(currencies, uses.tolist(), strict=True):
+        named[one] += times if one else 0
+    usual = ("", named.most_common(1)[0][0])
+    for (cell, source), own in zip(column.cells, currencies, strict=True):
+        yield read_amount(cell, source.decimal) if own in usual else None

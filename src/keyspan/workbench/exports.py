@@ -1,0 +1,146 @@
+"""What a project gives out: a vocabulary, tables, labels, IOB and a model."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from keyspan.document import Document, Span
+from keyspan.errors import InputError, option, warn
+from keyspan.pipeline import modelstore
+from keyspan.text.matching import locate
+from keyspan.workbench import nestor
+from keyspan.workbench.dimensions import TAGS
+from keyspan.workbench.pivot import Pivot, Question
+from keyspan.workbench.project import Project
+from keyspan.workbench.records import ROLES
+from keyspan.workbench.skos import as_skos
+from keyspan.workbench.training_data import TrainingData
+from keyspan.writers import Layout, destination, iob, json_lines, spreadsheet
+
+_UNTYPED = "Untyped"
+
+
+def export(
+    project: Project,
+    what: str,
+    path: Path,
+    part: str = "all",
+    with_tags: bool = False,
+    question: Question | None = None,
+    base_uri: str = "",
+) -> None:
+    """`with_tags` labels the unreviewed documents with the accepted terms in them."""
+    if what == "model":
+        return _export_model(project, path, with_tags)
+    with project.store.reading(), destination(path) as stream:
+        if what == "vocabulary":
+            spreadsheet.write_rows(
+                nestor.rows(project, part), nestor.COLUMNS, stream, Layout(to_file=True)
+            )
+        elif what == "skos":
+            stream.write(as_skos(project, path, base_uri))
+        elif what == "table":
+            spreadsheet.write_rows(*_table(project), stream, Layout(to_file=True))
+        elif what == "triples":
+            spreadsheet.write_cells(_triples(project), stream)
+        elif what == "pivot":
+            spreadsheet.write_cells(Pivot(project, question or Question(TAGS)).table(), stream)
+        elif what == "iob":
+            iob.write(_typed_spans(project), stream, project.analyser)
+        else:
+            for one in _labelled(project, with_tags, required=True).values():
+                values = {"id": one.id, "title": one.title, "text": one.text}
+                stream.write(json_lines.line(values | {"keyphrases": one.keyphrases}))
+
+
+def _export_model(project: Project, folder: Path, with_tags: bool) -> None:
+    modelstore.check_destination(folder)
+    with project.store.reading():
+        data = TrainingData.of(project, _labelled(project, with_tags, required=False))
+    if not data.labelled:
+        warn(
+            "No document is reviewed, so the model only adapts its counts. Add "
+            f"{option('with_tags')}."
+        )
+    data.model().save(folder)
+
+
+def _labelled(project: Project, with_tags: bool, required: bool) -> dict[int, Document]:
+    labelled, documents = project.labelled(), project.documents
+    phrases: dict[int, list[str]] = defaultdict(list)
+    for number, span, _ in project.tagging.spans() if with_tags else ():
+        if number not in labelled:
+            field = getattr(documents[number], span.field)
+            phrases[number].append(" ".join(field[span.start : span.end].split()))
+    for number, own in phrases.items():
+        labelled[number] = replace(documents[number], keyphrases=tuple(dict.fromkeys(own)))
+    if required and not labelled:
+        raise InputError(
+            "There are no labels yet. Review some documents, or accept terms and add "
+            f"{option('with_tags')}."
+        )
+    return labelled
+
+
+def _originals(project: Project) -> tuple[dict[int, Mapping[str, object]], list[str]]:
+    """Each document's own cells, and the names of all their columns."""
+    documents = project.documents
+    originals = {
+        number: one.fields or {"id": one.id, "title": one.title, "text": one.text}
+        for number in np.flatnonzero(project.present).tolist()
+        for one in [documents[number]]
+    }
+    return originals, list(dict.fromkeys(name for fields in originals.values() for name in fields))
+
+
+def _new_column(name: str, names: list[str]) -> str:
+    while name in names:
+        name += " (keyspan)"
+    names.append(name)
+    return name
+
+
+def _table(project: Project) -> tuple[Iterator[dict[str, str]], list[str]]:
+    """The input's columns, one for each type, the denied tags, and the reviewed keyphrases."""
+    tagging, (originals, names) = project.tagging, _originals(project)
+    untyped = [None] if any(tag.type is None for tag in tagging.tags) else []
+    kinds = (*project.store.settings.types, *untyped)
+    columns = {kind: _new_column(kind or _UNTYPED, names) for kind in kinds}
+    denied = _new_column("Denied", names) if len(tagging.denied[0]) else ""
+    reviewed = _new_column("keyphrases", names)
+    added: dict[int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for pairs, column in ((tagging.counted, ""), (tagging.denied, denied)):
+        for number, at in zip(*(one.tolist() for one in pairs), strict=True):
+            tag = tagging.tags[at]
+            added[number][column or columns[tag.type]].append(tag.name)
+    for number, review in project.reviews.items():
+        added[number][reviewed] += review.keyphrases
+    rows = (spreadsheet.cells({**fields, **added[number]}) for number, fields in originals.items())
+    return rows, names
+
+
+def _triples(project: Project) -> Iterator[list[str]]:
+    """A row for each triple, after its document's own cells."""
+    originals, names = _originals(project)
+    own, tags = names.copy(), ["", *(tag.name for tag in project.tagging.tags)]
+    yield [*own, *(_new_column(role, names) for role in ROLES)]
+    for number, *triple in zip(*(one.tolist() for one in project.triples), strict=True):
+        cells = spreadsheet.cells(originals[number])
+        yield [*(cells.get(name, "") for name in own), *(tags[one] for one in triple)]
+
+
+def _typed_spans(project: Project) -> Iterator[tuple[Document, list[tuple[Span, str]]]]:
+    """A review's phrases come first, longest first, and so win where a term overlaps them."""
+    documents = project.documents
+    spans: dict[int, list[tuple[Span, str]]] = defaultdict(list)
+    for number, review in project.reviews.items():
+        [found] = locate(project.analyser.tokens([documents[number]]), [review.keyphrases])
+        for phrase in sorted(found, key=len, reverse=True):
+            term = project.index.owner(phrase)
+            spans[number] += [(span, (term and term.type) or "Keyphrase") for span in found[phrase]]
+    for number, span, tag in project.tagging.spans():
+        spans[number].append((span, tag.type or _UNTYPED))
+    return ((documents[at], spans.get(at, [])) for at in np.flatnonzero(project.present).tolist())

@@ -1,0 +1,200 @@
+"""A store with what is worked out from it, each part again only when it is out of date."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from keyspan.arrays import Bools, Ints
+from keyspan.document import Document
+from keyspan.errors import OptionError
+from keyspan.pipeline.storage import default_pipeline
+from keyspan.text.analyser import Analyser
+from keyspan.workbench.columns import Columns, Table
+from keyspan.workbench.concordance import Concordance
+from keyspan.workbench.dimensions import Dimension, dimensions
+from keyspan.workbench.records import NotFoundError, Removal, Review, Settings, TermRecord
+from keyspan.workbench.search import WordIndex
+from keyspan.workbench.store import Store
+from keyspan.workbench.tagging import Tagging
+from keyspan.workbench.term_index import TermIndex
+from keyspan.workbench.triples import Linker, Triples
+
+Part = TypeVar("Part")
+
+_NO_DOCUMENT = Document("")
+
+
+class Project:
+    """Use it inside `store.reading` or `store.writing`."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._parts: dict[str, tuple[Hashable, Any]] = {}
+
+    def prepare(self) -> None:
+        """Work out what takes seconds, so that no request waits for it."""
+        _ = self.triples, self.words, self.shuffled
+
+    def term(self, id: int) -> TermRecord:
+        if id not in self.store.terms:
+            raise NotFoundError(f"There is no term {id}. Another tab may have removed it.")
+        return self.store.terms[id]
+
+    def document(self, number: int) -> Document:
+        if not (0 <= number < len(self.held) and self.held[number]):
+            raise NotFoundError(f"There is no document {number}. Its import may be taken back.")
+        return self.documents[number]
+
+    def labelled(self) -> dict[int, Document]:
+        return {
+            number: replace(self.documents[number], keyphrases=tuple(review.keyphrases))
+            for number, review in sorted(self.reviews.items())
+        }
+
+    @property
+    def analyser(self) -> Analyser:
+        """That of `find_terms`. A project stores spellings only, so it may change."""
+        return default_pipeline(self.store.settings.language).analyser
+
+    @property
+    def documents(self) -> list[Document]:
+        """By number. Each is as its last import has it, with the earlier ones' other columns."""
+
+        def merge() -> list[Document]:
+            count = max((max(one, default=-1) for one in self.store.entries.values()), default=-1)
+            documents = [_NO_DOCUMENT] * (count + 1)
+            for _, entries in self._tables:
+                for number, one in entries.items():
+                    earlier = documents[number].fields
+                    is_whole = earlier.keys() <= one.fields.keys()
+                    documents[number] = (
+                        one if is_whole else replace(one, fields={**earlier, **one.fields})
+                    )
+            return documents
+
+        return self._of_documents("documents", merge)
+
+    @property
+    def held(self) -> Bools:
+        """Whether an import that stands has each document."""
+        documents = self.documents
+        return self._of_documents(
+            "held", lambda: np.array([one is not _NO_DOCUMENT for one in documents], bool)
+        )
+
+    @property
+    def present(self) -> Bools:
+        """Whether each document is held, and not removed."""
+        present = self.held.copy()
+        present[list(self.store.removals)] = False
+        return present
+
+    @property
+    def reviews(self) -> dict[int, Review]:
+        """Of the present documents."""
+        present, standing = self.present, {0, *self._standing}
+        reviews = self.store.reviews.items()
+        return {at: one for at, one in reviews if present[at] and one.imported in standing}
+
+    @property
+    def columns(self) -> Columns:
+        conventions = tuple((one.decimal, one.dates) for one, _ in self._tables)
+        return self._of_documents(
+            "columns", lambda: Columns(self._tables, len(self.documents)), conventions
+        )
+
+    @property
+    def concordance(self) -> Concordance:
+        return self._of_documents(
+            "text", lambda: Concordance(self.documents, self.analyser, self.columns.texts)
+        )
+
+    @property
+    def words(self) -> WordIndex:
+        texts = (f"{one.id}\n{one.title}\n{one.text}" for one in self.documents)
+        return self._of_documents("words", lambda: WordIndex(texts))
+
+    @property
+    def shuffled(self) -> Ints:
+        """The order of review: at random, but copies of a text add little, and come last."""
+
+        def shuffle() -> Ints:
+            order = np.random.default_rng(0).permutation(len(self.documents))
+            first = {self.documents[at].text: at for at in order[::-1].tolist()}
+            first.pop("", None)
+            return order[np.argsort(~np.isin(order, list(first.values())), kind="stable")]
+
+        return self._of_documents("order", shuffle)
+
+    @property
+    def index(self) -> TermIndex:
+        index = self._of_documents("index", lambda: TermIndex(self.concordance))
+        self._of_documents(
+            "terms", lambda: index.update(self.store.terms), self.store.edits[TermRecord]
+        )
+        return index
+
+    @property
+    def coverage(self) -> dict[str, float]:
+        """The shares of the content words that lie in a term, and of the documents with one."""
+
+        def measure() -> dict[str, float]:
+            text, present = self.concordance, self.present
+            counted = present[text.document] if self.store.removals else True
+            covered, words = (self.index.covering > 0) & counted, text.content & counted
+            firsts = np.flatnonzero(np.diff(text.document, prepend=np.int32(-1)))
+            tagged = np.count_nonzero(np.logical_or.reduceat(covered, firsts))
+            return {
+                "words": int(np.count_nonzero(covered & words))
+                / max(int(np.count_nonzero(words)), 1),
+                "documents": tagged / max(int(present.sum()), 1),
+            }
+
+        return self._of_tags("coverage", measure)
+
+    @property
+    def tagging(self) -> Tagging:
+        return self._of_tags(
+            "tags", lambda: Tagging(self.concordance, self.index, self.store.settings, self.present)
+        )
+
+    @property
+    def triples(self) -> Triples:
+        store = self.store
+        linker = self._of_documents(
+            "linker",
+            lambda: Linker(self.concordance, store.settings, self.present),
+            *(store.edits[kind] for kind in (Settings, Removal)),
+        )
+        return self._of_tags("triples", lambda: linker.triples(self.index))
+
+    @property
+    def dimensions(self) -> dict[str, Callable[[], Dimension]]:
+        tagged = (lambda: self.tagging, lambda: self.triples)
+        return dimensions(self.store.settings, self.columns, len(self.documents), *tagged)
+
+    def dimension(self, name: str) -> Dimension:
+        if name not in (known := self.dimensions):
+            raise OptionError(f"Cannot divide by {name!r}. Choose from: {', '.join(known)}.")
+        return self._of_tags(f"dimension {name}", known[name], self.columns)
+
+    @property
+    def _standing(self) -> tuple[int, ...]:
+        return tuple(id for id, one in sorted(self.store.imports.items()) if not one.taken_back)
+
+    @property
+    def _tables(self) -> list[Table]:
+        return [(self.store.imports[id], self.store.entries[id]) for id in self._standing]
+
+    def _of_tags(self, name: str, make: Callable[[], Part], *more: Hashable) -> Part:
+        edits = (self.store.edits[kind] for kind in (TermRecord, Settings, Removal))
+        return self._of_documents(name, make, *edits, *more)
+
+    def _of_documents(self, name: str, make: Callable[[], Part], *more: Hashable) -> Part:
+        source = (self._standing, len(self.store.entries), *more)
+        known = self._parts.get(name)
+        part = known[1] if known and known[0] == source else make()
+        self._parts[name] = source, part
+        return part
