@@ -7,7 +7,7 @@ PYTEST = pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 export PIP_COMPILE = 0
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-lowest lint check-install benchmark
+.PHONY: demo test test-quick test-lowest lint check-install benchmark
 
 demo: .venv/.installed
 	$(BIN)/keyspan extract examples/abstracts.jsonl -k 5 --format table
@@ -16,11 +16,14 @@ demo: .venv/.installed
 	$(BIN)/keyspan extract examples/work-orders.csv -m build/work-orders -k auto --format table
 	$(BIN)/keyspan evaluate examples/abstracts.jsonl
 
-test test-lowest: export OMP_NUM_THREADS = 1
+test test-quick test-lowest: export OMP_NUM_THREADS = 1
 # Threads that spin while they wait take minutes when tests share the cores.
 test test-lowest: export OMP_WAIT_POLICY = passive
 test: .venv/.installed-dev .venv/.spacy-pipeline
 	$(BIN)/$(PYTEST)
+
+test-quick: .venv/.installed-quick
+	$(BIN)/$(PYTEST) --quick
 
 test-lowest:
 	$(PYTHON) -m venv --clear $(LOWEST)

@@ -117,7 +117,7 @@ class Evidence:
     def is_an_acronym(self, word: str) -> bool:
         in_capitals = self.written[word.upper()]
         # Work orders shout their nouns too: "replace PIN".
-        return in_capitals >= 5 and in_capitals > 0.2 * self.uses[word] and not self.things[word]
+        return in_capitals >= 5 and in_capitals > 0.1 * self.uses[word] and not self.things[word]
 
 
 def main() -> None:

@@ -22,6 +22,15 @@ EXAMPLES = ROOT / "examples"
 FIXTURES = Path(__file__).parent / "fixtures"
 
 
+SLOW_FIXTURES = {"data", "networks", "chromium", "spacy_pipeline", "many_orders"}
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
+
 def missing(what):
     """A user's machine may lack data or a program; CI may not."""
     (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"needs {what}")

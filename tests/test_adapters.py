@@ -121,7 +121,7 @@ def test_limits_on_length_leave_the_list_full(abstracts, method, least, most):
     for _, found in model.pipe(abstracts, 2, min_words=least, max_words=most):
         sizes = [len(one.phrase.split()) for one in found]
         assert all(least <= size <= (most or size) for size in sizes)
-        assert len(found) == 2 or least == 3
+        assert len(found) == 2
 
 
 def test_one_word_is_not_hidden_by_a_longer_phrase():

@@ -4,7 +4,7 @@ import json
 import unicodedata
 
 import pytest
-from conftest import json_lines, phrases, run
+from conftest import FIXTURES, json_lines, phrases, run
 from servers import started
 
 import keyspan
@@ -24,8 +24,8 @@ ENGLISH = (
 CHINESE = "液压泵的密封件已经更换。我们研究液压泵的故障诊断方法。"
 
 
-def test_the_shared_cases(data):
-    cases = json_lines((data.parent / "cases" / "text.jsonl").read_text("utf-8"))
+def test_the_cases_in_other_languages():
+    cases = json_lines((FIXTURES / "text-cases.jsonl").read_text("utf-8"))
     for case in (one for one in cases if "language" in one):
         found = phrases(case["text"], case["within"])
         assert found == phrases(case["text"], case["within"], language=case["language"])

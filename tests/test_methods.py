@@ -8,8 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import keyspan
+import keyspan.papers
 from keyspan import Document
 from keyspan.training import METHODS, find_method
+
+WITHOUT_A_VOCABULARY = [method for method in METHODS if method != "thesaurus"]
 
 
 @pytest.fixture(scope="module", params=[*METHODS, "ranker with a generator"])
@@ -22,6 +25,10 @@ def model(request, abstracts, work_orders):
     if request.param == "encoder":
         base = request.getfixturevalue("networks")["bert"]
         return keyspan.train([*abstracts, *work_orders], base=base, options={"steps": 2})
+    if request.param == "thesaurus":
+        labelled = [*abstracts, *work_orders]
+        concepts = {phrase for document in labelled for phrase in document.keyphrases}
+        return keyspan.train(labelled, vocabulary=sorted(concepts))
     if request.param == "toolkit":
         request.getfixturevalue("spacy_pipeline")
     return keyspan.train([*abstracts, *work_orders], request.param)
@@ -88,7 +95,7 @@ def test_any_text_keeps_its_place(model, texts):
     assert [document.text for document, _ in model.pipe(texts, absent=2)] == texts
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", WITHOUT_A_VOCABULARY)
 def test_method_runs_without_labels_or_says_that_it_cannot(method, abstracts):
     if find_method(method).NEEDS_TRAINING:
         with pytest.raises(keyspan.ModelError, match=f"{method} method needs training"):
@@ -99,7 +106,7 @@ def test_method_runs_without_labels_or_says_that_it_cannot(method, abstracts):
         assert "centrifugal pumps" in phrases(abstracts[0], 10, method=method)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", WITHOUT_A_VOCABULARY)
 def test_empty_corpus_and_unknown_option_are_refused(method):
     with pytest.raises(keyspan.InputError, match="no text"):
         keyspan.train([], method)

@@ -19,18 +19,49 @@ def edit_manifest(folder, **changes):
     path.write_text(json.dumps(json.loads(path.read_text()) | changes))
 
 
-@pytest.mark.parametrize("version", range(1, modelstore.FORMAT_VERSION + 1))
+STORED = [
+    (folder / name, scores)
+    for folder in sorted(FIXTURES.glob("models-v*"))
+    for name, scores in json.loads((folder / "scores.json").read_text()).items()
+]
+
+
+def test_every_format_version_has_its_fixtures():
+    versions = {
+        json.loads((path / "manifest.json").read_text())["format_version"] for path, _ in STORED
+    }
+    assert versions == set(range(1, modelstore.FORMAT_VERSION + 1))
+
+
+@pytest.mark.parametrize(
+    ("path", "scores"), STORED, ids=[f"{path.parent.name}/{path.name}" for path, _ in STORED]
+)
 @pytest.mark.usefixtures("spacy_pipeline")
-def test_every_format_version_opens_whole(version):
+def test_a_stored_model_scores_within_a_point_of_its_release(corpus, path, scores):
+    """The scores are the F@5 that the release which wrote the model gave."""
+    model = keyspan.load(path)
+    for name, released in scores.items():
+        documents = corpus(name)[1:600:2]
+        evaluation = keyspan.evaluate(model.pipe(documents, 5, 0), "extraction")
+        assert evaluation.scores["f1@5"] == pytest.approx(released, abs=1)
+
+
+@pytest.mark.parametrize("version", range(1, modelstore.FORMAT_VERSION + 1))
+def test_a_stored_ranker_keeps_its_absent_phrases(version):
     text = "The wiper motor is not working, and the hydraulic pump has a cracked flange."
-    models = FIXTURES / f"models-v{version}"
-    for name, expected in json.loads((models / "expected.json").read_text()).items():
-        found = keyspan.load(models / name).extract(text, 4, absent=1)
-        is_network = "generator" in name or name in ("autokeygen", "encoder")
-        rounding = 0.01 * is_network  # varies by processor
-        rounding += 0.0002 * name.endswith(("analyser-2", "thesaurus"))  # as does the tagger's exp
-        scores = {one.phrase: one.score for one in found}
-        assert scores == pytest.approx(dict(expected), abs=rounding)
+    *present, absent = keyspan.load(FIXTURES / f"models-v{version}/ranker").extract(
+        text, 4, absent=1
+    )
+    assert "wiper motor" in [keyphrase.phrase for keyphrase in present]
+    assert (absent.phrase, absent.present) == ("electrical fault", False)
+
+
+def test_a_version_that_format_2_never_had_is_refused_by_name(tmp_path):
+    folder = shutil.copytree(FIXTURES / "models-v2/tfidf", tmp_path / "model")
+    parts = json.loads((folder / "manifest.json").read_text())["pipeline"]
+    edit_manifest(folder, pipeline=[*parts[:-1], parts[-1] | {"version": 9}])
+    with pytest.raises(keyspan.ModelError, match="selector 'top, version 9'.*Upgrade"):
+        keyspan.load(folder)
 
 
 @pytest.mark.parametrize("part", ["format", "tokeniser", "features"])

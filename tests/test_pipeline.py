@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
@@ -14,13 +14,11 @@ from keyspan import document
 from keyspan.pipeline import modelstore
 from keyspan.pipeline.limits import Limits
 from keyspan.pipeline.parts import FeatureGroup
-from keyspan.pipeline.registry import PARTS, PartName, find_part
+from keyspan.pipeline.registry import PARTS
 from keyspan.pipeline.selectors.pooled import Pooled
 from keyspan.pipeline.sources.vocabulary import Vocabulary
 from keyspan.pipeline.storage import Provenance
 from keyspan.readers.phrase_lists import read_entries
-from keyspan.text.analyser import Analyser
-from keyspan.text.kinds import Kind
 from keyspan.text.lang.base import STEMMER_VERSION
 from keyspan.training.ranker import training
 
@@ -32,16 +30,6 @@ class Initials(FeatureGroup):
 
     def describe(self, batch):
         return {"initial": batch.tokens.initial[batch.candidates.head]}
-
-
-@dataclass(frozen=True)
-class WithoutB(Analyser):
-    """To it, a word that starts with "b" is a stop word."""
-
-    def tokens(self, documents):
-        tokens = super().tokens(documents)
-        tokens.kind[tokens.initial == ord("b")] = Kind.STOP_WORD
-        return tokens
 
 
 @pytest.fixture(scope="module")
@@ -70,24 +58,17 @@ def test_new_parts_leave_old_models_as_they_were(folder, work_orders, monkeypatc
     documents = [*work_orders, TEXT]
     before = [list(keyspan.load(one).pipe(documents, absent=2)) for one in old]
 
-    newest = max(version for kind, _, version in PARTS if kind == "analyser") + 1
-    monkeypatch.setitem(PARTS, ("analyser", "words", newest), f"{__name__}:WithoutB")
-    monkeypatch.setitem(PARTS, ("features", "initials", 1), f"{__name__}:Initials")
+    monkeypatch.setattr(PARTS, "_homes", dict(PARTS._homes))
+    PARTS._homes["features", "initials"] = f"{__name__}:Initials"
     monkeypatch.setattr(training, "FEATURE_GROUPS", ("initials", *training.FEATURE_GROUPS))
     keyspan.train(work_orders, base=None).save(tmp_path / "new")
     new = keyspan.load(tmp_path / "new")
 
-    declared = {(part["name"], part["version"]) for part in manifest(tmp_path / "new")["pipeline"]}
-    assert {("words", newest), ("initials", 1)} <= declared
+    assert "initials" in [part["name"] for part in manifest(tmp_path / "new")["pipeline"]]
     explained = new.pipe(work_orders, explain=True)
     reasons = {why.feature for _, found in explained for one in found for why in one.why}
     assert "its first letter" in reasons
-    assert "belt" not in " ".join(one.phrase for one in new.extract(TEXT, absent=0))
-    assert "belt" in " ".join(one.phrase for one in keyspan.load(folder).extract(TEXT))
     assert [list(keyspan.load(one).pipe(documents, absent=2)) for one in old] == before
-
-    keyspan.train(work_orders, base=folder).save(tmp_path / "continued")
-    assert manifest(tmp_path / "continued")["pipeline"][0] == manifest(folder)["pipeline"][0]
 
 
 def test_order_of_feature_groups_changes_nothing(trained, folder):
@@ -103,8 +84,7 @@ def test_order_of_feature_groups_changes_nothing(trained, folder):
 @pytest.mark.parametrize(
     ("name", "change", "message"),
     [
-        ("words", {"version": 99}, "version 99 of the analyser 'words'.*only version 1.*Upgrade"),
-        ("rarity", {"version": 99}, "version 99 of the features 'rarity'.*Upgrade"),
+        ("words", {"name": "syllables"}, "the analyser 'syllables'.*no such part.*Upgrade"),
         ("reranker", {"name": "oracle"}, "the scorer 'oracle'.*no such part.*Upgrade"),
         ("reranker", {"options": {}}, "damaged.*reranker lacks the option"),
         ("threshold", {"options": {"threshold": 7, "nested": 0}}, "damaged.*threshold is 7"),
@@ -158,4 +138,4 @@ def test_training_does_not_depend_on_its_batches(work_orders, monkeypatch, tmp_p
 
 
 def test_every_registered_part_is_a_class_of_its_own():
-    assert len({find_part(PartName(*name), "") for name in PARTS}) == len(PARTS)
+    assert len({PARTS[name] for name in PARTS}) == len(list(PARTS))

@@ -98,7 +98,7 @@ def test_bundled_models_keep_their_floors(corpus, model, name, lines, measure, f
 
 def test_work_orders_are_learned(corpus):
     orders = corpus("maintenance/maintie")
-    assert score(keyspan.train(orders[::2], base=None), orders[1::2], "f1@3") >= 81.5
+    assert score(keyspan.train(orders[::2], base=None), orders[1::2], "f1@3") >= 83
 
 
 def test_twenty_labels_already_help(corpus):

@@ -131,7 +131,6 @@ def test_themes_count_no_unit_as_an_element_and_no_abbreviation_twice():
     assert not {"Mg", "HTA", keywords[0]} & set(counts)
 
 
-@pytest.mark.slow
 def test_no_figure_rests_on_a_guessed_short_form(data):
     source = data / "maintenance/excavators.csv"
     orders = list(keyspan.read(source, text_field="OriginalShorttext"))
@@ -140,9 +139,8 @@ def test_no_figure_rests_on_a_guessed_short_form(data):
     words = [set(order.text.lower().replace("-", " ").split()) for order in orders]
     assert hydraulic.documents < 1.2 * sum(bool(own & {"hydraulic", "hydraulics"}) for own in words)
     phrases = keyspan.find_themes(orders, by="Asset").phrases
-    assert not [
-        phrase for phrase in phrases if "shroud" in phrase.phrase.lower() and phrase.documents > 15
-    ]
+    assert not [phrase for phrase in phrases if "shd" in phrase.variants]
+    assert sum(phrase.documents for phrase in phrases if phrase.phrase.startswith("shroud")) < 15
 
 
 def test_a_list_of_terms_matches_no_guess_until_it_is_confirmed(save):

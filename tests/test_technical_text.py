@@ -5,7 +5,7 @@ import json
 import re
 
 import pytest
-from conftest import json_lines, run
+from conftest import FIXTURES, json_lines, run
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -24,8 +24,8 @@ def about(term):
     )
 
 
-def test_english_cases(data):
-    cases = map(json.loads, (data.parent / "cases/text.jsonl").read_text("utf-8").splitlines())
+def test_english_cases():
+    cases = map(json.loads, (FIXTURES / "text-cases.jsonl").read_text("utf-8").splitlines())
     for case in (one for one in cases if "language" not in one):
         best = set(found(case["text"], case.get("within", 10)))
         gives, never, one_of = (
@@ -66,8 +66,10 @@ def test_english_cases(data):
 )
 def test_term_is_given_whole(written, term, never):
     best = found(about(written))
-    assert (term or written).lower() in best
-    assert never not in best
+    whole = (term or written).lower()
+    assert next(phrase for phrase in best if phrase in whole) == whole  # before any piece of it
+    if never:
+        assert never.lower() not in best
 
 
 def test_spans_index_the_text_as_given():

@@ -23,6 +23,7 @@ _LEAST_LOWER_CASE_WORDS = 3
 # Of 6,000 terse English work orders, langid takes none for foreign by this much. It is this sure
 # of nine in ten short sentences in the other languages of the treebanks.
 _CLEAR_LOG_ODDS = 25
+_CLOSE_LOG_ODDS = 8
 _ENGLISH = {"the", "of", "and", "with", "that", "this", "from", "are", "which", "were", "by", "to"}
 _FUNCTION_WORDS = 0.12  # of the words: prose has three times as many
 _PLAINLY_ENGLISH = 4  # times "the" or "and" in a sample, as most English prose has
@@ -145,8 +146,12 @@ def _detected(text: str) -> str | None:
         is_prose = not english and len(text) >= _SHORT and _PROSE.match(text)
         if not (is_accented or is_prose or _is_foreign(words, english)):
             return None
-    found = _identifier().classify(text[: 10 * _SAMPLE].encode(errors="replace"))[0]
-    return language_code(found)
+    ranking = _identifier().rank(text[: 10 * _SAMPLE].encode(errors="replace"))
+    # A few Russian words score as well in Macedonian, so a supported language wins a close race.
+    close = [
+        language_code(name) for name, odds in ranking if ranking[0][1] - odds < _CLOSE_LOG_ODDS
+    ]
+    return next((language for language in close if language in NAMES), close[0])
 
 
 def _has_other_script(text: str) -> bool:

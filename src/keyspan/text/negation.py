@@ -44,6 +44,8 @@ def denials(tokens: Tokens, are_items: ItemTest | None = None) -> Ints:
     for start, stop, denied, is_from_after in scopes:
         flags[start:stop] |= (Denial.FROM_AFTER if is_from_after else Denial.FROM_BEFORE).value
         flags[start : stop - 1] |= Denial.MODIFIER.value
+        if denied == "item":
+            flags[start:stop] |= Denial.OF_AN_ITEM.value
         if denied == "function":
             flags[start:stop] |= Denial.OF_A_FUNCTION.value
     return flags

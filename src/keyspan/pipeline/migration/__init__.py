@@ -22,6 +22,10 @@ def upgraded(
         manifest, arrays = from_format_1(folder, manifest, arrays)
     if version <= 2:
         parts = [_from_format_2(folder, part) for part in manifest["pipeline"]]
+        if manifest["pipeline"][0]["version"] == 1:  # of the analyser
+            for part in parts:
+                if part["options"].get("rule") == "phrases":
+                    part["options"]["rule"] = "short"
         manifest = {**manifest, "pipeline": parts}
     return manifest, arrays
 
@@ -32,9 +36,9 @@ def _from_format_2(folder: Path, declared: Mapping[str, Any]) -> dict[str, Any]:
     name, version = part["name"], part.pop("version")
     if version not in ((1, 2) if name in _HAD_TWO_VERSIONS else (1,)):
         raise unknown_part(part["kind"], f"{name}, version {version}", folder)
-    implied = {
+    implied: dict[str, dict[str, float]] = {
         "encoder": {"always_spaced": 1},
-        "reranker": {"prose": 1},
+        "reranker": {"prose": 1, "least": -3.5 if version == 2 else -1000.0},
         "toolkit": {"proper_nouns": int(version == 2)},
     }
     return part | {"options": implied.get(name, {}) | part["options"]}

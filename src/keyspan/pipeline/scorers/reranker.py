@@ -25,11 +25,13 @@ class Reranker(BoostedTrees):
         "shortlist": Option(SHORTLIST, 1, 10_000),
         "notes": SWITCH,
         "prose": SWITCH,
+        "least": Option(_LEAST, -1000.0, 0.0),
     }
 
     shortlist: int = SHORTLIST
     notes: int = 1  # whether it takes them
     prose: int = 1
+    least: float = _LEAST  # the first score of what it takes in prose
 
     def reads(self) -> Collection[str]:
         return (*self.forest.reads, SCORE, RANK)
@@ -49,5 +51,5 @@ class Reranker(BoostedTrees):
 
     def _takes(self, batch: Batch) -> Bools:
         """In prose, pass over what the first stage rules out: half of a shortlist."""
-        in_prose = (batch.score > _LEAST) & bool(self.prose)
+        in_prose = (batch.score > self.least) & bool(self.prose)
         return np.where(batch.candidates.in_note, bool(self.notes), in_prose)

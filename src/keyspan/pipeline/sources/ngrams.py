@@ -9,6 +9,7 @@ import numpy as np
 from keyspan.arrays import Bools
 from keyspan.options import Option
 from keyspan.pipeline.batch import Batch
+from keyspan.pipeline.migration.short_phrases import short_phrases
 from keyspan.pipeline.parts import Source
 from keyspan.pipeline.pool import Offer
 from keyspan.text.kinds import Kind
@@ -19,14 +20,16 @@ from keyspan.text.tokens import Tokens
 
 @dataclass(frozen=True)
 class NGrams(Source):
-    OPTIONS: ClassVar[Mapping[str, Option]] = {"rule": Option("phrases", words=("phrases", "maui"))}
+    OPTIONS: ClassVar[Mapping[str, Option]] = {
+        "rule": Option("phrases", words=("phrases", "short", "maui"))
+    }
 
     rule: str = "phrases"
 
     def offer(self, batch: Batch) -> Offer:
         tokens = batch.tokens
-        allow = _between_content_words if self.rule == "maui" else term_like
-        start, stop, key = ngrams(tokens, allow(tokens))
+        allow = {"phrases": term_like, "short": short_phrases, "maui": _between_content_words}
+        start, stop, key = ngrams(tokens, allow[self.rule](tokens))
         return Offer(tokens.document[start], key, start, stop)
 
 

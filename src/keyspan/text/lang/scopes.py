@@ -13,7 +13,7 @@ from keyspan.text.tokens import Tokens
 NOUN_PHRASE = 3  # the most words of one
 
 # A "finding" is surely absent, as in "no signs of wear". Of "anything" that is not yet known.
-Denied = Literal["anything", "finding", "function"]
+Denied = Literal["anything", "finding", "item", "function"]
 
 
 class Denials(NamedTuple):

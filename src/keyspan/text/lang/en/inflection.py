@@ -55,7 +55,7 @@ def head_form(word: str, is_alone: bool) -> str:
 
 def base_by_rule(word: str, bases: Container[str]) -> str:
     """Return the first possible base that is known, or else the likeliest."""
-    if word in bases:
+    if word in bases or (word.endswith("ing") and len(word) <= 5):  # "oring" is no form of "ore"
         return word
     possible = list(possible_bases(word))
     return next((base for base in possible if base in bases), possible[0] if possible else word)

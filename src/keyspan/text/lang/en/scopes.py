@@ -25,6 +25,16 @@ _LONGEST_LABEL = 3  # words, of a form's field
 
 class EnglishScopeReader(ScopeReader):
     def scopes(self) -> Iterator[Scope]:
+        for scope in self._scopes():
+            head = self.word(scope.stop - 1)
+            if scope.of == "anything" and head in _FAULTS:
+                yield scope._replace(of="finding")
+            elif scope.of == "anything" and base_form(head) in words.NEEDS | words.FUNCTIONS:
+                yield scope._replace(of="item")
+            else:
+                yield scope
+
+    def _scopes(self) -> Iterator[Scope]:
         yield from super().scopes()
         for cue in self.places(_TWO_WORD_CUES):
             if self.word(cue + 1) in _TWO_WORD_CUES.get(self.word(cue), ()):

@@ -109,3 +109,8 @@ FUNCTIONS = _words("""
     lock maintain move open opening operate pump raise reach receive release respond restart retract
     rev rotate run running shut slew start stay steer steering stop track turn work
 """)
+# What a machine needs or gives, and so is missed after "no".
+NEEDS = _words("""
+    acceleration air charge coolant current drive flow fuel grease heat hydraulics ignition lube oil
+    output power pressure pwr response reverse rotation signal spark vacuum voltage water
+""")
