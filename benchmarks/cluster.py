@@ -43,7 +43,10 @@ def main(folder: Path) -> None:
             ).seconds
             spent = children_seconds() - command, time.process_time() - scheduler
         print_row(
-            name, f"{seconds:.1f}", f"{seconds / local:.2f}", *(f"{one:.1f}" for one in spent)
+            name,
+            f"{seconds:.1f}",
+            f"{seconds / local:.2f}",
+            *(f"{elapsed:.1f}" for elapsed in spent),
         )
 
 

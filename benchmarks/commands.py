@@ -44,7 +44,8 @@ def seconds_of(work: Iterable[object]) -> float:
 def written(path: Path, documents: Iterable[Document]) -> Path:
     with path.open("w") as stream:
         stream.writelines(
-            json.dumps({"title": one.title, "text": one.text}) + "\n" for one in documents
+            json.dumps({"title": document.title, "text": document.text}) + "\n"
+            for document in documents
         )
     return path
 

@@ -28,7 +28,7 @@ def plain(folder: str, documents: list[Document]) -> Results:
     """With the folder's own generation settings, and batches of like length."""
     tokenizer = AutoTokenizer.from_pretrained(folder)
     network = AutoModelForSeq2SeqLM.from_pretrained(folder)
-    texts = [f"{one.title} {one.text}" for one in documents]
+    texts = [f"{document.title} {document.text}" for document in documents]
     order = sorted(range(len(texts)), key=lambda index: len(texts[index]))
     lines: dict[int, str] = {}
     for start in range(0, len(order), BATCH):
@@ -48,12 +48,15 @@ def in_python(folder: str, documents: list[Document]) -> Results:
 
 def by_command(folder: str, documents: list[Document]) -> Results:
     """Its start is timed too."""
-    lines = "".join(json.dumps({"title": one.title, "text": one.text}) + "\n" for one in documents)
+    lines = "".join(
+        json.dumps({"title": document.title, "text": document.text}) + "\n"
+        for document in documents
+    )
     command = [sys.executable, "-m", "keyspan", "extract", "-", "-m", folder, *FLAGS]
     written = subprocess.check_output(command, input=lines, text=True)
     for document, line in zip(documents, written.splitlines(), strict=True):
         found = json.loads(line)["keyphrases"]
-        yield document, [Keyphrase(one["phrase"], one["score"]) for one in found]
+        yield document, [Keyphrase(keyphrase["phrase"], keyphrase["score"]) for keyphrase in found]
 
 
 def timed(results: Results) -> tuple[Results, float]:

@@ -68,7 +68,10 @@ def salient() -> None:
 def distilled() -> None:
     """`author` again, also from the phrases that `accurate` selects in unlabelled abstracts."""
     results = keyspan.load("accurate").pipe(corpus("acm/unlabelled")[:TAUGHT], "auto", 0)
-    taught = [replace(one, keyphrases=tuple(own.phrase for own in found)) for one, found in results]
+    taught = [
+        replace(document, keyphrases=tuple(own.phrase for own in found))
+        for document, found in results
+    ]
     print_header("model", "fields/valid, F@5", "acm/valid, P@5")
     for name, model in {"`author`": keyspan.load(), "distilled": author(taught)}.items():
         fields = scores(model, "fields/valid", "extraction", "f1@5")
@@ -76,6 +79,6 @@ def distilled() -> None:
 
 
 if __name__ == "__main__":
-    tables = {one.__name__: one for one in (bundled, trained, salient, distilled)}
+    tables = {trainer.__name__: trainer for trainer in (bundled, trained, salient, distilled)}
     for name in sys.argv[1:] or tables:
         tables[name]()

@@ -21,10 +21,13 @@ def scores_and_gains(
         return before | {f"gain {name}": after[name] - before[name] for name in measures}
 
     result = summarise("", np.hstack([_counts(base), _counts(other)]), compared)
-    gains = ((result.scores[f"gain {one}"], *result.intervals[f"gain {one}"]) for one in measures)
+    gains = (
+        (result.scores[f"gain {measure}"], *result.intervals[f"gain {measure}"])
+        for measure in measures
+    )
     return (
-        [f"{result.scores[one]:.1f}" for one in measures],
-        ["{:+.1f} ({:+.1f} to {:+.1f})".format(*one) for one in gains],
+        [f"{result.scores[measure]:.1f}" for measure in measures],
+        ["{:+.1f} ({:+.1f} to {:+.1f})".format(*gain) for gain in gains],
     )
 
 

@@ -40,7 +40,9 @@ if __name__ == "__main__":
         "ranker, 10": ranker_spans("en"),
     }
     found = {name: overlaps(test, find, "en") for name, find in finders.items()}
-    rows = {"titles": found["ranker, 10"]["titles"]} | {n: one["spans"] for n, one in found.items()}
+    rows = {"titles": found["ranker, 10"]["titles"]} | {
+        n: result["spans"] for n, result in found.items()
+    }
     print("\n| | phrase recall | word recall | word precision |\n" + "| --- " * 4 + "|")
     for name, measures in rows.items():
         print(f"| {name} | {' | '.join(f'{value:.2f}' for value in measures.values())} |")

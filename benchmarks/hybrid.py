@@ -16,11 +16,14 @@ if __name__ == "__main__":
     test = corpus("kp20k/test")
     rankers = {
         "from the generator's labels": {"documents": corpus("kp20k/train"), "base": None},
-        "`author`, its counts adapted": {"documents": [one.text for one in valid]},
+        "`author`, its counts adapted": {"documents": [document.text for document in valid]},
     }
     print_header("ranker", "present F1@5", "present F1@M", "absent F1@5", "absent F1@M")
     for name, given in rankers.items():
-        models = (keyspan.train(**given, valid=valid, generator=one) for one in (None, sys.argv[1]))
+        models = (
+            keyspan.train(**given, valid=valid, generator=generator)
+            for generator in (None, sys.argv[1])
+        )
         alone, both = (predict_for_scoring(model, test, "generation") for model in models)
         scores, gains = scores_and_gains(alone, both, MEASURES)
         print_row(name, *scores)

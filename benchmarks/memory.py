@@ -16,14 +16,14 @@ from keyspan import Document
 def abstracts(count: int) -> Iterator[Document]:
     """Real ones with their words shuffled and a code added, so that new phrases keep coming."""
     draw = random.Random(0)
-    for number, one in enumerate(islice(cycle(corpus("acm/unlabelled")), count)):
-        words = [*one.text.split(), f"PX-{number}"]
+    for number, document in enumerate(islice(cycle(corpus("acm/unlabelled")), count)):
+        words = [*document.text.split(), f"PX-{number}"]
         draw.shuffle(words)
-        yield Document(" ".join(words), title=one.title)
+        yield Document(" ".join(words), title=document.title)
 
 
 def one_text(length: int) -> Iterator[Document]:
-    yield Document("\n\n".join(one.text for one in corpus("acm/train"))[:length])
+    yield Document("\n\n".join(document.text for document in corpus("acm/train"))[:length])
 
 
 RUNS = {

@@ -16,7 +16,9 @@ SEEDS = range(5)
 Worth = Callable[[Sequence[Keyphrase]], float]
 ORDERS: dict[str, Worth] = {
     "random": lambda found: 0.0,
-    "most doubt in all": lambda found: sum(one.score * (1 - one.score) for one in found),
+    "most doubt in all": lambda found: sum(
+        keyphrase.score * (1 - keyphrase.score) for keyphrase in found
+    ),
 }
 
 
@@ -38,5 +40,7 @@ if __name__ == "__main__":
     print("| --- " * (1 + len(SIZES)) + "|")
     for name, worth in ORDERS.items():
         rounds = zip(*(scores(worth, seed) for seed in SEEDS), strict=True)
-        cells = (f"{statistics.mean(one):.1f} ± {statistics.stdev(one):.1f}" for one in rounds)
+        cells = (
+            f"{statistics.mean(scores):.1f} ± {statistics.stdev(scores):.1f}" for scores in rounds
+        )
         print(f"| {name} | {' | '.join(cells)} |", flush=True)

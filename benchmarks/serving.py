@@ -60,7 +60,7 @@ def write_work_orders(path: Path) -> None:
     """Real rows, each with the text of a second one added, so that few are alike."""
     with (DATA / "maintenance/excavators.csv").open(encoding="utf-8") as stream:
         header, *rows = csv.reader(stream)
-    texts = [one.text for one in corpus("maintenance/maintnorm")]
+    texts = [document.text for document in corpus("maintenance/maintnorm")]
     draw = random.Random(0)
     with path.open("w", encoding="utf-8", newline="") as stream:
         writer = csv.writer(stream)
@@ -137,15 +137,15 @@ def service() -> None:
                 client.ask("GET", "/health")
                 time.sleep(0.1)
             else:
-                one = draw.choice(documents)
-                body = {"documents": [{"title": one.title, "text": one.text}]}
+                document = draw.choice(documents)
+                body = {"documents": [{"title": document.title, "text": document.text}]}
                 client.ask("POST", "/v1/extract", body)
         return client.seconds
 
     with running("serve") as port, ThreadPoolExecutor(CLIENTS + 1) as clients:
         Client(port).ask("GET", "/health")
         *asked, health = clients.map(load, [port] * (CLIENTS + 1), range(CLIENTS + 1))
-    seconds = [one for own in asked for one in own]
+    seconds = [request for own in asked for request in own]
     rate, slow = len(seconds) / SECONDS, statistics.quantiles(seconds, n=20)[-1]
     print(
         f"\n{CLIENTS} clients: {rate:.0f} requests a second ({rate / in_a_loop:.1f} times a loop "

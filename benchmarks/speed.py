@@ -54,15 +54,19 @@ def main(folder: Path) -> None:
 
     source, gains = written(folder / "in.jsonl", corpus("acm/unlabelled")), []
     for _ in range(3):
-        one = extracting(source)
-        gains.append((one / extracting(source, "--jobs", 2), 2 * one / two_at_once(source)))
+        one_core = extracting(source)
+        gains.append(
+            (one_core / extracting(source, "--jobs", 2), 2 * one_core / two_at_once(source))
+        )
     shared, apart = map(statistics.median, zip(*gains, strict=True))
     print(f"\nOn 40,000 abstracts, two cores are {shared:.2f} times as fast as one.")
     print(f"Two separate runs at once do {apart:.2f} times the work.")
 
     (sentence := folder / "sentence.txt").write_text(SENTENCE)
     commands = [("keyspan", "extract", sentence), ("yake", "-ti", SENTENCE)]
-    ours, peer = (statistics.median(measure(*one).seconds for _ in range(9)) for one in commands)
+    ours, peer = (
+        statistics.median(measure(*command).seconds for _ in range(9)) for command in commands
+    )
     print(f"One sentence takes {ours:.2f} s, {ours / peer:.1f} times YAKE's {peer:.2f} s.")
 
 

@@ -22,34 +22,37 @@ SHUFFLES = 5
 def against_topics(documents):
     """The NMI of keyspan, k-means and NMF; then the numbers of themes and of topics."""
     report = keyspan.find_themes(documents)
-    topic = {one.id: one.fields["topic"] for one in documents}
-    topics = [topic[one.id] for one in report.documents]
+    topic = {document.id: document.fields["topic"] for document in documents}
+    topics = [topic[document.id] for document in report.documents]
     ours, count = np.full(len(topics), -1), len(set(topics))
     for number, theme in enumerate(report.themes):
         ours[list(theme.places)] = number
     vectorizer = TfidfVectorizer(stop_words="english", min_df=2, sublinear_tf=True)
-    vectors = vectorizer.fit_transform(f"{one.title} {one.text}" for one in report.documents)
+    vectors = vectorizer.fit_transform(
+        f"{document.title} {document.text}" for document in report.documents
+    )
     means = KMeans(count, n_init=10, random_state=0).fit_predict(vectors)
     factors = NMF(count, init="nndsvd", max_iter=400).fit_transform(vectors).argmax(axis=1)
-    scores = [normalized_mutual_info_score(topics, one) for one in (ours, means, factors)]
+    scores = [normalized_mutual_info_score(topics, labels) for labels in (ours, means, factors)]
     return *scores, len(report.themes), count
 
 
 def false_trends(documents, seed):
     """The share of phrases that are called a trend when the years are shuffled."""
-    years = [one.fields.get("year") for one in documents]
+    years = [document.fields.get("year") for document in documents]
     random.Random(seed).shuffle(years)
     shuffled = (
-        replace(one, fields={"year": year}) for one, year in zip(documents, years, strict=True)
+        replace(document, fields={"year": year})
+        for document, year in zip(documents, years, strict=True)
     )
-    return np.mean([bool(one.trends) for one in keyspan.find_themes(shuffled).phrases])
+    return np.mean([bool(phrase.trends) for phrase in keyspan.find_themes(shuffled).phrases])
 
 
 def main(sizes):
     test = corpus("fields/test")
     print_header("fields", "keyspan", "k-means", "NMF", "themes", "topics")
     for name, documents in {"test": test, "valid": corpus("fields/valid")}.items():
-        print_row(name, *(round(one, 3) for one in against_topics(documents)))
+        print_row(name, *(round(score, 3) for score in against_topics(documents)))
     worst = max(false_trends(test, seed) for seed in range(SHUFFLES))
     print(f"\nIn {SHUFFLES} shuffles of the years, at most {worst:.2%} of phrases were a trend.")
     print_header("abstracts", "seconds", "times `extract` on one core", "peak MB")

@@ -45,8 +45,11 @@ print(json.dumps([found, time.process_time() - started]))
 
 def written(path: Path, documents: Sequence[Document]) -> str:
     lines = []
-    for one in documents:
-        text, uris = " ".join(f"{one.title} {one.text}".split()), "> <".join(one.subjects)
+    for document in documents:
+        text, uris = (
+            " ".join(f"{document.title} {document.text}".split()),
+            "> <".join(document.subjects),
+        )
         lines.append(f"{text}\t<{uris}>\n")
     path.write_text("".join(lines))
     return path.name
@@ -88,14 +91,14 @@ def ours(vocabulary: Path, train: Sequence[Document], test: Sequence[Document]):
     training = time.process_time() - started
     model.extract(test[0])
     started = time.process_time()
-    found = [[one.uri for one in own] for _, own in model.pipe(test)]
+    found = [[keyphrase.uri for keyphrase in own] for _, own in model.pipe(test)]
     return found, time.process_time() - started, training
 
 
 def row(name: str, test: Sequence[Document], runs: Sequence[Sequence]) -> None:
-    found = [one for run in runs for one in run[0]]
+    found = [result for run in runs for result in run[0]]
     scores = keyspan.evaluate(zip(test, found, strict=True), "subjects").scores
-    seconds, training = (sum(run[at] for run in runs) for at in (1, 2))
+    seconds, training = (sum(run[column] for run in runs) for column in (1, 2))
     measures = (f"{scores[measure]:.1f}" for measure in ("f1@5", "ndcg@5", "precision@1"))
     print_row(name, *measures, f"{len(test) / seconds:,.1f}", f"{training / len(runs):.0f}")
 
@@ -103,18 +106,21 @@ def row(name: str, test: Sequence[Document], runs: Sequence[Sequence]) -> None:
 def main(command: Path, folder: Path, name: str) -> None:
     [vocabulary] = (DATA / "thesauri" / name).glob("vocabulary.*")
     train, test = (
-        [one for one in corpus(f"thesauri/{name}/{part}") if one.subjects]
+        [document for document in corpus(f"thesauri/{name}/{part}") if document.subjects]
         for part in ("train", "test")
     )
     splits = [(train, test)]
     if name == "agrovoc":
         both = train + test
         splits = [
-            ([one for at, one in enumerate(both) if at % FOLDS != fold], both[fold::FOLDS])
+            (
+                [document for index, document in enumerate(both) if index % FOLDS != fold],
+                both[fold::FOLDS],
+            )
             for fold in range(FOLDS)
         ]
     tested, annif = (
-        [one for _, own in splits for one in own],
+        [document for _, own in splits for document in own],
         Annif(command, folder / name, vocabulary),
     )
     print_header(name, "F1@5", "nDCG@5", "P@1", "documents a second", "seconds to train")
@@ -122,12 +128,12 @@ def main(command: Path, folder: Path, name: str) -> None:
         row(
             f"Annif, {backend}",
             tested,
-            [annif.results(backend, str(at), *one) for at, one in enumerate(splits)],
+            [annif.results(backend, str(index), *split) for index, split in enumerate(splits)],
         )
     row("keyspan, no labels", tested, [ours(vocabulary, [], tested)])
-    row("keyspan", tested, [ours(vocabulary, *one) for one in splits])
+    row("keyspan", tested, [ours(vocabulary, *split) for split in splits])
 
 
 if __name__ == "__main__":
-    for one in sys.argv[3:] or ("yso", "agrovoc"):
-        main(Path(sys.argv[1]).absolute(), Path(sys.argv[2]).absolute(), one)
+    for thesaurus in sys.argv[3:] or ("yso", "agrovoc"):
+        main(Path(sys.argv[1]).absolute(), Path(sys.argv[2]).absolute(), thesaurus)

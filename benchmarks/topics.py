@@ -15,8 +15,8 @@ DATA = Path(os.environ.get("KEYSPAN_DATA", "../shared/data"))
 
 
 def row(name: str, *results: list) -> None:
-    scores = (keyspan.evaluate(one, "extraction").scores["f1@5"] for one in results)
-    print(f"| {name} | {len(results[0]):,} | {' | '.join(f'{one:.1f}' for one in scores)} |")
+    scores = (keyspan.evaluate(result, "extraction").scores["f1@5"] for result in results)
+    print(f"| {name} | {len(results[0]):,} | {' | '.join(f'{score:.1f}' for score in scores)} |")
 
 
 def main(split: str) -> None:
@@ -26,7 +26,9 @@ def main(split: str) -> None:
     print("| topic | abstracts | `author`, F@5 | adapted |\n| --- | --- | --- | --- |")
     alone, adapted = [], []
     for topic, documents in sorted(topics.items()):
-        model = keyspan.train([], unlabelled=[replace(one, keyphrases=None) for one in documents])
+        model = keyspan.train(
+            [], unlabelled=[replace(document, keyphrases=None) for document in documents]
+        )
         alone += keyspan.load().pipe(documents)
         adapted += model.pipe(documents)
         row(topic, alone[-len(documents) :], adapted[-len(documents) :])

@@ -77,5 +77,5 @@ if __name__ == "__main__":
     found = compare(corpus("semeval-2010/train"), corpus("semeval-2010/test"), list(CLASSIFIERS))
     print("| | keyspan | WEKA |\n| --- | --- | --- |")
     for row, pair in found.items():
-        cells = (", ".join(one) if row == "features" else f"{one:.1f}" for one in pair)
+        cells = (", ".join(value) if row == "features" else f"{value:.1f}" for value in pair)
         print(f"| {row} | {' | '.join(cells)} |")

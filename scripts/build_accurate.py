@@ -59,36 +59,45 @@ def labelled() -> list[Document]:
     by_topic = defaultdict(list)
     for document in corpus("fields/train"):
         by_topic[document.fields["topic"]].append(document)
-    fields = [one for own in by_topic.values() for one in own[:MOST_OF_A_TOPIC]]
-    others = [one for own in by_topic.values() for one in own[MOST_OF_A_TOPIC:]]
+    fields = [document for own in by_topic.values() for document in own[:MOST_OF_A_TOPIC]]
+    others = [document for own in by_topic.values() for document in own[MOST_OF_A_TOPIC:]]
     abstracts = varied(fields + corpus("acm/train")) + corpus("kp20k/train", "kp20k/valid")
     titles = list(map(title_alone, Random(0).sample(others, 1000)))
-    return abstracts + titles + [one for group in authored_orders() for one in group[::2]]
+    return abstracts + titles + [order for group in authored_orders() for order in group[::2]]
 
 
 def common_phrases(documents: list[Document], network: Network, tokenizer) -> CommonPhrases:
     """A phrase's vector starts as its own meaning, along the axes where phrases differ most."""
     spellings, chosen, absent = defaultdict(Counter), Counter(), Counter()
-    for batch in batches(one for one in documents if one.title):
-        phrases = [(at, phrase) for at, one in enumerate(batch) for phrase in one.keyphrases]
+    for batch in batches(document for document in documents if document.title):
+        phrases = [
+            (index, phrase)
+            for index, document in enumerate(batch)
+            for phrase in document.keyphrases
+        ]
         keys = ANALYSER.keys([phrase for _, phrase in phrases])
-        in_text = is_in_text(ANALYSER.tokens(batch), np.array([at for at, _ in phrases]), keys)
+        in_text = is_in_text(
+            ANALYSER.tokens(batch), np.array([index for index, _ in phrases]), keys
+        )
         for (_, phrase), key in zip(phrases, keys.tolist(), strict=True):
             spellings[key][ANALYSER.spelling(phrase)] += 1
-        pairs = set(zip((at for at, _ in phrases), keys.tolist(), in_text, strict=True))
+        pairs = set(zip((index for index, _ in phrases), keys.tolist(), in_text, strict=True))
         chosen.update(key for _, key, _ in pairs)
         absent.update(key for _, key, is_present in pairs if not is_present)
     usual = {
-        key: max(spellings[key], key=lambda one: spellings[key][one] * (1 + 2 * one[0].islower()))
+        key: max(
+            spellings[key],
+            key=lambda spelling: spellings[key][spelling] * (1 + 2 * spelling[0].islower()),
+        )
         for key in sorted(chosen)
         if key and chosen[key] >= LEAST_DOCUMENTS
     }
-    tokens = ANALYSER.tokens([Document(one) for one in usual.values()])
+    tokens = ANALYSER.tokens([Document(phrase) for phrase in usual.values()])
     words = defaultdict(list)
-    for at in np.flatnonzero(tokens.kind == Kind.WORD):
-        words[tokens.document[at]].append(tokens.key[at])
+    for token in np.flatnonzero(tokens.kind == Kind.WORD):
+        words[tokens.document[token]].append(tokens.key[token])
     usable = (tokens.lengths <= LONGEST) & (tokens.per_document(tokens.kind == Kind.DROPPED) == 0)
-    kept = {key: words[at] for at, key in enumerate(usual) if usable[at] and words[at]}
+    kept = {key: words[index] for index, key in enumerate(usual) if usable[index] and words[index]}
     names = [usual[key] for key in kept]
     with torch.no_grad():
         means = []
@@ -115,14 +124,14 @@ def with_fewer_pieces(opened: files.Opened) -> files.Opened:
     """Word pieces that technical text seldom has are a third of the weights. Others spell them."""
     network, tokenizer, window = opened
     texts = corpus("fields/train", "acm/train", "acm/unlabelled", "inspec/train") + logs()
-    words = Counter(word for one in texts for word in f"{one.title} {one.text}".lower().split())
+    words = Counter(word for text in texts for word in f"{text.title} {text.text}".lower().split())
     uses = Counter()
     for times, found in zip(words.values(), tokenizer.encode_batch(list(words)), strict=True):
         for piece in found.ids:
             uses[piece] += times
     settings = json.loads(tokenizer.to_str())
     pieces = settings["model"]["vocab"]
-    special = max(one["id"] for one in settings["added_tokens"])  # these keep their numbers
+    special = max(token["id"] for token in settings["added_tokens"])  # these keep their numbers
 
     def worth(piece: str) -> tuple[bool, int]:
         letters = piece.removeprefix("##")
@@ -131,12 +140,12 @@ def with_fewer_pieces(opened: files.Opened) -> files.Opened:
 
     kept = sorted(sorted(pieces, key=worth, reverse=True)[:PIECES], key=pieces.get)
     embeddings = network.encoder.get_input_embeddings()
-    embeddings.weight.data = embeddings.weight.data[[pieces[one] for one in kept]]
+    embeddings.weight.data = embeddings.weight.data[[pieces[piece] for piece in kept]]
     network.encoder.config.vocab_size = len(kept)
     positions = network.encoder.embeddings.position_embeddings  # those past a window are unused
     positions.weight.data = positions.weight.data[:window]
     network.encoder.config.max_position_embeddings = window
-    settings["model"]["vocab"] = {piece: at for at, piece in enumerate(kept)}
+    settings["model"]["vocab"] = {piece: index for index, piece in enumerate(kept)}
     return files.Opened(network, Tokenizer.from_str(json.dumps(settings)), window)
 
 

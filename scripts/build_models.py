@@ -69,7 +69,7 @@ def varied(documents: list[Document]) -> list[Document]:
     """Some documents as other sources have them, so that no model depends on case or titles."""
     changes = [flattened, untitled, flattened, *[lambda document: document] * 5]
     random = Random(0)
-    return [random.choice(changes)(one) for one in documents]
+    return [random.choice(changes)(document) for document in documents]
 
 
 def flattened(document: Document) -> Document:
@@ -106,10 +106,12 @@ def title_alone(document: Document) -> Document:
 def as_author(order: Document, types: Collection[str]) -> Document:
     """MaintIE labels "pump" and "hose", where an author would give "pump hose"."""
     typed = list(zip(order.keyphrases, order.fields["types"], strict=True))
-    items = sorted((re.escape(one) for one, kind in typed if TYPES[kind] == "item"), key=len)[::-1]
+    items = sorted((re.escape(entity) for entity, kind in typed if TYPES[kind] == "item"), key=len)[
+        ::-1
+    ]
     item = rf"\b(?:{'|'.join(items) or '(?!)'})\b"
     compounds = re.findall(rf"{item}(?: {item})?(?! {item}\b)|{item}", order.text, re.IGNORECASE)
-    others = (one for one, kind in typed if TYPES[kind] in types)
+    others = (entity for entity, kind in typed if TYPES[kind] in types)
     return replace(order, keyphrases=(*compounds, *others))
 
 
@@ -133,7 +135,8 @@ def work_orders() -> list[Group]:
     def as_logged(order: Document, case: Callable[[str], str]) -> Document:
         chosen = cache(logged)
         text, *phrases = (
-            word.sub(lambda match: chosen(match[0]), one) for one in (order.text, *order.keyphrases)
+            word.sub(lambda match: chosen(match[0]), text)
+            for text in (order.text, *order.keyphrases)
         )
         return replace(order, text=case(text), keyphrases=tuple(phrases))
 
@@ -141,15 +144,15 @@ def work_orders() -> list[Group]:
         return replace(order, text=" ".join(re.sub(r"<\w+>", "", order.text).split()))
 
     return [
-        [one, as_logged(unmasked(one), str.capitalize), as_logged(one, str.upper)]
-        for one in corpus("maintenance/maintie")[::2]
+        [order, as_logged(unmasked(order), str.capitalize), as_logged(order, str.upper)]
+        for order in corpus("maintenance/maintie")[::2]
     ]
 
 
 def authored_orders() -> list[Group]:
     """Only some copies label the fault and the work, so that these rank after the item."""
     types = cycle([("problem", "action"), ("problem",), ("problem", "action"), ()])
-    return [[as_author(one, next(types)) for one in group] for group in work_orders()]
+    return [[as_author(order, next(types)) for order in group] for group in work_orders()]
 
 
 def logs() -> list[Document]:
@@ -158,11 +161,11 @@ def logs() -> list[Document]:
     def words(text: str) -> frozenset[str]:
         return frozenset(re.findall(r"[a-z]+", re.sub(r"<\w+>", "", text.lower())))
 
-    held_out = {words(one.text) for one in corpus("maintenance/maintie")[1::2]}
+    held_out = {words(order.text) for order in corpus("maintenance/maintie")[1::2]}
     raw = [
-        Document(one.text)
-        for one in corpus("maintenance/maintnorm")
-        if words(" ".join(one.fields["normalised"])) not in held_out
+        Document(order.text)
+        for order in corpus("maintenance/maintnorm")
+        if words(" ".join(order.fields["normalised"])) not in held_out
     ]
     return raw + list(
         keyspan.read(DATA / "maintenance/excavators.csv", text_field="OriginalShorttext")
@@ -188,7 +191,7 @@ def in_folds(groups: Iterable[Group], others: Iterable[Document] = ()) -> list[D
     """
     folds: list[Group] = [[] for _ in range(FOLDS)]
     seen = {("", "")}
-    for group in (*sorted(groups, key=len, reverse=True), *([one] for one in others)):
+    for group in (*sorted(groups, key=len, reverse=True), *([document] for document in others)):
         smallest = min(folds, key=len)
         for document in group:
             if document.keyphrases and (document.title, document.text) not in seen:
@@ -253,7 +256,10 @@ def multilingual(left_out: str = "") -> keyspan.Model:
         PARTS["features", name]() for name in (*FEATURE_GROUPS, "word_classes", "language_fit")
     ]
     columns = [name for group in (*groups, LabelRates) for name in group.COLUMNS]
-    known = sorted((one for own in by_language.values() for one in own), key=lambda one: one.fold)
+    known = sorted(
+        (example for own in by_language.values() for example in own),
+        key=lambda example: example.fold,
+    )
     examples, counts, rates = described(known, [], groups, columns, options["min_count"])
     papers = corpus("fields/train")[:1200]
     # Only English has labelled titles and notes.
@@ -261,16 +267,25 @@ def multilingual(left_out: str = "") -> keyspan.Model:
     by_language["en"] = shards("en", papers + short)
     for code, own in by_language.items():
         others = [
-            one for name, some in by_language.items() if name not in (code, "en") for one in some
+            example
+            for name, some in by_language.items()
+            if name not in (code, "en")
+            for example in some
         ]
-        blind = [replace(one, fold=VALID) for one in own]
+        blind = [replace(example, fold=VALID) for example in own]
         done = described([*blind, *others], [], groups, columns, options["min_count"])[0]
         examples += [replace(new, fold=old.fold) for new, old in zip(done, own, strict=False)]
-    lengths = np.concatenate([one.batch.tokens.lengths for one in known])
+    lengths = np.concatenate([example.batch.tokens.lengths for example in known])
     priors = [Salience(), LengthPrior.of(lengths)]
-    held_out = [one for one in examples if one.fold < 2 and one.batch.tokens.language != "en"]
-    check = train_scorers([one for one in examples if one.fold >= 2], columns, priors, training)
-    selector = fit_selector([one.through(check) for one in held_out])
+    held_out = [
+        example
+        for example in examples
+        if example.fold < 2 and example.batch.tokens.language != "en"
+    ]
+    check = train_scorers(
+        [example for example in examples if example.fold >= 2], columns, priors, training
+    )
+    selector = fit_selector([example.through(check) for example in held_out])
     scorers = train_scorers(examples, columns, priors, training)
     parts = (Corpus(counts), NGrams(), *groups, rates, *scorers, selector)
     report = {
@@ -283,7 +298,7 @@ def multilingual(left_out: str = "") -> keyspan.Model:
 
 def phrase_types(pipeline: Pipeline, orders: list[Document]) -> PhraseTypes:
     candidates = pipeline.candidates(orders)
-    types = [TYPES[name.split("/")[0]] for one in orders for name in one.fields["types"]]
+    types = [TYPES[name.split("/")[0]] for document in orders for name in document.fields["types"]]
     labelled = dict(zip(pair_with_document(*gold_pairs(candidates)).tolist(), types, strict=True))
     pairs = pair_with_document(candidates.document, candidates.key).tolist()
     rows = [row for row, pair in enumerate(pairs) if pair in labelled]

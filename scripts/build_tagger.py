@@ -33,7 +33,9 @@ WIDTH, LEAST_COUNT, EPOCHS, WINDOW, ROWS = 24, 4, 5, 64, 64
 def sentence_case(document: Document) -> Document:
     """spaCy takes every word of a title in Title Case for a name."""
     words = document.title.split(" ")
-    lowered = (one.lower() if one.istitle() or document.title.isupper() else one for one in words)
+    lowered = (
+        word.lower() if word.istitle() or document.title.isupper() else word for word in words
+    )
     return replace(document, title=" ".join(lowered))
 
 
@@ -50,7 +52,7 @@ def tag_of(word: Token) -> Tag:
 
 def parsed(documents: list[Document]) -> np.ndarray:
     """The tag of each of the analyser's tokens: that of spaCy's word at its last letter."""
-    fields = (part for one in documents for part in (one.title, one.text))
+    fields = (part for document in documents for part in (document.title, document.text))
     pipeline = spacy.load("en_core_web_sm", exclude=["ner", "lemmatizer"])
     parses = pipeline.pipe(fields, n_process=os.cpu_count() or 1, batch_size=64)
     tags = []
@@ -58,8 +60,8 @@ def parsed(documents: list[Document]) -> np.ndarray:
         own = np.full(len(tokens), Tag.OTHER, np.int8)
         for field, parse in enumerate(islice(parses, 2 * len(tokens.documents))):
             if len(words := np.flatnonzero((tokens.field == field) & tokens.is_word)):
-                at = np.searchsorted([word.idx for word in parse], tokens.end[words]) - 1
-                own[words] = np.array([tag_of(word) for word in parse])[at]
+                parsed_word = np.searchsorted([word.idx for word in parse], tokens.end[words]) - 1
+                own[words] = np.array([tag_of(word) for word in parse])[parsed_word]
         tags.append(own)
     return np.concatenate(tags)
 
@@ -75,7 +77,7 @@ class Network(nn.Module):
         self.last = nn.Conv1d(32, len(Tag), 1)
 
     def forward(self, rows: torch.Tensor) -> torch.Tensor:
-        values = sum(table(one) for table, one in zip(self.tables, rows, strict=True))
+        values = sum(table(row) for table, row in zip(self.tables, rows, strict=True))
         return self.last(self.second(self.first(values.transpose(1, 2)).relu()).relu())
 
     def arrays(self) -> dict[str, np.ndarray]:
@@ -84,7 +86,7 @@ class Network(nn.Module):
 
         names = ("words", "suffixes", "shapes")
         arrays = {
-            name: whole(one.weight, SCALE) for name, one in zip(names, self.tables, strict=True)
+            name: whole(table.weight, SCALE) for name, table in zip(names, self.tables, strict=True)
         }
         arrays["words"] = arrays["words"].clip(-128, 127).astype(np.int8)
         for name in ("first", "second", "last"):
@@ -107,13 +109,13 @@ def disguised(rows: torch.Tensor, unknown: int) -> torch.Tensor:
 def trained(rows: torch.Tensor, tags: torch.Tensor, words: int) -> Network:
     torch.manual_seed(0)
     network = Network(words)
-    dense = [one for name, one in network.named_parameters() if "tables" not in name]
+    dense = [parameter for name, parameter in network.named_parameters() if "tables" not in name]
     optimisers = [torch.optim.SparseAdam(network.tables.parameters()), torch.optim.Adam(dense)]
     steps = EPOCHS * len(tags) // (WINDOW * ROWS)
     for step in range(steps):
-        at = torch.randint(len(tags) - WINDOW - 4, (ROWS, 1)) + torch.arange(WINDOW + 4)
-        scores = network(disguised(rows[:, at], words))
-        nn.functional.cross_entropy(scores, tags[at[:, 2:-2]]).backward()
+        windows = torch.randint(len(tags) - WINDOW - 4, (ROWS, 1)) + torch.arange(WINDOW + 4)
+        scores = network(disguised(rows[:, windows], words))
+        nn.functional.cross_entropy(scores, tags[windows[:, 2:-2]]).backward()
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = 0.008 * (1 - step / steps)
             optimiser.step()
@@ -141,7 +143,7 @@ def work_order_tags(orders: list[Document]) -> np.ndarray:
     tags = np.where(tokens.kind == 0, UNJUDGED, Tag.OTHER)
     is_item = np.zeros(len(tokens), bool)
     for index, (order, found) in enumerate(
-        zip(orders, locate(tokens, [one.keyphrases for one in orders]), strict=True)
+        zip(orders, locate(tokens, [document.keyphrases for document in orders]), strict=True)
     ):
         for phrase, kind in zip(order.keyphrases, order.fields["types"], strict=True):
             for span in found.get(phrase, ()):
@@ -155,38 +157,43 @@ def work_order_tags(orders: list[Document]) -> np.ndarray:
 
 def main(work: Path) -> None:
     documents = [
-        sentence_case(one)
+        sentence_case(document)
         for name, count in CORPORA.items()
-        for one in islice(keyspan.read(DATA / f"{name}.jsonl.gz"), count)
+        for document in islice(keyspan.read(DATA / f"{name}.jsonl.gz"), count)
     ]
     work.mkdir(parents=True, exist_ok=True)
     if not (work / "tags.npy").exists():
         np.save(work / "tags.npy", parsed(documents))
     tokenised = list(map(ANALYSER.tokens, batches(documents)))
     orders = list(keyspan.read(DATA / "maintenance/maintie.jsonl.gz"))[::2]
-    orders += [replace(one, text=one.text.removeprefix("<id>").strip(" -")) for one in orders]
+    orders += [
+        replace(document, text=document.text.removeprefix("<id>").strip(" -"))
+        for document in orders
+    ]
     orders += [
         Document(phrase, keyphrases=(phrase,), fields={"types": [kind]})
-        for one in orders[::2]
-        for phrase, kind in zip(one.keyphrases, one.fields["types"], strict=True)
+        for document in orders[::2]
+        for phrase, kind in zip(document.keyphrases, document.fields["types"], strict=True)
         if kind == "PhysicalObject"
     ]
     notes = ANALYSER.tokens(orders)
-    forms, counts = np.unique(np.concatenate([one.form for one in tokenised]), return_counts=True)
+    forms, counts = np.unique(
+        np.concatenate([tokens.form for tokens in tokenised]), return_counts=True
+    )
     forms = np.union1d(forms[counts >= LEAST_COUNT], notes.form)
-    rows = np.concatenate([tagger.inputs(one, forms) for one in tokenised], axis=1)
+    rows = np.concatenate([tagger.inputs(tokens, forms) for tokens in tokenised], axis=1)
     tags = np.load(work / "tags.npy").astype(int)
     assert len(tags) == rows.shape[1], "the analyser has changed; empty the work folder"
     note_examples = (np.array(tagger.inputs(notes, forms)), work_order_tags(orders))
     examples = [(rows, tags), fragments(rows, tags, rows[:, 0]), *[note_examples] * NOTE_COPIES]
-    rows, tags = (np.concatenate(one, axis=-1) for one in zip(*examples, strict=True))
+    rows, tags = (np.concatenate(arrays, axis=-1) for arrays in zip(*examples, strict=True))
     network = trained(torch.from_numpy(rows), torch.from_numpy(tags), len(forms))
     np.savez(Path(tagger.__file__).with_suffix(".npz"), forms=forms, **network.arrays())
 
     valid = list(map(sentence_case, islice(keyspan.read(DATA / "fields/valid.jsonl.gz"), 200)))
     tokenised = list(map(ANALYSER.tokens, batches(valid)))
-    given = np.concatenate([tagger.tag_probabilities(one).argmax(0) for one in tokenised])
-    content = np.concatenate([one.kind == 0 for one in tokenised])
+    given = np.concatenate([tagger.tag_probabilities(tokens).argmax(0) for tokens in tokenised])
+    content = np.concatenate([tokens.kind == 0 for tokens in tokenised])
     print(f"Agrees with spaCy on {(given == parsed(valid))[content].mean():.1%} of content words")
 
 

@@ -37,7 +37,7 @@ def missing(what):
 
 
 def phrases(text, k=50, **options):
-    return [one.phrase for one in keyspan.extract(text, k, **options)]
+    return [keyphrase.phrase for keyphrase in keyspan.extract(text, k, **options)]
 
 
 def read(source, **options):
@@ -115,7 +115,10 @@ def networks(tmp_path_factory, abstracts, work_orders):
     """Folders of tiny untrained networks, by their kind."""
     folder = tmp_path_factory.mktemp("networks")
     documents = [*abstracts, *work_orders]
-    tiny.build(folder, [f"{one.title} {one.text} ; {one.keyphrases}" for one in documents])
+    tiny.build(
+        folder,
+        [f"{document.title} {document.text} ; {document.keyphrases}" for document in documents],
+    )
     return {path.name: path for path in folder.iterdir()}
 
 
@@ -133,7 +136,9 @@ def many_orders(tmp_path_factory, work_orders):
     """A folder with one large table and 40 small ones, so both ways of sharing out are used."""
     folder, random = tmp_path_factory.mktemp("orders"), Random(0)
     for number, rows in enumerate([5000, *[150] * 40]):
-        texts = (" ".join(one.text for one in random.sample(work_orders, 2)) for _ in range(rows))
+        texts = (
+            " ".join(order.text for order in random.sample(work_orders, 2)) for _ in range(rows)
+        )
         lines = (json.dumps({"text": text, "site": "north " * 15}) + "\n" for text in texts)
         (folder / f"{number:02}.jsonl").write_text("".join(lines))
     (folder / "photo.jpg").write_text("not a document")

@@ -26,14 +26,14 @@ NOTES = ["Replace the hydraulic pump.", "", "HYDRAULIC PUMPS", "Check the drive 
 
 
 def test_spacy_gives_what_pipe_gives(abstracts):
-    nlp, texts = spacy.blank("en"), [one.text for one in abstracts] + NOTES
+    nlp, texts = spacy.blank("en"), [document.text for document in abstracts] + NOTES
     nlp.add_pipe("keyspan", config={"k": 3})
     expected = [found for _, found in keyspan.load().pipe(texts, 3)]
     for processes in (1, 2):
         docs = list(nlp.pipe(texts, batch_size=4, n_process=processes))
         assert [doc._.keyphrases for doc in docs] == expected
     doc = nlp("The hydraulic pump leaks, as hydraulic pumps do.")
-    found = [one.text for one in doc.spans["keyphrases"] if one.id_ == "hydraulic pump"]
+    found = [span.text for span in doc.spans["keyphrases"] if span.id_ == "hydraulic pump"]
     assert found == ["hydraulic pump", "hydraulic pumps"]
 
 
@@ -42,7 +42,7 @@ def test_a_saved_spacy_pipeline_holds_its_model_and_loads_by_entry_point(tmp_pat
     nlp = spacy.blank("en")
     nlp.add_pipe("keyspan", config={"model": str(tmp_path / "model")})
     doc = nlp("replace pump")
-    expected = [[one.text, one.label_] for one in doc.spans["keyphrases"]]
+    expected = [[span.text, span.label_] for span in doc.spans["keyphrases"]]
     nlp.to_disk(tmp_path / "nlp")
     shutil.rmtree(tmp_path / "model")
     code = (
@@ -56,21 +56,21 @@ def test_a_saved_spacy_pipeline_holds_its_model_and_loads_by_entry_point(tmp_pat
 
 def test_the_vectorizer_in_a_pipeline():
     texts = [f"{work} the {part}" for work in ("check", "replace") for part in ["pump", "belt"] * 4]
-    classes = ["pump" in one for one in texts]
+    classes = ["pump" in text for text in texts]
     pipeline = make_pipeline(keyspan.KeyphraseVectorizer(binary=True), LogisticRegression())
     assert cross_val_score(pipeline, texts, classes, cv=2, n_jobs=2).min() == 1
 
 
 def test_the_vectorizer_is_the_same_cloned_pickled_or_in_parallel(abstracts):
-    texts = [one.text for one in abstracts]
+    texts = [document.text for document in abstracts]
     vectorizer = keyspan.KeyphraseVectorizer(keyspan.load("indexer"), max_features=20)
     with pytest.raises(NotFittedError):
         vectorizer.transform(texts)
     matrix = vectorizer.fit_transform(texts).toarray()
     assert matrix.shape == (len(texts), len(vectorizer.get_feature_names_out())) == (len(texts), 20)
     other = clone(vectorizer).set_params(n_jobs=2).fit(texts)
-    for one in (other, pickle.loads(pickle.dumps(vectorizer))):
-        assert np.array_equal(one.transform(texts).toarray(), matrix)
+    for copy in (other, pickle.loads(pickle.dumps(vectorizer))):
+        assert np.array_equal(copy.transform(texts).toarray(), matrix)
 
 
 @pytest.mark.parametrize("columns", ["note", ["note"]])
@@ -89,8 +89,8 @@ def test_the_vectorizer_refuses_what_pipe_refuses():
 
 
 def test_frames_and_parquet_hold_the_same_rows(save, tmp_path):
-    records = [{"id": f"{at:03}", "text": one, "rank": "A"} for at, one in enumerate(NOTES)]
-    source = save("in.jsonl", "".join(f"{json.dumps(one)}\n" for one in records))
+    records = [{"id": f"{index:03}", "text": note, "rank": "A"} for index, note in enumerate(NOTES)]
+    source = save("in.jsonl", "".join(f"{json.dumps(record)}\n" for record in records))
     results = list(keyspan.load().pipe(records, 2))
     frame = keyspan.to_frame(results, "polars")
     assert frame.row(0)[:3] == ("000", 1, "hydraulic pump")
@@ -119,22 +119,27 @@ def test_a_notebook_shows_the_marked_text():
 def test_limits_on_length_leave_the_list_full(abstracts, method, least, most):
     model = keyspan.load(method=method)
     for _, found in model.pipe(abstracts, 2, min_words=least, max_words=most):
-        sizes = [len(one.phrase.split()) for one in found]
+        sizes = [len(keyphrase.phrase.split()) for keyphrase in found]
         assert all(least <= size <= (most or size) for size in sizes)
         assert len(found) == 2
 
 
 def test_one_word_is_not_hidden_by_a_longer_phrase():
-    assert "pump" in [one.phrase for one in keyspan.extract(NOTES[0], max_words=1)]
+    assert "pump" in [keyphrase.phrase for keyphrase in keyspan.extract(NOTES[0], max_words=1)]
 
 
 @pytest.mark.parametrize("method", ["ranker", "tfidf"])
 def test_a_seed_raises_the_phrases_that_hold_it(abstracts, method):
     model, document = keyspan.load(method=method), abstracts[0]
-    before = [one.phrase for one in model.extract(document)]
+    before = [keyphrase.phrase for keyphrase in model.extract(document)]
     seed = before[6].split()[-1]
-    after = [one.phrase for one in model.extract(document, seeds=[seed.upper()], explain=True)]
-    first = [next(at for at, one in enumerate(own) if seed in one) for own in (before, after)]
+    after = [
+        keyphrase.phrase
+        for keyphrase in model.extract(document, seeds=[seed.upper()], explain=True)
+    ]
+    first = [
+        next(index for index, rank in enumerate(own) if seed in rank) for own in (before, after)
+    ]
     assert first[1] < first[0] or first == [0, 0]
     assert model.extract(document, seeds=["zebra"]) == model.extract(document)
 
@@ -144,8 +149,10 @@ def test_steering_from_the_command():
     lines = run(
         "extract", source, "--min-words", 2, "--max-words", 2, "--seed-word", "steel"
     ).stdout
-    found = [one for line in lines.splitlines() for one in json.loads(line)["keyphrases"]]
-    assert {len(one["phrase"].split()) for one in found} == {2}
+    found = [
+        keyphrase for line in lines.splitlines() for keyphrase in json.loads(line)["keyphrases"]
+    ]
+    assert {len(keyphrase["phrase"].split()) for keyphrase in found} == {2}
     said = run("extract", source, "--min-words", 3, "--max-words", 2, status=2).stderr
     assert "from 3 to 2 words" in said
     with pytest.raises(keyspan.OptionError, match="Seed words"):

@@ -7,19 +7,19 @@ TEXT = "The pump is loud. A leak was found in the hydraulic system of the excava
 
 @pytest.fixture(scope="module")
 def model(corpus):
-    return keyspan.train([one.text for one in corpus("acm/valid")], "autokeygen")
+    return keyspan.train([document.text for document in corpus("acm/valid")], "autokeygen")
 
 
 def test_absent_phrases_come_from_the_bank_and_use_only_the_words_of_the_text(model):
     text = "We study a network of machines. Each neural unit does its own learning."
-    absent = {one.phrase.lower() for one in model.extract(text, 0, 10)}
+    absent = {keyphrase.phrase.lower() for keyphrase in model.extract(text, 0, 10)}
     assert "machine learning" in absent
     assert absent & {"neural network", "neural networks"}
     assert "deep learning" not in absent
 
 
 def test_present_phrases_are_noun_phrases(model):
-    found = [one.phrase for one in model.extract(TEXT, absent=0)]
+    found = [keyphrase.phrase for keyphrase in model.extract(TEXT, absent=0)]
     assert "hydraulic system" in found
     assert "found" not in found
 

@@ -39,12 +39,14 @@ def run_python(path):
 def test_the_command_gives_what_the_library_does(many_orders, many_results):
     with pytest.warns(keyspan.KeyspanWarning, match="Skipped .*photo.jpg"):
         expected = [
-            (document.id, [one.phrase for one in found])
+            (document.id, [keyphrase.phrase for keyphrase in found])
             for document, found in keyspan.load().pipe(keyspan.read(many_orders))
         ]
     lines = json_lines(many_results)
     assert len(lines) == 11_000
-    assert [(one["id"], [at["phrase"] for at in one["keyphrases"]]) for one in lines] == expected
+    assert [
+        (line["id"], [keyphrase["phrase"] for keyphrase in line["keyphrases"]]) for line in lines
+    ] == expected
 
 
 @pytest.mark.parametrize(("name", "jobs"), [("out.jsonl", 1), ("out.jsonl.gz", 2)])
@@ -87,7 +89,7 @@ def test_resume_after_a_mended_line_keeps_what_was_done(many_orders, tmp_path):
         "another -k" in run("extract", source, "-o", output, "--resume", "-k", 1, status=1).stderr
     )
     run("extract", source, "-o", output, "--resume")
-    ids = [one["id"] for one in json_lines(output.read_text())]
+    ids = [line["id"] for line in json_lines(output.read_text())]
     assert ids == ["x", *map(str, range(2, 5002))]
 
 

@@ -41,7 +41,8 @@ def test_format_follows_the_ending(tmp_path):
     rows = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
     lines = json_lines(gzip.decompress((tmp_path / "out.jsonl.gz").read_bytes()).decode())
     assert [(row["id"], row["keyphrases"]) for row in rows] == [
-        (line["id"], "; ".join(one["phrase"] for one in line["keyphrases"])) for line in lines
+        (line["id"], "; ".join(keyphrase["phrase"] for keyphrase in line["keyphrases"]))
+        for line in lines
     ]
 
 

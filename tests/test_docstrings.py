@@ -8,7 +8,7 @@ import pytest
 import keyspan
 
 PUBLIC = [getattr(keyspan, name) for name in keyspan.__all__]
-METHODS = [one for name, one in vars(keyspan.Model).items() if not name.startswith("_")]
+METHODS = [member for name, member in vars(keyspan.Model).items() if not name.startswith("_")]
 FUNCTIONS = list(filter(inspect.isfunction, [*PUBLIC, *METHODS]))
 
 

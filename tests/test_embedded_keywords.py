@@ -131,8 +131,11 @@ def test_predictions_that_were_read_off_the_list_are_refused(abstracts, save, tm
 
 
 def test_folder_of_papers_is_a_training_set(save, tmp_path, abstracts):
-    for one in abstracts:
-        save(f"papers/{one.id}.txt", f"{one.text}\n\nKeywords: {'; '.join(one.keyphrases)}\n")
+    for document in abstracts:
+        save(
+            f"papers/{document.id}.txt",
+            f"{document.text}\n\nKeywords: {'; '.join(document.keyphrases)}\n",
+        )
     save("papers/letter.txt", "A letter about pumps.")
     arguments = tmp_path / "papers", "--embedded-keywords", "label"
     assert "4 labelled and 1 unlabelled" in run("train", *arguments, "-o", tmp_path / "m").stdout

@@ -26,13 +26,16 @@ def without(modules, *arguments):
 
 
 def test_it_is_small():
-    assert sum(one.stat().st_size for one in modelstore.bundled("accurate").iterdir()) < 25e6
+    assert sum(file.stat().st_size for file in modelstore.bundled("accurate").iterdir()) < 25e6
 
 
 def test_it_runs_without_pytorch_and_names_its_own_extra(accurate, abstracts):
     done = without(["torch", "transformers"], "extract", ABSTRACTS, "-m", "accurate")
-    found = [[one["phrase"] for one in line["keyphrases"]] for line in json_lines(done.stdout)]
-    assert found == [[one.phrase for one in own] for _, own in accurate.pipe(abstracts)]
+    found = [
+        [keyphrase["phrase"] for keyphrase in line["keyphrases"]]
+        for line in json_lines(done.stdout)
+    ]
+    assert found == [[keyphrase.phrase for keyphrase in own] for _, own in accurate.pipe(abstracts)]
     assert (
         "keyspan[accurate]"
         in without(["onnxruntime"], "extract", ABSTRACTS, "-m", "accurate").stderr
@@ -50,14 +53,18 @@ def test_it_gives_absent_phrases_with_no_training(accurate):
         "weights from ImageNet, the network was as sensitive as radiologists, on 5,000 images."
     )
     found = accurate.extract(Document(text, title="Detecting pneumonia in radiographs"), absent=5)
-    assert "deep learning" in [one.phrase for one in found if not one.present]
-    assert all(one.present for one in accurate.extract(text, absent=0))
+    assert "deep learning" in [keyphrase.phrase for keyphrase in found if not keyphrase.present]
+    assert all(keyphrase.present for keyphrase in accurate.extract(text, absent=0))
 
 
 def test_the_end_of_a_long_text_is_read(accurate):
     text = "It was then that we met again, as we had before. " * 300
     text += "Acoustic emission reveals cavitation. Acoustic emission is cheap to record."
-    [best] = (one for one in accurate.extract(text, 3) if one.phrase.lower() == "acoustic emission")
+    [best] = (
+        keyphrase
+        for keyphrase in accurate.extract(text, 3)
+        if keyphrase.phrase.lower() == "acoustic emission"
+    )
     assert text[best.spans[0].start : best.spans[0].end] == "Acoustic emission"
 
 
@@ -65,7 +72,8 @@ def test_markup_and_wrapped_lines_change_no_score(accurate, abstracts):
     text = abstracts[0].text
     marked = text.replace("pumps", "<i>pumps</i>").replace(" the ", " the\n")
     plain, other = (
-        [(one.phrase, one.score) for one in accurate.extract(own)] for own in (text, marked)
+        [(keyphrase.phrase, keyphrase.score) for keyphrase in accurate.extract(own)]
+        for own in (text, marked)
     )
     assert other == plain
 
@@ -73,27 +81,30 @@ def test_markup_and_wrapped_lines_change_no_score(accurate, abstracts):
 def test_the_service_gives_the_same(accurate, abstracts):
     with started("serve", "-m", "accurate") as server:
         answer = server.ask("POST", "/v1/extract", {"documents": [{"text": abstracts[0].text}]})
-    found = [one["phrase"] for one in answer["results"][0]["keyphrases"]]
-    assert found == [one.phrase for one in accurate.extract(abstracts[0].text)]
+    found = [keyphrase["phrase"] for keyphrase in answer["results"][0]["keyphrases"]]
+    assert found == [keyphrase.phrase for keyphrase in accurate.extract(abstracts[0].text)]
 
 
 def test_it_beats_the_trees(accurate, corpus):
     documents = corpus("fields/test")[::16]
-    trees, both = (one.evaluate(documents, "extraction") for one in (keyspan.load(), accurate))
+    trees, both = (model.evaluate(documents, "extraction") for model in (keyspan.load(), accurate))
     assert both.scores["f1@5"] > trees.scores["f1@5"] + 0.5
 
 
 def test_fine_tuning_from_accurate_learns_the_labels(accurate, abstracts, tmp_path):
     relabelled = [
-        Document(one.text, keyphrases=(one.text.split()[-1].rstrip("."),)) for one in abstracts
+        Document(document.text, keyphrases=(document.text.split()[-1].rstrip("."),))
+        for document in abstracts
     ]
     options = {"steps": 6, "batch_size": 4, "absent": 0}
     keyspan.train(relabelled, base="accurate", options=options).save(tmp_path / "model")
     model = keyspan.load(tmp_path / "model")
-    before, after = (one.evaluate(relabelled, "extraction").scores for one in (accurate, model))
+    before, after = (
+        scored.evaluate(relabelled, "extraction").scores for scored in (accurate, model)
+    )
     assert (model.method, model.training["encoder_steps"]) == ("encoder", 6)
     assert after["recall@5"] > before["recall@5"]
-    assert any(not one.present for one in model.extract(abstracts[0], absent=3))
+    assert any(not keyphrase.present for keyphrase in model.extract(abstracts[0], absent=3))
 
 
 def test_a_stopped_run_resumes_exactly(networks, abstracts, tmp_path):
@@ -132,7 +143,7 @@ def test_the_workbench_suggests_with_it(tmp_path):
     ) as server:
         assert server.trained()["method"] == "encoder"
         number = server.rows("documents", search="pump seal")[0]["id"]
-        assert any(one["score"] for one in server.look(f"documents/{number}")["phrases"])
+        assert any(shown["score"] for shown in server.look(f"documents/{number}")["phrases"])
 
 
 def test_text_without_spaces_gets_the_pieces_that_its_tokenizer_gives():

@@ -61,16 +61,18 @@ def test_extraction_matches_one_stemmed_alternative_once():
 
 
 def test_maui_ignores_word_order_and_stop_words_and_cuts_at_ten():
-    one = Document("", keyphrases=("quality of service", "grid"))
+    document = Document("", keyphrases=("quality of service", "grid"))
     late = [f"phrase {number}" for number in range(10)] + ["grid"]
-    scores = keyspan.evaluate([(one, ["service qualities"]), (one, late)], "maui").scores
+    scores = keyspan.evaluate([(document, ["service qualities"]), (document, late)], "maui").scores
     assert scores == {"precision": 50, "recall": 25, "f1": 33.33}
 
 
 def test_interval_holds_the_score_and_narrows_with_more_documents():
     pair = [(PAPER, ["neural network"]), (PAPER, ["study"])]
     few, many = (keyspan.evaluate(pair * times) for times in (5, 200))
-    (low, high), (near_low, near_high) = (one.intervals["present_f1@M"] for one in (few, many))
+    (low, high), (near_low, near_high) = (
+        result.intervals["present_f1@M"] for result in (few, many)
+    )
     assert low < near_low < many.scores["present_f1@M"] < near_high < high
 
 
@@ -85,7 +87,7 @@ def test_documents_without_gold_are_refused():
 )
 def test_predictions_with_other_ids_are_refused(save, ids, message):
     gold = save("gold.csv", "id,text,keyphrases\na,pump,pump\nb,seal,seal\n")
-    lines = "".join(json.dumps({"id": one, "keyphrases": ["pump"]}) + "\n" for one in ids)
+    lines = "".join(json.dumps({"id": name, "keyphrases": ["pump"]}) + "\n" for name in ids)
     result = run("evaluate", gold, "--predictions", save("p.jsonl", lines), status=1)
     assert message in result.stderr
     assert not result.stdout

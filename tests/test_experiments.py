@@ -88,7 +88,9 @@ def test_peer_fills_its_cells_when_it_is_given(save, tmp_path):
     recipe = save("r.toml", RECIPE.replace('method = "tfidf"', 'peer = "oracle"'))
     with pytest.warns(keyspan.KeyspanWarning, match="'oracle' stay empty"):
         run_recipe(recipe, tmp_path, data=EXAMPLES)
-    peers = {"oracle": lambda documents: [(one, one.keyphrases) for one in documents]}
+    peers = {
+        "oracle": lambda documents: [(document, document.keyphrases) for document in documents]
+    }
     run_recipe(recipe, tmp_path, data=EXAMPLES, peers=peers)
     assert cells(tmp_path)["4"]["tfidf"]["mean"] > 90
 
@@ -139,7 +141,7 @@ def test_table_3_from_generated_articles(save, tmp_path, abstracts):
 
     run_recipe(ROOT / "recipes/dima-massey-table-3.toml", tmp_path / "out", data=tmp_path)
     runs = [json.loads(path.read_text()) for path in tmp_path.glob("out/runs/*.json")]
-    assert {(one["training"]["labelled_documents"], one["documents"]) for one in runs} == {(4, 2)}
+    assert {(run["training"]["labelled_documents"], run["documents"]) for run in runs} == {(4, 2)}
     for table in (0, 1):
         assert len(cells(tmp_path / "out", table)) == 5
         assert cells(tmp_path / "out", table)["Maui"]["F"]["mean"] > 0
@@ -149,8 +151,12 @@ def test_table_3_from_generated_articles(save, tmp_path, abstracts):
 @pytest.mark.parametrize("recipe", sorted(ROOT.glob("recipes/wu-*")), ids=lambda path: path.stem)
 def test_generator_recipe_runs_on_a_tiny_model(recipe, networks, abstracts, save, tmp_path):
     records = (
-        {"title": one.title, "abstract": one.text[:150], "keyword": ";".join(one.keyphrases)}
-        for one in abstracts
+        {
+            "title": document.title,
+            "abstract": document.text[:150],
+            "keyword": ";".join(document.keyphrases),
+        }
+        for document in abstracts
     )
     save("few.jsonl", "\n".join(map(json.dumps, records)))
     small = recipe.read_text().replace("facebook/bart-base", networks["bart"].as_posix())

@@ -11,8 +11,11 @@ import keyspan
 
 
 def reasons(model, text, phrase, **options):
-    found = {one.phrase: one for one in model.extract(text, 100, explain=True, **options)}
-    return {one.feature: one.effect for one in found[phrase].why}
+    found = {
+        keyphrase.phrase: keyphrase
+        for keyphrase in model.extract(text, 100, explain=True, **options)
+    }
+    return {reason.feature: reason.effect for reason in found[phrase].why}
 
 
 def test_repeats_are_the_reason_for_a_repeated_phrase(abstracts):
@@ -27,7 +30,7 @@ def test_a_low_score_has_reasons_against_it(abstracts):
 
 def test_an_absent_phrase_is_explained(work_orders):
     [found] = keyspan.train(work_orders).extract("beacon not working", 0, 1, explain=True)
-    assert any("training" in one.feature and one.effect > 0 for one in found.why)
+    assert any("training" in reason.feature and reason.effect > 0 for reason in found.why)
 
 
 def test_a_match_is_explained_by_the_vocabulary():
@@ -36,8 +39,8 @@ def test_a_match_is_explained_by_the_vocabulary():
 
 
 def test_no_reasons_unless_asked(abstracts):
-    plain, explained = (keyspan.extract(abstracts[0], explain=one) for one in (False, True))
-    assert plain == [replace(one, why=()) for one in explained]
+    plain, explained = (keyspan.extract(abstracts[0], explain=explain) for explain in (False, True))
+    assert plain == [replace(keyphrase, why=()) for keyphrase in explained]
 
 
 @pytest.mark.parametrize("kind", ["jsonl", "csv", "table", "html"])
@@ -46,7 +49,7 @@ def test_every_format_shows_the_reasons(abstracts, kind):
     arguments = ["extract", EXAMPLES / "abstracts.jsonl", "-k", 1, "--format", kind, "--explain"]
     output = run(*arguments).stdout
     if kind == "jsonl":
-        expected = [{"feature": one.feature, "effect": one.effect} for one in why]
+        expected = [{"feature": reason.feature, "effect": reason.effect} for reason in why]
         assert json_lines(output)[0]["keyphrases"][0]["why"] == expected
     else:
         shown = next(csv.DictReader(io.StringIO(output)))["why"] if kind == "csv" else output

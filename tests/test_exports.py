@@ -24,7 +24,9 @@ RIS = "TY  - JOUR\nTI  - Pump wear\nAB  - Sand wears impellers.\nKW  - erosion\n
 
 
 def contents(documents):
-    return [(one.title, one.text, one.keyphrases, one.doi) for one in documents]
+    return [
+        (document.title, document.text, document.keyphrases, document.doi) for document in documents
+    ]
 
 
 @pytest.mark.parametrize(("name", "count"), SAMPLES.items())
@@ -32,7 +34,7 @@ def test_a_sample_reads_whole_however_it_is_saved(data, tmp_path, name, count):
     source = data / "exports" / name
     documents = read(source)
     assert len(documents) == count
-    assert all(one.title for one in documents)
+    assert all(document.title for document in documents)
     text = source.read_text("utf-8-sig")
     for end, encoding in [("\r\n", "utf-8"), ("\r", "utf-8-sig"), ("\r\n", "utf-16")]:
         (tmp_path / name).write_text(text, encoding, newline=end)
@@ -46,7 +48,9 @@ def test_an_export_is_known_by_its_first_lines(data, tmp_path, name):
 
 
 def test_both_forms_of_web_of_science_agree(data):
-    plain, table = (read(data / "exports" / f"wos-{one}.txt") for one in ("plain", "tab-utf8"))
+    plain, table = (
+        read(data / "exports" / f"wos-{layout}.txt") for layout in ("plain", "tab-utf8")
+    )
     assert contents(plain) == contents(table)
     assert plain[0].keyphrases[:2] == ("knowledge networks", "economic geography")
     for first in (plain[0], table[0]):
@@ -140,7 +144,7 @@ def test_a_page_of_openalex(save):
     documents = read(
         save("works.json", json.dumps({"meta": {}, "results": [work, work | {"id": "2"}]}))
     )
-    assert [one.text for one in documents] == ["the pump and the seal"] * 2
+    assert [document.text for document in documents] == ["the pump and the seal"] * 2
 
 
 def test_xml_keeps_named_characters_and_refuses_its_own_entities(save):

@@ -171,16 +171,20 @@ def test_ris(save):
 def test_published_layouts_are_read_with_their_labels(data, name, count):
     documents = read(data / name)
     assert len(documents) == count
-    assert all(one.keyphrases and (one.text or one.title) for one in documents)
+    assert all(document.keyphrases and (document.text or document.title) for document in documents)
 
 
 def test_layouts_agree_with_the_same_corpora_in_json_lines(data, corpus):
-    inspec = {one.id: one for one in corpus("inspec/test")}
-    for one in read(data / "layouts/hulth"):
-        same = inspec[one.id.removesuffix(".abstr")]
-        assert (one.title, one.keyphrases) == (same.title, same.keyphrases)
-    for one, same in zip(read(data / "layouts/one2set"), corpus("kp20k/test"), strict=False):
-        assert (one.title, one.text, one.keyphrases) == (same.title, same.text, same.keyphrases)
+    inspec = {document.id: document for document in corpus("inspec/test")}
+    for document in read(data / "layouts/hulth"):
+        same = inspec[document.id.removesuffix(".abstr")]
+        assert (document.title, document.keyphrases) == (same.title, same.keyphrases)
+    for document, same in zip(read(data / "layouts/one2set"), corpus("kp20k/test"), strict=False):
+        assert (document.title, document.text, document.keyphrases) == (
+            same.title,
+            same.text,
+            same.keyphrases,
+        )
 
 
 @pytest.mark.parametrize("labels", ['"keyword": "a b;c"', '"keywords": ["a b", "c"]'])
@@ -193,7 +197,7 @@ def test_pdf_gets_the_keyphrases_of_the_thermoml_file_with_its_doi(save, tmp_pat
     save("a/first.xml", THERMOML.format("10.5555/IJRM.2026.0042"))
     save("a/second.xml", THERMOML.format("10.5555/else"))
     shutil.copy(FIXTURES / "pdf/latex.pdf", tmp_path / "paper.pdf")
-    assert [(one.id, one.keyphrases) for one in read(tmp_path)] == [
+    assert [(document.id, document.keyphrases) for document in read(tmp_path)] == [
         ("paper.pdf", ("Bubble collapse",)),
         ("a/second.xml", ("Bubble collapse",)),
     ]

@@ -20,7 +20,7 @@ def folder(generator, tmp_path_factory):
 
 
 def lowered(keyphrases):
-    return {one.phrase.lower() for one in keyphrases}
+    return {keyphrase.phrase.lower() for keyphrase in keyphrases}
 
 
 def test_what_is_learned_by_heart_comes_back_through_ctranslate2(folder, abstracts, work_orders):
@@ -28,11 +28,13 @@ def test_what_is_learned_by_heart_comes_back_through_ctranslate2(folder, abstrac
     results = list(keyspan.load(folder).pipe([*abstracts, *work_orders]))
     scores = keyspan.evaluate(results).scores
     assert scores["present_f1@M"] > 95
-    assert any(not one.present for _, found in results for one in found)
+    assert any(not keyphrase.present for _, found in results for keyphrase in found)
     for document, found in results:
-        for one in (one for one in found if one.present):
-            spelled = {getattr(document, at.field)[at.start : at.end] for at in one.spans}
-            assert one.phrase in spelled
+        for keyphrase in (keyphrase for keyphrase in found if keyphrase.present):
+            spelled = {
+                getattr(document, span.field)[span.start : span.end] for span in keyphrase.spans
+            }
+            assert keyphrase.phrase in spelled
 
 
 def test_plain_transformers_opens_the_folder(folder, generator, work_orders):
@@ -59,17 +61,19 @@ def test_both_engines_agree(folder, work_orders, tmp_path, beams):
     shutil.rmtree(tmp_path / "copy/ctranslate2")
     for document in work_orders[:5]:
         first, second = (model.extract(document, "auto") for model in (fast, slow))
-        assert {one.phrase: pytest.approx(one.score, abs=0.1) for one in first} == {
-            one.phrase: one.score for one in second
-        }
+        assert {
+            keyphrase.phrase: pytest.approx(keyphrase.score, abs=0.1) for keyphrase in first
+        } == {keyphrase.phrase: keyphrase.score for keyphrase in second}
 
 
 def test_beams_add_phrases_that_are_not_selected(folder, generator, work_orders):
     results = keyspan.load(folder, options={"beams": 8}).pipe(work_orders, 20, 20)
     further = 0
     for document, found in results:
-        assert lowered(one for one in found if one.selected) == lowered(generator.extract(document))
-        further += sum(not one.selected for one in found)
+        assert lowered(keyphrase for keyphrase in found if keyphrase.selected) == lowered(
+            generator.extract(document)
+        )
+        further += sum(not keyphrase.selected for keyphrase in found)
     assert further
 
 
@@ -123,7 +127,7 @@ def test_a_program_may_end_as_soon_as_it_has_its_phrases(stammering):
 
 
 def test_long_text_is_read_in_windows_or_with_a_warning(folder, abstracts):
-    long = Document(" ".join(one.text for one in abstracts) * 2, id="long")
+    long = Document(" ".join(document.text for document in abstracts) * 2, id="long")
     whole = keyspan.load(folder).extract(long, 50, 50)
     with pytest.warns(keyspan.KeyspanWarning, match="first 254 tokens of document 'long'"):
         start = keyspan.load(folder, options={"windows": 1}).extract(long, 50, 50)

@@ -131,7 +131,7 @@ def test_objectives_chain(networks, abstracts):
 
 def test_silver_labels_teach_without_gold(networks, work_orders):
     options = tiny.BY_HEART | {"silver": "autokeygen", "steps": 150}
-    texts = [one.text for one in work_orders[:6]]
+    texts = [document.text for document in work_orders[:6]]
     model = keyspan.train(texts, "generator", base=networks["bart"], options=options)
     assert model.evaluate(work_orders[:6]).scores["present_recall@M"] > 20
 

@@ -24,7 +24,7 @@ FRENCH = "La pompe centrifuge a été remise en service après le remplacement d
 
 def test_document_of_over_a_million_characters(abstracts):
     text = "\n\n".join([abstracts[0].text] * 2200)
-    found = {one.phrase.lower(): one for one in keyspan.extract(text)}
+    found = {keyphrase.phrase.lower(): keyphrase for keyphrase in keyspan.extract(text)}
     assert len(text) > 1_000_000
     assert len(found["acoustic emission"].spans) == 4400
     assert found["acoustic emission"].spans[-1].start == text.rindex("Acoustic emission")
@@ -37,7 +37,9 @@ def test_all_capitals(abstracts):
 def test_spans_are_exact_in_decomposed_text_with_emoji_and_windows_line_ends(save):
     text = unicodedata.normalize("NFD", "👩‍🔧 the\r\n\r\n🙂 Ölpumpe, the café\r\nmachine 🙂\r\n")
     (line,) = json_lines(run("extract", save("a.txt", text)).stdout)
-    slices = {text[s["start"] : s["end"]] for one in line["keyphrases"] for s in one["spans"]}
+    slices = {
+        text[s["start"] : s["end"]] for keyphrase in line["keyphrases"] for s in keyphrase["spans"]
+    }
     assert slices == {"O\u0308lpumpe", "cafe\u0301\r\nmachine"}
 
 
@@ -110,7 +112,7 @@ def test_bad_record_stops_the_run_unless_skipped(save, name, content):
         read(folder)
     with pytest.warns(keyspan.KeyspanWarning, match="Skipped .*line 3"):
         found = read(folder / name, on_error="skip")
-    assert [(one.id, one.text) for one in found] == [("1", "pump"), ("3", "seal")]
+    assert [(document.id, document.text) for document in found] == [("1", "pump"), ("3", "seal")]
 
 
 @pytest.fixture

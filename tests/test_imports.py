@@ -73,7 +73,7 @@ def test_a_removed_document_counts_nowhere(july):
     july.ask("PUT", "/api/documents/2/removed", {"removed": True})
     assert july.totals("Problem") == {"worn": july.term("worn")["documents"]} == {"worn": 1}
     assert len(pandas.read_csv(io.BytesIO(july.exported("table")))) == 3
-    assert [one["id"] for one in july.rows("documents", only="removed")] == [2]
+    assert [row["id"] for row in july.rows("documents", only="removed")] == [2]
 
 
 def test_a_file_that_cannot_be_used_says_why_in_the_words_of_the_page(july):

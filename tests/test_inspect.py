@@ -31,7 +31,7 @@ def table(tmp_path):
 
 
 def texts(path, **options):
-    return [one.text for one in read(path, **options)]
+    return [document.text for document in read(path, **options)]
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])

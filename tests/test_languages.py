@@ -26,11 +26,11 @@ CHINESE = "液压泵的密封件已经更换。我们研究液压泵的故障诊
 
 def test_the_cases_in_other_languages():
     cases = json_lines((FIXTURES / "text-cases.jsonl").read_text("utf-8"))
-    for case in (one for one in cases if "language" in one):
+    for case in (case for case in cases if "language" in case):
         found = phrases(case["text"], case["within"])
         assert found == phrases(case["text"], case["within"], language=case["language"])
         assert set(case["gives"]) <= set(found)
-        assert not set(case["never"]) & {one.lower() for one in found}
+        assert not set(case["never"]) & {phrase.lower() for phrase in found}
 
 
 @pytest.mark.parametrize(("language", "floor"), [("fr", 27.5), ("de", 20.5), ("zh", 29)])
@@ -42,12 +42,14 @@ def test_the_bundled_model_keeps_its_accuracy(corpus, language, floor):
 def test_each_document_of_a_mixed_corpus_is_read_in_its_own_language(save):
     texts = {"fr": FRENCH, "en": ENGLISH, "zh": CHINESE, "de": GERMAN}
     source = save(
-        "mixed.jsonl", "".join(json.dumps({"text": one}) + "\n" for one in texts.values())
+        "mixed.jsonl", "".join(json.dumps({"text": text}) + "\n" for text in texts.values())
     )
     result = run("extract", source)
     assert "Warning" not in result.stderr
     for (language, text), line in zip(texts.items(), json_lines(result.stdout), strict=True):
-        assert [one["phrase"] for one in line["keyphrases"]] == phrases(text, 10, language=language)
+        assert [keyphrase["phrase"] for keyphrase in line["keyphrases"]] == phrases(
+            text, 10, language=language
+        )
 
 
 def test_a_long_text_is_not_judged_by_its_opening():
@@ -101,7 +103,7 @@ def test_decomposed_unicode_gives_the_same_phrases(text):
 
 
 def test_terse_english_notes_are_english_even_alone(corpus):
-    notes = [one.text for one in corpus("maintenance/maintnorm")]
+    notes = [order.text for order in corpus("maintenance/maintnorm")]
     assert not [found for _, found in keyspan.load().pipe(notes) if found and found[0].lemma]
 
 
@@ -116,13 +118,16 @@ def test_terse_english_notes_are_english_even_alone(corpus):
     ],
 )
 def test_spans_index_the_text_as_given(language, text, term):
-    found = {one.phrase: one.spans[0] for one in keyspan.extract(text, language=language)}
+    found = {
+        keyphrase.phrase: keyphrase.spans[0]
+        for keyphrase in keyspan.extract(text, language=language)
+    }
     assert text[found[term].start : found[term].end] == term
 
 
 def test_inflected_phrases_share_their_dictionary_form():
     def lemmas(text, language):
-        return {one.lemma for one in keyspan.extract(text, language=language)}
+        return {keyphrase.lemma for keyphrase in keyspan.extract(text, language=language)}
 
     assert "pompe centrifuge" in lemmas("les pompes centrifuges", "fr") & lemmas(FRENCH, "fr")
     assert lemmas("die Pumpen", "de") == lemmas("die Pumpe", "de") == {"Pumpe"}
@@ -131,7 +136,10 @@ def test_inflected_phrases_share_their_dictionary_form():
 
 def test_vocabularies_terms_and_the_workbench_know_chinese(save, tmp_path):
     found = keyspan.load().extract(CHINESE, vocabulary=["故障诊断方法", "液压泵", "电机"])
-    assert {one.label: len(one.spans) for one in found} == {"液压泵": 2, "故障诊断方法": 1}
+    assert {keyphrase.label: len(keyphrase.spans) for keyphrase in found} == {
+        "液压泵": 2,
+        "故障诊断方法": 1,
+    }
     notes = ["液压泵漏油", "更换液压泵", "液压泵有噪声", "电机过热"]
     assert keyspan.find_terms(notes)[0].term == "液压泵"
     with started("annotate", tmp_path / "p", save("a.csv", "\n".join(["text", *notes]))) as server:
@@ -142,7 +150,7 @@ def test_vocabularies_terms_and_the_workbench_know_chinese(save, tmp_path):
 def test_training_finds_the_language_and_starts_from_its_weights(corpus):
     model = keyspan.train(corpus("languages/fr-train")[:12], options={"trees": 5, "absent": 0})
     assert model.language == "fr"
-    assert "cavitation" in [one.phrase for one in model.extract(FRENCH)]
+    assert "cavitation" in [keyphrase.phrase for keyphrase in model.extract(FRENCH)]
 
 
 @pytest.mark.parametrize(
@@ -155,7 +163,7 @@ def test_training_finds_the_language_and_starts_from_its_weights(corpus):
 def test_an_unsupported_language_is_named(text, named, gives_phrases):
     with pytest.warns(keyspan.KeyspanWarning) as said:
         assert bool(phrases(text)) == gives_phrases
-    assert any(named in str(one.message) for one in said)
+    assert any(named in str(warning.message) for warning in said)
 
 
 def test_a_wrong_language_gets_a_warning():
@@ -181,5 +189,5 @@ def test_a_participle_is_not_turned_into_an_infinitive(language, text, lemma):
 def test_english_function_words_in_another_language_are_no_phrases():
     text = "Die Firewall filtert Pakete. " + "This is the chain to add to the table. " * 5
     assert not {"the", "to", "this"} & {
-        one.phrase.lower() for one in keyspan.extract(text, 30, language="de")
+        keyphrase.phrase.lower() for keyphrase in keyspan.extract(text, 30, language="de")
     }

@@ -13,7 +13,7 @@ def test_position_and_earlier_keyphrases_are_learned():
     found = keyspan.train(documents, "maui").extract(
         "zinc, rock, sand, dust, quality of service", 2
     )
-    assert {one.phrase for one in found} == {"zinc", "quality of service"}
+    assert {keyphrase.phrase for keyphrase in found} == {"zinc", "quality of service"}
 
 
 def test_floor_on_semeval(corpus):

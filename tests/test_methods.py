@@ -41,15 +41,22 @@ def documents(abstracts, work_orders):
 
 def test_results_are_ordered_and_limited(model, documents):
     for _, found in model.pipe(documents, k=4, absent=2):
-        assert found == sorted(found, key=lambda one: (not one.present, -one.score))
-        assert sum(one.present for one in found) <= 4
-        assert sum(not one.present for one in found) <= 2
-        assert all(0 <= one.score <= 1 and bool(one.spans) == one.present for one in found)
+        assert found == sorted(
+            found, key=lambda keyphrase: (not keyphrase.present, -keyphrase.score)
+        )
+        assert sum(keyphrase.present for keyphrase in found) <= 4
+        assert sum(not keyphrase.present for keyphrase in found) <= 2
+        assert all(
+            0 <= keyphrase.score <= 1 and bool(keyphrase.spans) == keyphrase.present
+            for keyphrase in found
+        )
 
 
 def test_auto_gives_the_selected_phrases(model, abstracts):
     for document in abstracts:
-        selected = [one for one in model.extract(document, 100, 100) if one.selected]
+        selected = [
+            keyphrase for keyphrase in model.extract(document, 100, 100) if keyphrase.selected
+        ]
         assert model.extract(document, "auto", "auto") == selected != []
 
 
@@ -75,9 +82,9 @@ def test_candidates_protocol_counts_the_selected_gold(model, abstracts):
 def test_explaining_changes_nothing_else(model, documents):
     explained = [found for _, found in model.pipe(documents, absent=2, explain=True)]
     plain = [found for _, found in model.pipe(documents, absent=2)]
-    assert [[replace(one, why=()) for one in found] for found in explained] == plain
+    assert [[replace(keyphrase, why=()) for keyphrase in found] for found in explained] == plain
     for found in explained[:4]:
-        sizes = [abs(one.effect) for one in found[0].why]
+        sizes = [abs(reason.effect) for reason in found[0].why]
         assert 1 <= len(sizes) <= 4
         assert sizes == sorted(sizes, reverse=True)
 
@@ -122,7 +129,11 @@ def test_bad_limit_is_refused(k):
 
 def test_tfidf_prefers_what_its_corpus_finds_rare():
     model = keyspan.train(["pump", "pump, valve", "pump, seal"], "tfidf")
-    assert [one.phrase for one in model.extract("pump, valve, rotor")] == ["rotor", "valve", "pump"]
+    assert [keyphrase.phrase for keyphrase in model.extract("pump, valve, rotor")] == [
+        "rotor",
+        "valve",
+        "pump",
+    ]
 
 
 def test_textrank_prefers_the_best_connected_word():

@@ -60,7 +60,7 @@ def test_a_version_that_format_2_never_had_is_refused_by_name(tmp_path):
     folder = shutil.copytree(FIXTURES / "models-v2/tfidf", tmp_path / "model")
     parts = json.loads((folder / "manifest.json").read_text())["pipeline"]
     edit_manifest(folder, pipeline=[*parts[:-1], parts[-1] | {"version": 9}])
-    with pytest.raises(keyspan.ModelError, match="selector 'top, version 9'.*Upgrade"):
+    with pytest.raises(keyspan.ModelError, match=r"selector 'top, version 9'.*Upgrade"):
         keyspan.load(folder)
 
 

@@ -20,20 +20,22 @@ def numbered(spans=()):
     """Each span is given as its first word and its length."""
     places = [(6 * index, 6 * index + 5) for index in range(len(WORDS))]
     salient = [
-        Salient(" ".join(WORDS[at : at + size]), [(places[at][0], places[at + size - 1][1])])
-        for at, size in spans
+        Salient(
+            " ".join(WORDS[start : start + size]), [(places[start][0], places[start + size - 1][1])]
+        )
+        for start, size in spans
     ]
     return Passage("", " ".join(WORDS), places, salient)
 
 
 def spans(document, corpus, count=30):
     find = TfIdfSpans.over([document, *map(Document, corpus)], Analyser("en"), count)
-    return [one.phrase for one in find([document])[0]]
+    return [keyphrase.phrase for keyphrase in find([document])[0]]
 
 
 @pytest.mark.parametrize("objective", [objectives.recover_spans, objectives.predict_spans])
 def test_spans_and_other_words_are_masked_at_their_rates(objective):
-    passage = numbered([(at, 2) for at in range(0, 3000, 3)])
+    passage = numbered([(start, 2) for start in range(0, 3000, 3)])
     left = objective(passage, np.random.default_rng(0), 0.8, 0.2).source.split()
     kept = np.isin(WORDS, left)
     first, second, other = kept[0:3000:3], kept[1:3000:3], [*kept[2:3000:3], *kept[3000:]]

@@ -55,7 +55,7 @@ def test_a_run_may_replace_its_own_result_in_the_folder(save, command, name, fla
     first = (folder / name).read_bytes()
     run(command, folder, "-o", folder / name, *flags)
     assert (folder / name).read_bytes() == first
-    assert flags or {one.name for one in folder.iterdir()} == {"orders.csv", name}
+    assert flags or {file.name for file in folder.iterdir()} == {"orders.csv", name}
     (folder / name).write_text(TABLE)
     run(command, folder, "-o", folder / name, *flags, status=2)
 

@@ -80,7 +80,7 @@ def plant(started_once, tmp_path):
 
 
 def decided(server):
-    return {one["name"]: one["type"] for one in server.rows("terms", only="accepted")}
+    return {row["name"]: row["type"] for row in server.rows("terms", only="accepted")}
 
 
 def interfere(page, script):
@@ -171,7 +171,7 @@ def test_the_whole_job_on_the_excavators(tab, data, tmp_path, save):
             table = list(csv.DictReader(stream))
         assert (table[-1]["OriginalShorttext"], table[-1]["Item"]) == ("Bucket bent", "bucket")
         labels = read(download(page, "labels.jsonl", tmp_path))
-        assert ["field repair" in one.keyphrases for one in labels] == [True] * 6
+        assert ["field repair" in label.keyphrases for label in labels] == [True] * 6
         assert "B-Item" in download(page, "tokens.iob", tmp_path).read_text()
         zipfile.ZipFile(download(page, "model.zip", tmp_path)).extractall(tmp_path)
         assert keyspan.load(tmp_path / "model").extract("Replace bucket tooth")
@@ -179,7 +179,7 @@ def test_the_whole_job_on_the_excavators(tab, data, tmp_path, save):
 
 @in_each_browser
 def test_two_tabs_walk_one_list_and_each_undoes_its_own(tab, plant):
-    names = [one["name"] for one in plant.rows("terms")]
+    names = [row["name"] for row in plant.rows("terms")]
     first, second = tab(plant), tab(plant)
     press(first)
     press(second, "1", "1", "1")
@@ -203,7 +203,7 @@ def test_two_tabs_walk_one_list_and_each_undoes_its_own(tab, plant):
 
 @in_each_browser
 def test_typing_ahead_of_a_slow_server_loses_no_letter(tab, plant):
-    names, page = [one["name"] for one in plant.rows("terms")], tab(plant)
+    names, page = [row["name"] for row in plant.rows("terms")], tab(plant)
     press(page)
     interfere(page, "await new Promise((done) => setTimeout(done, 400))")
     page.keyboard.type("1nHydraulic pump\n2k3")

@@ -50,14 +50,16 @@ def test_heads_page_numbers_and_references_are_left_out(latex, groff):
 
 
 def test_keywords_become_labels():
-    assert [one.keyphrases for one in read(PDFS / "latex.pdf", embedded_keywords="label")] == [
-        ("cavitation", "centrifugal pumps", "acoustic emission", "condition monitoring")
-    ]
+    assert [
+        document.keyphrases for document in read(PDFS / "latex.pdf", embedded_keywords="label")
+    ] == [("cavitation", "centrifugal pumps", "acoustic emission", "condition monitoring")]
 
 
 def test_spans_have_pages_and_fit_the_included_text():
     (line,) = json_lines(run("extract", PDFS / "latex.pdf", "--include-text").stdout)
-    (found,) = (one for one in line["keyphrases"] if one["phrase"] == "acoustic emission")
+    (found,) = (
+        keyphrase for keyphrase in line["keyphrases"] if keyphrase["phrase"] == "acoustic emission"
+    )
     assert [span["page"] for span in found["spans"]] == [1, 1, 2, 2, 2]
     slices = {line["text"][span["start"] : span["end"]].lower() for span in found["spans"]}
     assert slices == {"acoustic emission"}

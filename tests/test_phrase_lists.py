@@ -12,14 +12,19 @@ TEXT = "HYD PUMPS leak; hydraulic-pump out of service. Hydraulic, pump. Fit the 
 
 def matches(vocabulary, text=TEXT, **options):
     found = keyspan.load().extract(text, vocabulary=vocabulary, **options)
-    return {(one.label, one.type): [text[s.start : s.end] for s in one.spans] for one in found}
+    return {
+        (keyphrase.label, keyphrase.type): [text[s.start : s.end] for s in keyphrase.spans]
+        for keyphrase in found
+    }
 
 
 def test_excluded_phrase_gives_way_to_the_next_best(abstracts):
     model = keyspan.load()
-    usual = [one.phrase for one in model.extract(abstracts[0], 6)]
+    usual = [keyphrase.phrase for keyphrase in model.extract(abstracts[0], 6)]
     found = model.extract(abstracts[0], 5, exclude=["Centrifugal-Pump"])
-    assert [one.phrase for one in found] == [one for one in usual if one != "centrifugal pumps"]
+    assert [keyphrase.phrase for keyphrase in found] == [
+        phrase for phrase in usual if phrase != "centrifugal pumps"
+    ]
 
 
 def test_absent_phrases_can_be_excluded(work_orders):
@@ -27,7 +32,7 @@ def test_absent_phrases_can_be_excluded(work_orders):
         "horn not working", 0, 9, exclude=["electrical faults"]
     )
     assert found
-    assert "electrical fault" not in [one.phrase for one in found]
+    assert "electrical fault" not in [keyphrase.phrase for keyphrase in found]
 
 
 @pytest.mark.parametrize(
@@ -45,8 +50,12 @@ def test_absent_phrases_can_be_excluded(work_orders):
 def test_exclusions_vocabularies_and_labels_agree_on_the_same_phrase(listed, written, same):
     model = keyspan.load(method="textrank")
     assert model.extract(written)[0].phrase == written
-    assert (written not in [one.phrase for one in model.extract(written, exclude=[listed])]) == same
-    assert (written in [one.phrase for one in model.extract(written, vocabulary=[listed])]) == same
+    assert (
+        written not in [keyphrase.phrase for keyphrase in model.extract(written, exclude=[listed])]
+    ) == same
+    assert (
+        written in [keyphrase.phrase for keyphrase in model.extract(written, vocabulary=[listed])]
+    ) == same
     labelled = keyspan.Document(written, keyphrases=(listed,))
     assert (model.evaluate([labelled], "candidates").scores["recall"] == 100) == same
 
@@ -110,5 +119,5 @@ def test_nestors_two_files_work_together(save):
     phrases = save("2g.csv", header + "right_hand engine,I,right_engine,,\n")
     files = ["--vocabulary", phrases, "--vocabulary", words]
     [result] = json_lines(run("extract", "-", *files, stdin="Replace RH engine, NO START").stdout)
-    found = {one["label"]: one["phrase"] for one in result["keyphrases"]}
+    found = {keyphrase["label"]: keyphrase["phrase"] for keyphrase in result["keyphrases"]}
     assert found == {"right_hand": "RH", "right_engine": "RH engine"}

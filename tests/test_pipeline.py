@@ -56,7 +56,7 @@ def edit(folder, change):
 def test_new_parts_leave_old_models_as_they_were(folder, work_orders, monkeypatch, tmp_path):
     old = [folder, FIXTURES / "models-v1/ranker", "author"]
     documents = [*work_orders, TEXT]
-    before = [list(keyspan.load(one).pipe(documents, absent=2)) for one in old]
+    before = [list(keyspan.load(folder).pipe(documents, absent=2)) for folder in old]
 
     monkeypatch.setattr(PARTS, "_homes", dict(PARTS._homes))
     PARTS._homes["features", "initials"] = f"{__name__}:Initials"
@@ -66,9 +66,11 @@ def test_new_parts_leave_old_models_as_they_were(folder, work_orders, monkeypatc
 
     assert "initials" in [part["name"] for part in manifest(tmp_path / "new")["pipeline"]]
     explained = new.pipe(work_orders, explain=True)
-    reasons = {why.feature for _, found in explained for one in found for why in one.why}
+    reasons = {
+        reason.feature for _, found in explained for keyphrase in found for reason in keyphrase.why
+    }
     assert "its first letter" in reasons
-    assert [list(keyspan.load(one).pipe(documents, absent=2)) for one in old] == before
+    assert [list(keyspan.load(folder).pipe(documents, absent=2)) for folder in old] == before
 
 
 def test_order_of_feature_groups_changes_nothing(trained, folder):
@@ -120,14 +122,16 @@ def test_a_scorer_ranks_what_any_source_offers(trained, tmp_path):
     parts = (corpus, ngrams, Vocabulary(read_entries([term, "pumps"])), *scoring, Pooled(0.5, 0.5))
     model = keyspan.Model(replace(trained._pipeline, parts=parts), Provenance("ranker"))
     model.save(tmp_path)
-    found = {one.phrase: one for one in keyspan.load(tmp_path).extract(text, 50)}
+    found = {keyphrase.phrase: keyphrase for keyphrase in keyspan.load(tmp_path).extract(text, 50)}
     assert [found[phrase].label for phrase in (term, "Pump", "shift")] == [term, "pumps", None]
     assert 0 < found[term].score < found["Pump"].score < 1
     assert model._pipeline.predict([keyspan.Document("")], Limits()) == [[]]
 
 
 def test_training_does_not_depend_on_its_batches(work_orders, monkeypatch, tmp_path):
-    documents = [replace(one, text=f"{one.text} {n}") for n in range(4) for one in work_orders]
+    documents = [
+        replace(document, text=f"{document.text} {n}") for n in range(4) for document in work_orders
+    ]
     for size in (2000, 1):
         monkeypatch.setattr(document, "_BATCH_DOCUMENTS", size)
         keyspan.train(documents, base=None, options={"trees": 5}).save(tmp_path / str(size))

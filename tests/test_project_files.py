@@ -59,13 +59,16 @@ def test_labels_read_back(project, save):
     [reviewed] = read(save("labels.jsonl", project.exported("labels")))
     assert (reviewed.id, reviewed.keyphrases) == ("009", ("Cab door", "jam"))
     tagged = read(save("all.jsonl", project.exported("labels", with_tags=True)))
-    assert {one.id: one.keyphrases for one in tagged}["007"] == ("Hydraulic pump", "leaking")
+    assert {document.id: document.keyphrases for document in tagged}["007"] == (
+        "Hydraulic pump",
+        "leaking",
+    )
 
 
 def test_the_model_loads(project, tmp_path):
     zipfile.ZipFile(io.BytesIO(project.exported("model", with_tags=True))).extractall(tmp_path)
     found = keyspan.load(tmp_path / "model").extract("Hydraulic pump noisy")
-    assert "hydraulic pump" in [one.phrase.lower() for one in found]
+    assert "hydraulic pump" in [keyphrase.phrase.lower() for keyphrase in found]
 
 
 @pytest.mark.parametrize("what", ["vocabulary", "table", "triples", "pivot", "labels", "iob"])

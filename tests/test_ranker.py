@@ -16,11 +16,11 @@ def test_five_word_work_order_gets_two_or_three_phrases(name):
     for text in ("Replaced leaking hydraulic pump seal.", "CHECK LH FINAL DRIVE OIL"):
         found = keyspan.load(name).extract(text, absent=5)
         assert 2 <= len(found) <= 3
-        assert all(one.present for one in found)
+        assert all(keyphrase.present for keyphrase in found)
 
 
 def test_fragment_of_a_better_phrase_is_left_out(abstracts):
-    found = [one.phrase for one in keyspan.extract(abstracts[0], 100)]
+    found = [keyphrase.phrase for keyphrase in keyspan.extract(abstracts[0], 100)]
     assert "support vector machine" in found
     assert not {"vector machine", "support vector", "vector"} & set(found)
 
@@ -41,8 +41,8 @@ def test_training_is_repeatable(work_orders, tmp_path):
 
 def test_absent_phrase_is_learned_and_outlives_more_training(work_orders, abstracts):
     model = keyspan.train(work_orders)
-    for one in (model, keyspan.train(abstracts, base=model)):
-        absent = [found.phrase for found in one.extract("beacon not working", 0, absent=1)]
+    for trained in (model, keyspan.train(abstracts, base=model)):
+        absent = [found.phrase for found in trained.extract("beacon not working", 0, absent=1)]
         assert absent == ["electrical fault"]
     in_text = model.extract("beacon not working, electrical faults", 0, absent=5)
     assert "electrical fault" not in [found.phrase for found in in_text]
@@ -50,7 +50,9 @@ def test_absent_phrase_is_learned_and_outlives_more_training(work_orders, abstra
 
 def test_unlabelled_documents_adapt_the_counts(abstracts):
     def probability(model):
-        return {one.phrase: one.score for one in model.extract(abstracts[0], 100)}["volute casing"]
+        return {
+            keyphrase.phrase: keyphrase.score for keyphrase in model.extract(abstracts[0], 100)
+        }["volute casing"]
 
     about_casings = [f"The volute casing. A volute casing of size {n}." for n in range(30)]
     assert probability(keyspan.train(about_casings)) > 1.5 * probability(keyspan.load())

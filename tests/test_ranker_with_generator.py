@@ -29,18 +29,24 @@ def test_a_good_generator_is_trusted(both, work_orders):
 
 def test_report_gives_the_score_of_each_alone_and_of_both(both, generator, work_orders):
     models = {"ranker": keyspan.train(["pump"]), "generator": generator, "both": both}
-    reported = {name: one["present_f1@M"] for name, one in both.training["with_generator"].items()}
+    reported = {
+        name: scores["present_f1@M"] for name, scores in both.training["with_generator"].items()
+    }
     assert reported == {name: f1(model, work_orders[::2]) for name, model in models.items()}
 
 
 def test_a_bad_generator_is_not_trusted(generator, work_orders):
     alone = keyspan.train(["pump"])
     relabelled = [
-        replace(one, keyphrases=(found[0].phrase,)) for one, found in alone.pipe(work_orders, 1)
+        replace(document, keyphrases=(found[0].phrase,))
+        for document, found in alone.pipe(work_orders, 1)
     ]
     model = keyspan.train(["pump"], valid=relabelled[::2], generator=generator)
     best = [found[0].phrase for _, found in model.pipe(relabelled[1::2], 1, 0)]
-    kept = sum(phrase in one.keyphrases for phrase, one in zip(best, relabelled[1::2], strict=True))
+    kept = sum(
+        phrase in document.keyphrases
+        for phrase, document in zip(best, relabelled[1::2], strict=True)
+    )
     assert kept > 0.8 * len(best)
 
 
@@ -49,16 +55,16 @@ def test_a_phrase_that_is_no_candidate_of_the_ranker_is_given(networks):
     documents = [Document(text, keyphrases=(phrase,))]
     options = tiny.BY_HEART | {"steps": 60}
     generator = keyspan.train(documents, "generator", base=networks["bart"], options=options)
-    assert phrase not in [one.phrase for one in keyspan.extract(text, 1000)]
+    assert phrase not in [keyphrase.phrase for keyphrase in keyspan.extract(text, 1000)]
     best = keyspan.train([text], valid=documents * 20, generator=generator).extract(text)[0]
     assert (best.phrase, best.selected) == (phrase, True)
-    assert [text[at.start : at.end] for at in best.spans] == [phrase]
+    assert [text[span.start : span.end] for span in best.spans] == [phrase]
 
 
 def test_k_only_cuts_the_list(both, abstracts):
-    text = " ".join(one.text for one in abstracts)
+    text = " ".join(document.text for document in abstracts)
     deepest = both.extract(text, 200, 0)
-    assert len({one.phrase.lower() for one in deepest}) == len(deepest) > 50
+    assert len({keyphrase.phrase.lower() for keyphrase in deepest}) == len(deepest) > 50
     for k in (1, 7, 30, 45):
         assert both.extract(text, k, 0) == deepest[:k]
 
@@ -73,7 +79,7 @@ def test_command_makes_a_model_that_needs_no_other_folder(generator, tmp_path):
 
     def absent(*options):
         lines = json_lines(run("extract", orders, "-m", model, *options).stdout)
-        return sum(not one["present"] for line in lines for one in line["keyphrases"])
+        return sum(not keyphrase["present"] for line in lines for keyphrase in line["keyphrases"])
 
     assert absent() > absent("--set", "max_tokens=2")
 

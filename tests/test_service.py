@@ -18,7 +18,10 @@ def service():
 
 
 def extract(server, documents, **limits):
-    given = [{"id": one.id, "title": one.title, "text": one.text} for one in documents]
+    given = [
+        {"id": document.id, "title": document.title, "text": document.text}
+        for document in documents
+    ]
     return server.ask("POST", "/v1/extract", {"documents": given, **limits})["results"]
 
 
@@ -30,7 +33,7 @@ def test_results_are_the_lines_of_extract(service, abstracts):
 def test_ids_default_to_places_and_nothing_gives_nothing(service):
     given = {"documents": [{"text": ""}, {"text": "pump", "id": 7}, {"text": "x", "title": None}]}
     results = service.ask("POST", "/v1/extract", given)["results"]
-    assert [one["id"] for one in results] == ["1", "7", "3"]
+    assert [result["id"] for result in results] == ["1", "7", "3"]
     assert results[0]["keyphrases"] == []
     assert extract(service, []) == []
 
@@ -133,5 +136,5 @@ def test_any_methods_model_is_served(method, request, abstracts, work_orders, tm
     model.save(tmp_path / "model")
     with started("serve", "-m", tmp_path / "model") as server:
         [result] = extract(server, abstracts[:1])
-    expected = [one.phrase for one in model.extract(abstracts[0])]
-    assert [one["phrase"] for one in result["keyphrases"]] == expected != []
+    expected = [keyphrase.phrase for keyphrase in model.extract(abstracts[0])]
+    assert [keyphrase["phrase"] for keyphrase in result["keyphrases"]] == expected != []

@@ -45,7 +45,7 @@ def test_gzipped_files(save):
 
 def test_separators_in_a_single_column_are_text(save):
     texts = ["leak; replaced seal", "noisy, hot; stopped", "a; b"]
-    assert [one.text for one in read(save("t.csv", "\n".join(["text", *texts])))] == texts
+    assert [document.text for document in read(save("t.csv", "\n".join(["text", *texts])))] == texts
 
 
 def test_line_break_in_a_cell(save):

@@ -66,7 +66,7 @@ def test_a_term_that_the_text_only_denies_is_negated(text, negated):
     vocabulary = ["leak", "oil", "crack", "damage", "pump", "hose", "no power"]
     found = keyspan.load().extract(text, vocabulary=vocabulary)
     assert found
-    assert {one.label for one in found if one.negated} == negated
+    assert {keyphrase.label for keyphrase in found if keyphrase.negated} == negated
 
 
 def test_the_longest_match_can_stand_alone_and_a_stop_word_is_no_stem():
@@ -90,7 +90,9 @@ def test_the_command_tags_as_the_workbench_does(log, save):
     printed = run("extract", *log.source, "--vocabulary", vocabulary, "--longest").stdout
     for result, (_, row) in zip(json_lines(printed), table(log, "table").iterrows(), strict=True):
         tags = "; ".join(row[["Item", "Problem", "Solution"]]).split("; ")
-        stated = {one["label"] for one in result["keyphrases"] if not one.get("negated")}
+        stated = {
+            keyphrase["label"] for keyphrase in result["keyphrases"] if not keyphrase.get("negated")
+        }
         assert stated == set(tags) - {""}
     assert "intake" not in log.totals("Item")
     assert table(log, "table")["Denied"][3] == "leaking"
@@ -114,7 +116,7 @@ def test_a_name_with_a_semicolon_stays_one_tag(log):
 def test_triples_follow_each_decision(log):
     before = log.totals("triples")
     log.decide("hose", "Item", name="line")
-    renamed = {name.replace("hose", "line"): one for name, one in before.items()}
+    renamed = {name.replace("hose", "line"): count for name, count in before.items()}
     assert log.totals("triples") == renamed
     log.decide("hose", state="rejected")
     assert log.totals("triples")["pump, leaking, replaced"] == 1

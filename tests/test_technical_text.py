@@ -14,7 +14,7 @@ from keyspan import Document
 
 
 def found(text, k=10, **options):
-    return [one.phrase.lower() for one in keyspan.load(**options).extract(text, k)]
+    return [keyphrase.phrase.lower() for keyphrase in keyspan.load(**options).extract(text, k)]
 
 
 def about(term):
@@ -26,7 +26,7 @@ def about(term):
 
 def test_english_cases():
     cases = map(json.loads, (FIXTURES / "text-cases.jsonl").read_text("utf-8").splitlines())
-    for case in (one for one in cases if "language" not in one):
+    for case in (case for case in cases if "language" not in case):
         best = set(found(case["text"], case.get("within", 10)))
         gives, never, one_of = (
             {phrase.lower() for phrase in case.get(name, ())}
@@ -75,8 +75,8 @@ def test_term_is_given_whole(written, term, never):
 def test_spans_index_the_text_as_given():
     text = "<p>Uptake of CO<sub>2</sub> by <i>C. vulgaris</i> &amp; $\\alpha$-amylase.</p>"
     cut = {
-        one.phrase: [text[span.start : span.end] for span in one.spans]
-        for one in keyspan.extract(text)
+        keyphrase.phrase: [text[span.start : span.end] for span in keyphrase.spans]
+        for keyphrase in keyspan.extract(text)
     }
     assert cut["CO2"] == ["CO<sub>2</sub>"]
     assert cut["C. vulgaris"] == ["C. vulgaris"]
@@ -106,9 +106,9 @@ def test_what_only_looks_like_markup_stays_text(text, term):
 )
 def test_broken_markup_is_no_error(pieces):
     text = "".join(pieces)
-    for one in keyspan.extract(text):
-        assert one.phrase
-        assert all(0 <= span.start < span.end <= len(text) for span in one.spans)
+    for keyphrase in keyspan.extract(text):
+        assert keyphrase.phrase
+        assert all(0 <= span.start < span.end <= len(text) for span in keyphrase.spans)
 
 
 @settings(max_examples=20)
@@ -128,33 +128,40 @@ def test_inline_markup_changes_no_phrase(abstracts, random):
 def test_abbreviation_and_long_form_are_one_keyphrase(definition):
     text = f"We imaged clay by {definition}. " + about("AFM")
     forms = {"AFM", "atomic force microscopy"}
-    (one,) = [one for one in keyspan.extract(text, 50) if one.phrase in forms]
-    assert {one.phrase, *one.variants} == forms
-    assert sorted(text[span.start : span.end] for span in one.spans) == [*["AFM"] * 4, max(forms)]
+    (keyphrase,) = [
+        keyphrase for keyphrase in keyspan.extract(text, 50) if keyphrase.phrase in forms
+    ]
+    assert {keyphrase.phrase, *keyphrase.variants} == forms
+    assert sorted(text[span.start : span.end] for span in keyphrase.spans) == [
+        *["AFM"] * 4,
+        max(forms),
+    ]
     for unwanted in forms:
         assert forms.isdisjoint(
-            one.phrase for one in keyspan.load().extract(text, exclude=[unwanted])
+            keyphrase.phrase for keyphrase in keyspan.load().extract(text, exclude=[unwanted])
         )
     (line,) = json_lines(run("extract", "-", stdin=text).stdout)
-    assert [list(one.variants)] == [
-        one["variants"] for one in line["keyphrases"] if "variants" in one
+    assert [list(keyphrase.variants)] == [
+        keyphrase["variants"] for keyphrase in line["keyphrases"] if "variants" in keyphrase
     ]
 
 
 def test_long_form_past_six_words_is_kept():
     long = "quick, easy, cheap, effective, rugged and safe"
     text = f"The {long} (QECERS) method is new. " + about("QECERS")
-    assert {one.phrase: one.variants for one in keyspan.extract(text)}["QECERS"] == (long,)
+    assert {keyphrase.phrase: keyphrase.variants for keyphrase in keyspan.extract(text)}[
+        "QECERS"
+    ] == (long,)
 
 
 def test_a_bracket_that_abbreviates_nothing_stays_apart():
     text = "We compared hospitals (NHS) at two temperatures (TS). " + about("hospitals")
-    assert not any(one.variants for one in keyspan.extract(text, 50))
+    assert not any(keyphrase.variants for keyphrase in keyspan.extract(text, 50))
 
 
 def test_acronym_is_not_the_ordinary_word():
     text = about("AIDS") + " Patients with AIDS were given hearing aids, and other aids too."
-    spans = {one.phrase: one.spans for one in keyspan.extract(text, 50)}
+    spans = {keyphrase.phrase: keyphrase.spans for keyphrase in keyspan.extract(text, 50)}
     assert [text[span.start : span.end] for span in spans["AIDS"]] == ["AIDS"] * 4
 
 
@@ -178,16 +185,19 @@ def test_acronym_is_not_the_ordinary_word():
 )
 def test_no_clause_and_no_lone_modifier(text, gives, never):
     assert gives in found(text)
-    assert not any(never in (one, *one.split(" ")[1:-1]) for one in found(text))
+    assert not any(never in (phrase, *phrase.split(" ")[1:-1]) for phrase in found(text))
 
 
 def test_notes_gives_types_and_keeps_them_in_training(work_orders):
     notes = keyspan.load("notes")
     for model in (notes, keyspan.train(work_orders, base=notes, options={"trees": 5})):
-        typed = {one.phrase: one.type for one in model.extract("replace cracked windscreen")}
+        typed = {
+            keyphrase.phrase: keyphrase.type
+            for keyphrase in model.extract("replace cracked windscreen")
+        }
         assert typed == {"replace": "action", "cracked": "problem", "windscreen": "item"}
     (line,) = json_lines(run("extract", "-", "-m", "notes", stdin="fix horn").stdout)
-    assert {one["type"] for one in line["keyphrases"]} == {"action", "item"}
+    assert {keyphrase["type"] for keyphrase in line["keyphrases"]} == {"action", "item"}
 
 
 def test_command_adapts_with_no_labelled_input(save, tmp_path):

@@ -51,13 +51,13 @@ def test_the_command_gives_what_the_function_does(tmp_path):
     assert [(line["term"], line["variants"]) for line in lines] == expected
     run("terms", LOG, "-k", 5, "-o", tmp_path / "terms.csv")
     with (tmp_path / "terms.csv").open(encoding="utf-8-sig") as stream:
-        assert [row["term"] for row in csv.DictReader(stream)] == [one for one, _ in expected[:5]]
+        assert [row["term"] for row in csv.DictReader(stream)] == [term for term, _ in expected[:5]]
     assert "hydraulic" in run("terms", LOG, "--format", "table").stdout
 
 
 def test_the_order_of_documents_changes_nothing():
     documents = read(LOG)
-    forward, backward = (keyspan.find_terms(one) for one in (documents, documents[::-1]))
+    forward, backward = (keyspan.find_terms(given) for given in (documents, documents[::-1]))
     assert [term.term for term in forward] == [term.term for term in backward]
 
 
@@ -80,8 +80,8 @@ def test_a_large_corpus_is_scored_in_a_sample_and_counted_whole(monkeypatch):
     monkeypatch.setattr("keyspan.terms._MOST_SCORED", 8000)
     sampled = keyspan.find_terms(notes, announce=said.append)
     assert "of the 800 documents" in said[0]
-    assert {one.term: one.documents for one in sampled} == {
-        one.term: one.documents for one in whole
+    assert {term.term: term.documents for term in sampled} == {
+        term.term: term.documents for term in whole
     }
     assert (sampled[0].term, sampled[0].score) == (
         whole[0].term,

@@ -49,14 +49,18 @@ def report(papers):
 
 
 def named(report):
-    return {one.phrase.lower(): one for one in report.phrases}
+    return {phrase.phrase.lower(): phrase for phrase in report.phrases}
 
 
 def test_themes_are_the_topics():
     draw = random.Random(0)
-    report = keyspan.find_themes([paper(at, topic, draw) for at in range(60) for topic in TOPICS])
-    found = [{one.partition("-")[0] for one in theme.documents} for theme in report.themes]
-    assert sorted(map(sorted, found)) == sorted([one] for one in TOPICS)
+    report = keyspan.find_themes(
+        [paper(number, topic, draw) for number in range(60) for topic in TOPICS]
+    )
+    found = [
+        {document.partition("-")[0] for document in theme.documents} for theme in report.themes
+    ]
+    assert sorted(map(sorted, found)) == sorted([topic] for topic in TOPICS)
     for theme in report.themes:
         assert set(theme.name.split(", ")) <= set(TOPICS[theme.documents[0].partition("-")[0]])
 
@@ -66,7 +70,7 @@ def test_the_same_input_gives_the_same_report(papers, report):
 
 
 def test_an_abbreviation_joins_its_long_form_and_only_that_phrase_rises(report):
-    assert {name for name, one in named(report).items() if one.trends} == {"machine learning"}
+    assert {name for name, phrase in named(report).items() if phrase.trends} == {"machine learning"}
     phrase = named(report)["machine learning"]
     assert (phrase.variants, phrase.documents, phrase.trends[0].kind) == (("ML",), 45, "rising")
     assert phrase.counts == (0,) * 9 + (15,) * 3
@@ -74,9 +78,9 @@ def test_an_abbreviation_joins_its_long_form_and_only_that_phrase_rises(report):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_shuffled_years_give_no_trend(papers, seed):
-    years = random.Random(seed).sample([one["year"] for one in papers], len(papers))
-    shuffled = [one | {"year": year} for one, year in zip(papers, years, strict=True)]
-    assert not any(one.trends for one in keyspan.find_themes(shuffled).phrases)
+    years = random.Random(seed).sample([record["year"] for record in papers], len(papers))
+    shuffled = [record | {"year": year} for record, year in zip(papers, years, strict=True)]
+    assert not any(phrase.trends for phrase in keyspan.find_themes(shuffled).phrases)
 
 
 def test_a_group_has_distinctive_phrases(papers):
@@ -86,14 +90,16 @@ def test_a_group_has_distinctive_phrases(papers):
 
 def test_words_of_one_stem_stay_apart_and_plurals_join(papers):
     words = ["governance", "government", "governments"]
-    given = [one | {"keywords": [words[at % 3]]} for at, one in enumerate(papers)]
+    given = [record | {"keywords": [words[index % 3]]} for index, record in enumerate(papers)]
     found = named(keyspan.find_themes(given, author_keywords=True))
     assert found["governance"].documents == 60
     assert (found["government"].documents, found["government"].variants) == (120, ("governments",))
 
 
 def test_a_record_of_two_databases_counts_once(papers):
-    first, second, third = (one | {"doi": f"10.1000/Ab{at}"} for at, one in enumerate(papers[:3]))
+    first, second, third = (
+        record | {"doi": f"10.1000/Ab{index}"} for index, record in enumerate(papers[:3])
+    )
     again = [
         first | {"doi": "https://doi.org/10.1000/AB0", "title": "Another title"},
         second | {"doi": "", "title": f"{second['title'].upper()}."},
@@ -119,7 +125,7 @@ def test_work_orders_of_one_wording_are_not_duplicates():
 def test_a_denied_phrase_is_not_counted():
     notes = ["oil leak on boom", "oil leak at pump", "door hinge bent", "checked and no oil leak"]
     found = keyspan.find_themes(notes * 5, model=keyspan.load())
-    assert max(one.documents for name, one in named(found).items() if "leak" in name) == 10
+    assert max(phrase.documents for name, phrase in named(found).items() if "leak" in name) == 10
 
 
 def test_bad_input(papers):
@@ -130,17 +136,21 @@ def test_bad_input(papers):
     with pytest.raises(keyspan.InputError, match="no text"):
         keyspan.find_themes(["", " "])
     with pytest.warns(keyspan.KeyspanWarning, match="60 of 180 documents have no year"):
-        keyspan.find_themes([one | {"year": "n.d."} for one in papers[:60]] + papers[60:])
+        keyspan.find_themes([record | {"year": "n.d."} for record in papers[:60]] + papers[60:])
 
 
 @pytest.fixture(scope="module")
 def written(papers, tmp_path_factory):
     folder = tmp_path_factory.mktemp("themes")
-    given = [one | {"keywords": [MARKUP] * (at % 9 == 0)} for at, one in enumerate(papers)]
+    given = [
+        record | {"keywords": [MARKUP] * (index % 9 == 0)} for index, record in enumerate(papers)
+    ]
     given[1] |= {"abstract": "", "year": ""}
-    (folder / "in.jsonl").write_text("".join(f"{json.dumps(one)}\n" for one in [*given, given[0]]))
+    (folder / "in.jsonl").write_text(
+        "".join(f"{json.dumps(record)}\n" for record in [*given, given[0]])
+    )
     outputs = [
-        f"--output={folder}/report.{one}" for one in ["html", "json", "csv", "graphml", "txt"]
+        f"--output={folder}/report.{ending}" for ending in ["html", "json", "csv", "graphml", "txt"]
     ]
     said = run("themes", folder / "in.jsonl", "--author-keywords", *outputs).stderr
     assert "themes in 180 documents; 1 duplicates counted once; 1 with only a title" in said
@@ -150,11 +160,11 @@ def written(papers, tmp_path_factory):
 
 def test_every_format_has_the_same_phrases(written):
     report = json.loads((written / "report.json").read_text())
-    phrases = [one["phrase"] for one in report["phrases"]]
+    phrases = [phrase["phrase"] for phrase in report["phrases"]]
     with (written / "report.csv").open(encoding="utf-8-sig", newline="") as stream:
         cells = [row["phrase"] for row in csv.DictReader(stream)]
-    assert [one.removeprefix("'") for one in cells] == phrases
-    assert not any(one.startswith("=") for one in cells)
+    assert [cell.removeprefix("'") for cell in cells] == phrases
+    assert not any(cell.startswith("=") for cell in cells)
     ElementTree.parse(written / "report.graphml")
     graph = igraph.Graph.Read_GraphML(str(written / "report.graphml"))
     assert (graph.vs["label"], graph.ecount()) == (phrases, len(report["links"]))
@@ -162,8 +172,8 @@ def test_every_format_has_the_same_phrases(written):
         items = list(csv.DictReader(stream, delimiter="\t"))
     assert len(items) == len(phrases)
     (network,) = set(written.glob("*.txt")) - {written / "report.txt"}
-    ends = {one for line in network.read_text().splitlines() for one in line.split("\t")[:2]}
-    assert ends <= {one["id"] for one in items}
+    ends = {end for line in network.read_text().splitlines() for end in line.split("\t")[:2]}
+    assert ends <= {item["id"] for item in items}
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

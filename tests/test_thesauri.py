@@ -25,13 +25,13 @@ SUBJECTS = {
 
 def matched(text, vocabulary=THESAURUS, **options):
     found = keyspan.load(**options).extract(text, vocabulary=vocabulary)
-    return {one.uri.removeprefix(BASE) for one in found}
+    return {keyphrase.uri.removeprefix(BASE) for keyphrase in found}
 
 
 @pytest.fixture(scope="module")
 def labelled():
     return [
-        {"text": f"{text}, part {number}", "subjects": [BASE + one for one in own]}
+        {"text": f"{text}, part {number}", "subjects": [BASE + name for name in own]}
         for text, own in SUBJECTS.items()
         for number in range(10)
     ]
@@ -128,7 +128,9 @@ def test_annifs_corpora_are_read_and_written(save, tmp_path):
         )
         sources.append(tmp_path / name)
     for source in sources:
-        assert [(one.text, one.subjects) for one in read(source)] == [("Modern art", (art,))]
+        assert [(document.text, document.subjects) for document in read(source)] == [
+            ("Modern art", (art,))
+        ]
 
 
 def test_a_model_gives_one_list_by_score_with_concepts_that_the_text_never_names(folder):
@@ -136,9 +138,11 @@ def test_a_model_gives_one_list_by_score_with_concepts_that_the_text_never_names
     found = model.extract(text, 3)
     assert (found[0].label, found[0].uri, found[0].present) == ("AIDS", f"{BASE}aids", False)
     assert len(found) == 3
-    assert [one.score for one in found] == sorted((one.score for one in found), reverse=True)
+    assert [keyphrase.score for keyphrase in found] == sorted(
+        (keyphrase.score for keyphrase in found), reverse=True
+    )
     assert model.extract(text, 2, exclude=["AIDS"]) == found[1:]
-    assert all(one.present for one in model.extract(text, absent=0))
+    assert all(keyphrase.present for keyphrase in model.extract(text, absent=0))
     assert model.extract(text, 1, explain=True)[0].why
     texts = [*SUBJECTS, "", text]
     assert [found for _, found in model.pipe(texts)] == list(map(model.extract, texts))
@@ -148,8 +152,8 @@ def test_without_labels_it_still_ranks(tmp_path):
     run("train", "--vocabulary", THESAURUS, "-o", tmp_path / "model")
     text = "Hearing aids. Most hearing aids are small, and some hearing aids are works of art."
     found = keyspan.load(tmp_path / "model").extract(text)
-    assert [one.label for one in found[:2]] == ["Hearing aids", "Art"]
-    assert "Deafness" in [one.label for one in found]
+    assert [keyphrase.label for keyphrase in found[:2]] == ["Hearing aids", "Art"]
+    assert "Deafness" in [keyphrase.label for keyphrase in found]
 
 
 def test_labels_may_be_names_and_unknown_ones_are_counted():
@@ -170,7 +174,7 @@ def test_annifs_measures():
 
 
 def test_evaluate_takes_a_models_subjects_or_its_predictions(folder, labelled, save):
-    gold = save("gold.jsonl", "".join(json.dumps(one) + "\n" for one in labelled[::10]))
+    gold = save("gold.jsonl", "".join(json.dumps(record) + "\n" for record in labelled[::10]))
     own = json.loads(run("evaluate", gold, "-m", folder, "--format", "json").stdout)
     assert (own["protocol"], own["scores"]["precision@1"]) == ("subjects", 100)
     predicted = save("found.jsonl", run("extract", gold, "-m", folder).stdout)

@@ -56,7 +56,7 @@ def test_candidates_are_lemmas_of_nouns_and_adjectives():
     text = "We replaced the two hydraulic\r\n  pumps. A hydraulic pump needs clean oil."
     found = noun_phrases(Document(text))
     assert {
-        form: [text[one.start : one.end] for one in spans] for form, spans in found.items()
+        form: [text[span.start : span.end] for span in spans] for form, spans in found.items()
     } == {
         "hydraulic pump": ["hydraulic\r\n  pumps", "hydraulic pump"],
         "clean oil": ["clean oil"],
@@ -150,8 +150,8 @@ def test_train_prints_features_and_scores_and_the_model_is_evaluated(tmp_path):
 def test_given_threshold_decides_what_is_selected(abstracts):
     model = keyspan.train(abstracts, "toolkit", options={"classifier": "rf", "threshold": "0.25"})
     found = model.extract(abstracts[0], 100)
-    assert {one.selected for one in found} == {True, False}
-    assert all(one.selected == (one.score > 0.25) for one in found)
+    assert {keyphrase.selected for keyphrase in found} == {True, False}
+    assert all(keyphrase.selected == (keyphrase.score > 0.25) for keyphrase in found)
 
 
 @pytest.mark.usefixtures("spacy_pipeline")
@@ -183,7 +183,7 @@ def test_bad_settings_are_refused(settings, message):
 def test_selection_and_naive_bayes_agree_with_weka(corpus):
     if not weka.JAR.exists():
         missing("WEKA")
-    papers = [replace(one, text=one.text[:8000]) for one in corpus("semeval-2010/train")[::8]]
+    papers = [replace(paper, text=paper.text[:8000]) for paper in corpus("semeval-2010/train")[::8]]
     found = weka.compare(papers[:12], papers[12:], ["nb"])
     assert found["features"][0] == found["features"][1]
     assert found["nb"][0] == pytest.approx(found["nb"][1], abs=1)

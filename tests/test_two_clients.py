@@ -26,7 +26,7 @@ def test_no_action_is_lost_or_overwritten(seed, tmp_path, save):
     random = Random(seed)
     texts = [random.sample(WORDS, 2) for _ in range(8)]
     source = save(
-        "log.csv", "text\n" + "".join(f"the {one} and the {other}\n" for one, other in texts)
+        "log.csv", "text\n" + "".join(f"the {first} and the {other}\n" for first, other in texts)
     )
     with started("annotate", tmp_path / "project", source) as server:
         ids = {word: server.ask("POST", "/api/terms", {"phrase": word})["id"] for word in WORDS}
@@ -68,7 +68,7 @@ def test_no_action_is_lost_or_overwritten(seed, tmp_path, save):
                 change(client, key)
             tags = {word: truth[word].value for word in WORDS if truth[word].value != "open"}
             counts = Counter(
-                f"{one}, {tags[one] or ''}" for text in texts for one in text if one in tags
+                f"{word}, {tags[word] or ''}" for text in texts for word in text if word in tags
             )
             assert server.totals("tags") == counts
             tagged = sum(any(word in tags for word in text) for text in texts)
@@ -79,6 +79,8 @@ def test_no_action_is_lost_or_overwritten(seed, tmp_path, save):
         for number in range(4):
             view = server.look(f"documents/{number}")
             saved = [
-                one["phrase"] for one in view["phrases"] if one["accepted"] and view["reviewed"]
+                shown["phrase"]
+                for shown in view["phrases"]
+                if shown["accepted"] and view["reviewed"]
             ]
             assert saved == list(filter(None, [truth[number].value]))

@@ -25,7 +25,7 @@ def plant(running):
     earlier = running.look("status")["history"]
     yield running
     for action, summary in takewhile(
-        lambda one: one not in earlier, running.look("status")["history"]
+        lambda name: name not in earlier, running.look("status")["history"]
     ):
         assert summary
         running.undo({"action": action})
@@ -33,7 +33,9 @@ def plant(running):
 
 
 def holding(*words):
-    return [one for one in read(LOG) if all(word in one.text.lower() for word in words)]
+    return [
+        document for document in read(LOG) if all(word in document.text.lower() for word in words)
+    ]
 
 
 def test_a_decision_tags_every_spelling_and_undo_takes_it_back(plant):
@@ -80,7 +82,7 @@ def test_search_and_filter(plant):
 def test_search_goes_by_words_and_finds_saved_labels(plant):
     plant.review(5, ["Défaut AI"])
     for search in ("defaut", "ai", "DÉF"):
-        assert [one["id"] for one in plant.rows("documents", search=search)] == [5]
+        assert [row["id"] for row in plant.rows("documents", search=search)] == [5]
     assert plant.count(search="ump") == len(plant.rows("terms", search="ump")) == 0
 
 
@@ -102,7 +104,7 @@ def test_a_term_is_saved_as_entered(plant, phrase):
 
 def test_a_review_shows_each_of_its_phrases_however_alike(plant):
     plant.review(1, ["decision tree", "decision trees"])
-    shown = [one["phrase"] for one in plant.look("documents/1")["phrases"] if one["accepted"]]
+    shown = [shown["phrase"] for shown in plant.look("documents/1")["phrases"] if shown["accepted"]]
     assert shown == ["decision tree", "decision trees"]
 
 
@@ -123,7 +125,7 @@ def test_types_are_suggested_by_the_model_and_then_by_the_decisions(plant):
 
 
 def test_undo_never_leaves_a_term_with_a_type_that_is_gone(plant):
-    types = [{"was": one, "name": one} for one in ("Problem", "Item", "Solution")]
+    types = [{"was": name, "name": name} for name in ("Problem", "Item", "Solution")]
     added = plant.ask("PUT", "/api/types", {"version": 0, "types": [*types, {"name": "Place"}]})
     plant.decide("side", "Place")
     assert "later change" in plant.undo(added, status=409)["detail"]
@@ -144,7 +146,11 @@ def test_the_overview_counts_and_sums(plant):
     months = [f"2025-0{month}" for month in range(1, 7)]
 
     def cost(documents, month=""):
-        return sum(int(one.fields["cost"]) for one in documents if month in one.fields["date"])
+        return sum(
+            int(document.fields["cost"])
+            for document in documents
+            if month in document.fields["date"]
+        )
 
     together = plant.pivot("Item", columns="Problem", amount="cost")
     assert together["cells"] == [[cost(holding("pump", "noisy"))]]
@@ -176,7 +182,7 @@ def test_a_second_tab_is_told_and_overwrites_nothing(plant):
     plant.undo(mine)
     assert (plant.term("fan")["type"], plant.term("pump")["type"]) == (None, "Item")
     phrases = plant.look("documents/0")["phrases"]
-    assert [one["phrase"] for one in phrases if one["accepted"]] == ["first"]
+    assert [phrase["phrase"] for phrase in phrases if phrase["accepted"]] == ["first"]
 
 
 @pytest.mark.parametrize(
@@ -221,7 +227,7 @@ def test_confirmed_decisions_survive_a_kill_and_new_documents(tmp_path, save):
         assert (status["documents"], status["reviewed"]) == (81, 1)
         assert (term["name"], term["type"], term["notes"]) == ("hydraulic", "Item", "oil-driven")
         assert server.term("side")["state"] == "rejected"
-        assert "a label" in [one["phrase"] for one in server.look("documents/3")["phrases"]]
+        assert "a label" in [shown["phrase"] for shown in server.look("documents/3")["phrases"]]
 
 
 @pytest.mark.parametrize("method", ["ranker", "toolkit"])
@@ -236,14 +242,14 @@ def test_reviews_retrain_the_suggestions(method, request, tmp_path, work_orders)
         assert 0 < training["rounds"][0]["score"] <= 100
         number = server.rows("documents", only="open", search="pump seal")[0]["id"]
         phrases = server.look(f"documents/{number}")["phrases"]
-        assert any(one["score"] for one in phrases)
-        assert all(one["spans"] for one in phrases)
+        assert any(phrase["score"] for phrase in phrases)
+        assert all(phrase["spans"] for phrase in phrases)
 
 
 def test_merely_accepted_suggestions_draw_no_score(tmp_path):
     with started("annotate", tmp_path / "p.keyspan", LOG) as server:
-        for number, one in enumerate(read(LOG)[:6]):
-            server.review(number, [one.text.split()[-1]], corrected=False)
+        for number, document in enumerate(read(LOG)[:6]):
+            server.review(number, [document.text.split()[-1]], corrected=False)
         training = server.trained()
         assert (training["learned_from"], training["rounds"]) == (5, [])
 
@@ -268,7 +274,7 @@ def test_a_project_of_format_1_opens_whole(tmp_path):
         assert server.undo()["changed"][0]["id"] == 4
     run("export", project, "labels", "-o", tmp_path / "labels.jsonl")
     labels = json_lines((tmp_path / "labels.jsonl").read_text())
-    assert [one["id"] for one in labels] == ["wo-101", "wo-102", "wo-103", "wo-104"]
+    assert [label["id"] for label in labels] == ["wo-101", "wo-102", "wo-103", "wo-104"]
     assert labels[0]["keyphrases"] == ["pump seal", "oil leak"]
 
 

@@ -37,10 +37,10 @@ def test_columns_of_later_records_are_kept_too(tmp_path):
 
 def test_no_cell_starts_a_formula(tmp_path):
     starts = ["=1+1", "+A1", "-A1", "@SUM(A1)", "\t=1", " =1"]
-    lines = "\n".join(json.dumps({"id": one, "text": one, "=name": one}) for one in starts)
+    lines = "\n".join(json.dumps({"id": start, "text": start, "=name": start}) for start in starts)
     run("extract", "-", "--keep-fields", "--include-text", "-o", tmp_path / "o.csv", stdin=lines)
     rows = table(tmp_path / "o.csv")
-    assert [row["'=name"] for row in rows] == [f"'{one}" for one in starts]
+    assert [row["'=name"] for row in rows] == [f"'{start}" for start in starts]
     assert not any(cell.strip().startswith(tuple("=+-@")) for row in rows for cell in row.values())
 
 

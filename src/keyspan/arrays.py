@@ -83,8 +83,8 @@ def first_places(wanted: Array, values: Array) -> Ints:
     known, first = np.unique(values, return_index=True)
     if not len(known):
         return np.full(len(wanted), -1)
-    at = np.minimum(np.searchsorted(known, wanted), len(known) - 1)
-    return np.where(known[at] == wanted, first[at], -1)
+    place = np.minimum(np.searchsorted(known, wanted), len(known) - 1)
+    return np.where(known[place] == wanted, first[place], -1)
 
 
 def probability(log_odds: Floats) -> Floats:

@@ -93,8 +93,8 @@ class Term:
 def mutable(kind: type) -> Any:
     """A frozen dataclass is slow to make. Make one of this twin, then set its `__class__`."""
     declared = [
-        (one.name, one.type, None if one.default is MISSING else one.default)
-        for one in fields(kind)
+        (field.name, field.type, None if field.default is MISSING else field.default)
+        for field in fields(kind)
     ]
     return make_dataclass(kind.__name__, declared, repr=False, eq=False, slots=True)
 

@@ -43,4 +43,7 @@ def check_options(
     for name in given.keys() - known.keys():
         choices = f"Choose from: {', '.join(known)}" if known else "It takes none"
         raise OptionError(f"{owner} has no option {name!r}. {choices}.")
-    return {name: one.check(name, given.get(name, one.default)) for name, one in known.items()}
+    return {
+        name: declared.check(name, given.get(name, declared.default))
+        for name, declared in known.items()
+    }

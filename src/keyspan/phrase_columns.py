@@ -67,6 +67,6 @@ def slices(bounds: "Ints") -> list[slice]:
 def _built(kind: type[Record], *columns: Iterable[object]) -> list[Record]:
     frozen: type = kind
     records = list(map(mutable(frozen), *columns))
-    for one in records:
-        one.__class__ = kind
+    for record in records:
+        record.__class__ = kind
     return records

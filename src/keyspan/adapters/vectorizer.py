@@ -87,8 +87,8 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc
         least = self.min_df if isinstance(self.min_df, Integral) else self.min_df * len(found)
         spellings: dict[str, Counter[str]] = defaultdict(Counter)
         for own in found:
-            for form, one in own.items():
-                spellings[form][_name(one)] += 1
+            for form, keyphrase in own.items():
+                spellings[form][_name(keyphrase)] += 1
         frequent = [form for form, own in spellings.items() if own.total() >= least]
         frequent.sort(key=lambda form: (-spellings[form].total(), form))
         if not frequent:
@@ -99,8 +99,10 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc
         names = {
             form: term_name(spellings[form], language) for form in frequent[: self.max_features]
         }
-        self.columns_ = {form: at for at, form in enumerate(sorted(names, key=names.__getitem__))}
-        self.vocabulary_ = {names[form]: at for form, at in self.columns_.items()}
+        self.columns_ = {
+            form: index for index, form in enumerate(sorted(names, key=names.__getitem__))
+        }
+        self.vocabulary_ = {names[form]: column for form, column in self.columns_.items()}
         return self._matrix(iter(found))
 
     def transform(self, texts: Source) -> csr_matrix:
@@ -149,13 +151,15 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc
         language = self._language()
         form = cache(lambda name: term_key(name, language))
         for _, found in results:
-            yield {one.uri or form(_name(one)): one for one in reversed(found)}
+            yield {
+                keyphrase.uri or form(_name(keyphrase)): keyphrase for keyphrase in reversed(found)
+            }
 
     def _matrix(self, found: Iterator[dict[str, Keyphrase]]) -> csr_matrix:
         values, columns, bounds = [], [], [0]
         for own in found:
             known = sorted((self.columns_[form], form) for form in own if form in self.columns_)
-            columns += [at for at, _ in known]
+            columns += [column for column, _ in known]
             values += [1.0 if self.binary else own[form].score for _, form in known]
             bounds.append(len(columns))
         shape = len(bounds) - 1, len(self.columns_)

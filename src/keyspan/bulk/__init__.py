@@ -36,7 +36,7 @@ def extract_files(
         shards = partial(plan, files, task, tally)
         if output is None or (output.exists() and not output.is_file()):
             outcomes = _outcomes(task, shards(largest), workers, tally, progress)
-            lines = (line for _, one in outcomes for line in writers.lines_of(one.content))
+            lines = (line for _, outcome in outcomes for line in writers.lines_of(outcome.content))
             writers.write(lines, task.format_name, output, task.layout)
             return tally
         journal = Journal(output, task, settings, largest, resume)

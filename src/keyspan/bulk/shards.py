@@ -40,8 +40,13 @@ class Shard:
             for file in self.files
             for status in [file.path.stat()]
         ]
-        for one in self.documents:
-            parts += one.id, one.title, one.text, repr(one.fields) if with_fields else ""
+        for document in self.documents:
+            parts += (
+                document.id,
+                document.title,
+                document.text,
+                repr(document.fields) if with_fields else "",
+            )
         return crc32("\0".join(parts).encode(errors="surrogatepass"), earlier)
 
 

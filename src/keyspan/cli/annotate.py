@@ -64,9 +64,11 @@ def annotate(
         (earlier, code), given = opening.earlier_reading(path), reading.given(context)
         ignored = [path, *(vocabulary or ())]
         files = [
-            one for name in inputs or () for one in read_incoming(name, given, earlier, ignored)
+            incoming
+            for name in inputs or ()
+            for incoming in read_incoming(name, given, earlier, ignored)
         ]
-        detected, _ = corpus_language(document for one in files for document in one.documents)
+        detected, _ = corpus_language(document for file in files for document in file.documents)
         code = code or (language_code(language) if language and language != AUTO else detected)
         lists = {file: read_entries(file, code) for file in vocabulary or ()}
         project = opening.open_project(path, bool(files), model, method, language, detected)
@@ -81,7 +83,9 @@ def annotate(
                     project.store.commit(change)
         rank_terms(project, jobs, say_if_slow())
         # Nestor's phrases are written in the aliases of its words, so those come first.
-        for file, entries in sorted(lists.items(), key=lambda one: nestor.is_of_phrases(one[1])):
+        for file, entries in sorted(
+            lists.items(), key=lambda vocabulary: nestor.is_of_phrases(vocabulary[1])
+        ):
             with project.store.writing():
                 project.store.commit(change := nestor.adopt(project, entries, file.name))
                 say(change.summary.replace("Import", "Imported", 1))
@@ -93,10 +97,10 @@ def annotate(
 
 
 def warn_of_unread(columns: Iterable[Mapping[str, Any]]) -> None:
-    for one in columns:
+    for column in columns:
         warn(
-            f"{one['cells']:,} cells of {one['column']!r} cannot be read, such as "
-            f"{', '.join(map(repr, one['examples']))}. They are in no sum or month. Mend them, or "
+            f"{column['cells']:,} cells of {column['column']!r} cannot be read, such as "
+            f"{', '.join(map(repr, column['examples']))}. They are in no sum or month. Mend them, or "
             "set their import's decimal mark and order of dates under In and out."
         )
 

@@ -66,7 +66,9 @@ def export(
         raise OptionError(f"Cannot write a workbook. End {output} in .csv, which Excel opens.")
     if what == What.vocabulary and ending_of(output) in (".ttl", ".rdf", ".nt"):
         what = What.skos
-    question = Question(rows, columns, amount, [one.split("=", 1) for one in where or ()])
+    question = Question(
+        rows, columns, amount, [condition.split("=", 1) for condition in where or ()]
+    )
     if what != What.pivot and question != Question("tags", where=[]):
         raise OptionError("--rows, --columns, --sum and --where shape a pivot. Export `pivot`.")
     with guarded(output, [path]), closing(Store(path, read_only=True)) as store:

@@ -141,7 +141,9 @@ def _deciding(given: Mapping[str, Any]) -> dict[str, object]:
     if given["model"]:
         files["model"] = [modelstore.locate(given["model"]) / modelstore.MANIFEST]
     values = dict(given) | {
-        name: [modelstore.checksum_of(Path(one)) if Path(one).is_file() else one for one in paths]
+        name: [
+            modelstore.checksum_of(Path(path)) if Path(path).is_file() else path for path in paths
+        ]
         for name, paths in files.items()
     }
     names = {"settings": "options", "output_format": "format"}

@@ -30,9 +30,9 @@ def guarded(
     if output is None or (output.exists() and not output.is_file()):
         yield
         return
-    folders = [Path(one) for one in inputs if one != "-" and os.path.isdir(one)]  # noqa: PTH112
+    folders = [Path(name) for name in inputs if name != "-" and os.path.isdir(name)]  # noqa: PTH112
     is_in_model = model is not None and model.resolve() in output.resolve().parents
-    if any(_is_same(output, one) for one in inputs) or (
+    if any(_is_same(output, name) for name in inputs) or (
         output.exists() and (is_in_model or _is_listed(output, folders)) and not _is_result(output)
     ):
         raise OptionError(f"The output {output} is also an input. Choose another name for it.")
@@ -59,7 +59,7 @@ def _is_listed(output: Path, folders: list[Path]) -> bool:
 
     with ExitStack() as stack:
         files = list_files(folders, stack) if folders else []
-    return any(isinstance(one, File) and _is_same(output, one.path) for one in files)
+    return any(isinstance(file, File) and _is_same(output, file.path) for file in files)
 
 
 def _is_result(output: Path) -> bool:

@@ -70,12 +70,12 @@ def with_options(command: Callable[..., None]) -> Callable[..., None]:
 
     parameters = [*own.values(), *_OPTIONS]
     run.__dict__["__signature__"] = inspect.Signature(parameters)
-    run.__annotations__ = {one.name: one.annotation for one in parameters}
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run
 
 
 def given(context: typer.Context) -> dict[str, Any]:
-    return {one.name: context.params[one.name] for one in _OPTIONS}
+    return {option.name: context.params[option.name] for option in _OPTIONS}
 
 
 def configured(context: typer.Context, **changes: Any) -> "Reader":

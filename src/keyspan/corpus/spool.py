@@ -26,9 +26,9 @@ class Spool(Sequence[Document]):
     def extend(self, documents: Iterable[Document]) -> None:
         self._file.seek(self._end)
         with naming(Path(tempfile.gettempdir())):
-            for one in documents:
+            for document in documents:
                 self._starts.append(self._end)
-                line = json.dumps([one.id, one.title, one.text]).encode() + b"\n"
+                line = json.dumps([document.id, document.title, document.text]).encode() + b"\n"
                 self._end += self._file.write(line)
             self._file.flush()
 
@@ -37,7 +37,7 @@ class Spool(Sequence[Document]):
 
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
-            return [self[one] for one in range(len(self))[index]]
+            return [self[number] for number in range(len(self))[index]]
         self._file.seek(self._starts[index])
         name, title, text = json.loads(self._file.readline())
         return Document(text, name, title)

@@ -134,10 +134,10 @@ class _StoredTable(Table):
         packed, large = self._packed
         own = packed.take(rows, axis=0)
         found = own[:, : len(self._small)].T.astype(np.float32, order="C")
-        at = np.flatnonzero(own[:, 0] == _LARGE)
-        exact = large.take(own.view("<u4")[:, 0][at] >> 8, axis=0)
+        overflowing = np.flatnonzero(own[:, 0] == _LARGE)
+        exact = large.take(own.view("<u4")[:, 0][overflowing] >> 8, axis=0)
         for column, counts in zip(found, exact.T, strict=True):
-            column[at] = counts
+            column[overflowing] = counts
         return found
 
     @cached_property

@@ -14,22 +14,24 @@ _NAMES = ("precision@5", "recall@5", "f1@5", "precision@1", "ndcg@5", "ndcg")
 
 def count(document: Document, predicted: Sequence[Keyphrase], language: str) -> list[float]:
     """By URI where both sides have them, and otherwise by the preferred label."""
-    by_uri = document.subjects and all(one.uri or one.phrase.count(":") for one in predicted)
+    by_uri = document.subjects and all(
+        keyphrase.uri or keyphrase.phrase.count(":") for keyphrase in predicted
+    )
     if by_uri or not document.keyphrases:
         gold, given = (
             set(document.subjects or ()),
-            [one.uri or one.phrase.strip("<>") for one in predicted],
+            [keyphrase.uri or keyphrase.phrase.strip("<>") for keyphrase in predicted],
         )
     else:
         gold, given = (
             set(map(fold, document.keyphrases)),
-            [fold(one.label or one.phrase) for one in predicted],
+            [fold(keyphrase.label or keyphrase.phrase) for keyphrase in predicted],
         )
-    hits = np.array([one in gold for one in dict.fromkeys(given)][:_DEPTH], float)
+    hits = np.array([subject in gold for subject in dict.fromkeys(given)][:_DEPTH], float)
     right, offered = hits[:_CUT].sum(), len(hits[:_CUT])
     shares = (offered, len(gold), (offered + len(gold)) / 2)
     gains = [_ndcg(hits[:depth], min(len(gold), depth)) for depth in (_CUT, _DEPTH)]
-    return [*(right / (one or 1) for one in shares), hits[:1].sum(), *gains]
+    return [*(right / (total or 1) for total in shares), hits[:1].sum(), *gains]
 
 
 def measure(means: Floats) -> dict[str, Array]:

@@ -37,7 +37,7 @@ class Corpora:
                     f"{path}, of [data.{name}], does not exist. Name the data's folder with "
                     f"{option('data')}."
                 )
-            files += [one for one in (path, *sorted(path.rglob("*"))) if one.is_file()]
+            files += [file for file in (path, *sorted(path.rglob("*"))) if file.is_file()]
         changes = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
         return [asdict(self._data[name]), changes, *map(self._stamp, self._data[name].without)]
 
@@ -58,11 +58,21 @@ class Corpora:
             )
         )
         if data.years:
-            documents = [one for one in documents if data.years[0] <= _year(one) <= data.years[1]]
-        documents = documents[slice(*(int(at) if at else None for at in data.lines.split(":")))]
+            documents = [
+                document
+                for document in documents
+                if data.years[0] <= _year(document) <= data.years[1]
+            ]
+        documents = documents[
+            slice(*(int(bound) if bound else None for bound in data.lines.split(":")))
+        ]
         if data.without:
-            left_out = {mark for one in self.documents(data.without) for mark in _marks(one)}
-            documents = [one for one in documents if left_out.isdisjoint(_marks(one))]
+            left_out = {
+                mark for document in self.documents(data.without) for mark in _marks(document)
+            }
+            documents = [
+                document for document in documents if left_out.isdisjoint(_marks(document))
+            ]
         if not documents:
             raise InputError(
                 f"[data.{name}] has no documents. Check its path, lines, years and without."
@@ -74,7 +84,9 @@ class Corpora:
 
 def _marks(document: Document) -> list[str]:
     """Two data sets hold the same paper if its title or its text has the same letters."""
-    letters = ("".join(filter(str.isalnum, one.lower())) for one in (document.title, document.text))
+    letters = (
+        "".join(filter(str.isalnum, text.lower())) for text in (document.title, document.text)
+    )
     return list(filter(None, letters))
 
 

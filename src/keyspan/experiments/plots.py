@@ -14,7 +14,9 @@ def draw_scores(table: Results, path: Path) -> None:
     with _axes(table, table["heading"], path) as axes:
         for column in table["rows"][0]["cells"]:
             cells = [(int(row["name"]), row["cells"][column] or {}) for row in table["rows"]]
-            points = [(x, one["mean"], one["deviation"] or 0) for x, one in cells if "mean" in one]
+            points = [
+                (x, cell["mean"], cell["deviation"] or 0) for x, cell in cells if "mean" in cell
+            ]
             if points:
                 lines = zip(*points, strict=True)
                 axes.errorbar(*lines, marker="o", capsize=3, label=_literal(column))

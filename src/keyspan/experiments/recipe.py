@@ -66,7 +66,7 @@ class System:
 
     def options_for(self, objective: str) -> dict[str, Any]:
         """The options of one objective, less those meant for the cell's other stages."""
-        others = {name for one in self.pretrain for name in OBJECTIVES.get(one, {})}
+        others = {name for objective in self.pretrain for name in OBJECTIVES.get(objective, {})}
         others = others - OBJECTIVES.get(objective, {}).keys() | {"silver"}
         given = self.options | self.pretrain_options
         return {name: value for name, value in given.items() if name not in others}
@@ -192,7 +192,7 @@ def _take(section: dict[str, Any], key: str, default: Settings) -> Settings:
 
 
 def _check_keys(given: Mapping[str, Any], *kinds: Any) -> None:
-    known = [one.name for kind in kinds for one in fields(kind)]
+    known = [field.name for kind in kinds for field in fields(kind)]
     for key in given.keys() - known:
         raise InputError(f"unknown key {key!r}. Choose from: {', '.join(known)}.")
 

@@ -94,7 +94,9 @@ class Runner:
             yield load(system.model or None, method=method, language=system.language), test
         elif system.folds:
             for fold in range(system.folds):
-                known = [one for index, one in enumerate(test) if index % system.folds != fold]
+                known = [
+                    document for index, document in enumerate(test) if index % system.folds != fold
+                ]
                 yield self._train(system, known, seed), test[fold :: system.folds]
         else:
             yield self._train(system, self.corpora.documents(system.train), seed), test

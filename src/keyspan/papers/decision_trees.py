@@ -39,7 +39,8 @@ class Trees:
         def children(side: str) -> Ints:
             own = [getattr(tree, side) for tree in trees]
             moved = (
-                np.where(one == LEAF, LEAF, one + at) for one, at in zip(own, roots, strict=True)
+                np.where(children == LEAF, LEAF, children + root)
+                for children, root in zip(own, roots, strict=True)
             )
             return np.concatenate(list(moved)).astype(np.int32)
 

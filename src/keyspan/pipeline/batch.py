@@ -75,7 +75,7 @@ class Batch:
         return replace(self, columns={**self.columns, **columns})
 
     def with_values(self, values: Mapping[str, Floats]) -> Self:
-        return self.with_columns({name: one.view for name, one in values.items()})
+        return self.with_columns({name: column.view for name, column in values.items()})
 
     def matrix(self, names: Sequence[str], rows: Ints | Bools | slice = slice(None)) -> Floats:
         """Shape (rows, names), as the libraries that learn take it."""

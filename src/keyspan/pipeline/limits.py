@@ -28,17 +28,21 @@ class Limits:
         """The best present phrases and then the best absent ones, of a list that is best first."""
         kept = []
         for present, most in ((True, self.present), (False, self.absent)):
-            own = [one for one in keyphrases if one.present == present]
-            kept += [one for one in own if one.selected] if most == "auto" else own[:most]
+            own = [keyphrase for keyphrase in keyphrases if keyphrase.present == present]
+            kept += (
+                [keyphrase for keyphrase in own if keyphrase.selected]
+                if most == "auto"
+                else own[:most]
+            )
         return kept
 
     def applied_to_all(self, keyphrases: Sequence[Keyphrase]) -> list[Keyphrase]:
         """For one list by score, all of which `present` counts."""
-        absent = [one for one in keyphrases if not one.present]
+        absent = [keyphrase for keyphrase in keyphrases if not keyphrase.present]
         extra = [] if self.absent == "auto" else absent[self.absent :]
-        kept = [one for one in keyphrases if one not in extra]
+        kept = [keyphrase for keyphrase in keyphrases if keyphrase not in extra]
         return (
-            [one for one in kept if one.selected]
+            [keyphrase for keyphrase in kept if keyphrase.selected]
             if self.present == "auto"
             else kept[: self.present]
         )

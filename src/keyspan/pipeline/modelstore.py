@@ -69,7 +69,7 @@ def check_destination(folder: Path) -> None:
     """Refuse a place that holds anything but a model."""
     if not folder.exists() or _holds_model(folder) or _names(folder / _STAGED):
         return
-    if not folder.is_dir() or any(not one.name.startswith(_STAGED) for one in folder.iterdir()):
+    if not folder.is_dir() or any(not file.name.startswith(_STAGED) for file in folder.iterdir()):
         raise ModelError(
             f"Cannot save the model in {folder}: it exists and is not a keyspan model. "
             "Choose a new or empty folder."
@@ -81,7 +81,7 @@ def save(folder: Path, manifest: Mapping[str, Any], arrays: Arrays, attached: At
     check_destination(folder)
     _finish_saving(folder)
     packed = io.BytesIO()
-    is_small = not attached.names and sum(one.nbytes for one in arrays.values()) < _SMALL
+    is_small = not attached.names and sum(array.nbytes for array in arrays.values()) < _SMALL
     (np.savez if is_small else np.savez_compressed)(packed, allow_pickle=False, **arrays)
     checksum = hashlib.sha256(packed.getbuffer()).hexdigest()
     entries = {"format_version": FORMAT_VERSION, **manifest, "sha256": checksum}

@@ -108,10 +108,13 @@ class Pipeline:
         candidates = self.candidates(documents)
         is_gold = candidates.among(*gold_pairs(candidates))
         found = self.predict(documents, Limits("auto", 0))
-        phrases = [[one.phrase for one in keyphrases] for keyphrases in found]
+        phrases = [[keyphrase.phrase for keyphrase in keyphrases] for keyphrases in found]
         selected = candidates.among(*phrase_pairs(candidates, phrases))
         kinds = (np.ones(len(candidates), bool), is_gold, selected, is_gold & selected)
-        counts = [np.bincount(candidates.document[one], minlength=len(documents)) for one in kinds]
+        counts = [
+            np.bincount(candidates.document[is_of_kind], minlength=len(documents))
+            for is_of_kind in kinds
+        ]
         return np.transpose(counts)
 
     def _limits(self, limits: Limits) -> list[Limits]:

@@ -61,7 +61,9 @@ class Pool:
 
     @cached_property
     def present(self) -> Candidates:
-        start, stop, key = (one[self._in_text] for one in (self._start, self._stop, self._key))
+        start, stop, key = (
+            column[self._in_text] for column in (self._start, self._stop, self._key)
+        )
         if len(self.offers) > 1:
             once = np.unique([start, stop, key.view(np.int64)], axis=1, return_index=True)[1]
             start, stop, key = start[once], stop[once], key[once]
@@ -119,7 +121,9 @@ class Pool:
 
     @cached_property
     def _first_named(self) -> Ints:
-        is_named = np.repeat([bool(one.keyphrase) for one in self.offers], np.diff(self._bounds))
+        is_named = np.repeat(
+            [bool(offer.keyphrase) for offer in self.offers], np.diff(self._bounds)
+        )
         items = self._in_text_first[is_named[self._in_text_first]]
         rows, once = np.unique(self._merged[1][items], return_index=True)
         first = np.full(len(self), -1)

@@ -28,15 +28,17 @@ class Postprocessing:
     def __call__(self, documents: Sequence[Document]) -> Found:
         # Ask for more, so that the next best phrases take the place of excluded ones.
         wider = Limits(self._widened(self.limits.present), self._widened(self.limits.absent))
-        distinct = {(one.title, one.text): one for one in documents}  # logs repeat themselves
+        distinct = {
+            (document.title, document.text): document for document in documents
+        }  # logs repeat themselves
         texts = list(distinct.values())
         found = self.pipeline.predict(texts, wider, self.explain)
         if self.excluded or self.steering.limits_length:
             found = self._allowed(list(found), texts)
         found = _with_lemmas(found, texts, self.pipeline.analyser.language)
-        number = {text: at for at, text in enumerate(distinct)}
-        numbers = [number[one.title, one.text] for one in documents]
-        if isinstance(found, PhraseColumns) and not any(one.pages for one in documents):
+        number = {text: index for index, text in enumerate(distinct)}
+        numbers = [number[document.title, document.text] for document in documents]
+        if isinstance(found, PhraseColumns) and not any(document.pages for document in documents):
             return found.of_documents(numbers)
         return list(map(_with_pages, map(list(found).__getitem__, numbers), documents))
 
@@ -91,6 +93,6 @@ def _with_pages(keyphrases: list[Keyphrase], document: Document) -> list[Keyphra
         return document.pages[index - 1][1]
 
     return [
-        replace(one, spans=tuple(replace(span, page=page(span)) for span in one.spans))
-        for one in keyphrases
+        replace(keyphrase, spans=tuple(replace(span, page=page(span)) for span in keyphrase.spans))
+        for keyphrase in keyphrases
     ]

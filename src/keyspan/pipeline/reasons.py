@@ -14,8 +14,8 @@ Effects = Mapping[str, Floats]  # of the shape (rows,), by the feature's plain w
 
 def strongest(effects: Effects, row: int, others: Iterable[Reason] = ()) -> tuple[Reason, ...]:
     own = (Reason(words, round(float(effect[row]), 3)) for words, effect in effects.items())
-    telling = (one for one in (*own, *others) if abs(one.effect) > 0)
-    return tuple(sorted(telling, key=lambda one: -abs(one.effect))[:_MOST_REASONS])
+    telling = (reason for reason in (*own, *others) if abs(reason.effect) > 0)
+    return tuple(sorted(telling, key=lambda reason: -abs(reason.effect))[:_MOST_REASONS])
 
 
 def typical(values: Floats, document: Ints) -> Floats:

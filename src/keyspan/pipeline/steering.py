@@ -31,7 +31,7 @@ class Steering:
     @classmethod
     def of(cls, min_words: int, max_words: int | None, seeds: Collection[str]) -> "Steering":
         most = min_words if max_words is None else max_words
-        if not all(hasattr(one, "__index__") for one in (min_words, most)) or not (
+        if not all(hasattr(limit, "__index__") for limit in (min_words, most)) or not (
             1 <= min_words <= most
         ):
             raise OptionError(
@@ -39,7 +39,7 @@ class Steering:
                 "the smaller first."
             )
         given = (seeds,) if isinstance(seeds, str) else tuple(seeds)
-        if wrong := [one for one in given if not isinstance(one, str) or not one.strip()]:
+        if wrong := [seed for seed in given if not isinstance(seed, str) or not seed.strip()]:
             raise OptionError(f"The seed {wrong[0]!r} is no word. Give words or phrases.")
         return cls(min_words, max_words, given)
 

@@ -58,9 +58,9 @@ def load(folder: Path) -> tuple[Pipeline, Provenance]:
         if first["name"] != _ANALYSER["name"]:
             raise unknown_part(first["kind"], first["name"], folder)
         analyser = Analyser(language_code(entries["language"]))
-        parts = tuple(_restored(one, folder, arrays, attached) for one in others)
+        parts = tuple(_restored(other, folder, arrays, attached) for other in others)
         _check_order(parts)
-        provenance = Provenance(*(entries[one.name] for one in fields(Provenance)))
+        provenance = Provenance(*(entries[field.name] for field in fields(Provenance)))
     except (OptionError, KeyError, TypeError, AttributeError, ValueError) as error:
         raise modelstore.damaged(folder, f"its manifest does not fit it ({error})") from error
     if provenance.pystemmer not in (None, STEMMER_VERSION):

@@ -23,7 +23,7 @@ class VocabularyMatching:
         source.check(analyser.language)
         analyser = Analyser(analyser.language, splits_compounds=True)
         self._usual, self._longest = Pipeline(analyser, (source, EveryMatch())), longest
-        self._thesaurus = given if any(one.uri for one in entries) else None
+        self._thesaurus = given if any(entry.uri for entry in entries) else None
 
     def __call__(self, language: str) -> Pipeline:
         warn_if_matched_poorly(language)

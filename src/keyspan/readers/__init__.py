@@ -71,9 +71,9 @@ def read(
     for are_paths, run in groupby(sources, lambda source: isinstance(source, str | PathLike)):
         given: list[Any] = list(run)
         if are_paths:
-            readings.append(reader.from_paths(given, [Path(one) for one in ignore], Tally()))
+            readings.append(reader.from_paths(given, [Path(path) for path in ignore], Tally()))
         else:
-            readings += [reader.documents(objects.read(one, reader.options)) for one in given]
+            readings += [reader.documents(objects.read(item, reader.options)) for item in given]
     return IdWatch().over(chain(*readings))
 
 

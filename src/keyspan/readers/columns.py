@@ -65,7 +65,7 @@ def surely_names_text(names: Collection[str], fields: Fields) -> bool:
 def text_rank(names: Collection[str], fields: Fields) -> int:
     """0 if they hold the likeliest name of a text column, and more for a less likely one."""
     wanted, present = (*fields.text, *_TEXT_NAMES), set(map(plain, names))
-    return next((rank for rank, one in enumerate(wanted) if plain(one) in present), len(wanted))
+    return next((rank for rank, name in enumerate(wanted) if plain(name) in present), len(wanted))
 
 
 def count_known(names: Collection[str], fields: Fields) -> int:

@@ -65,7 +65,7 @@ def _unquoted(lines: Iterator[str], above: int) -> Iterator[grid.PlacedRow]:
         cells = line.rstrip("\r\n").split("\t")
         yield (
             f"line {number}",
-            [one[1:-1].replace('""', '"') if _QUOTED.fullmatch(one) else one for one in cells],
+            [cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in cells],
         )
 
 

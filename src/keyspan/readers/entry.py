@@ -37,9 +37,9 @@ class Entry:
 def merged(entries: Iterable[Entry]) -> list[Entry]:
     """One entry for each concept, where a file has a row for each of its forms."""
     found: dict[object, Entry] = {}
-    for one in entries:
-        key = one.uri or (one.label, one.type)
+    for entry in entries:
+        key = entry.uri or (entry.label, entry.type)
         found[key] = (
-            replace(found[key], forms=found[key].forms + one.forms) if key in found else one
+            replace(found[key], forms=found[key].forms + entry.forms) if key in found else entry
         )
     return list(found.values())

@@ -26,7 +26,7 @@ def listed(
 ) -> Iterator[Listing]:
     with ExitStack() as stack:
         files = _without_companions(list_files(paths, stack), ignored)
-        yield [replace(one, options=options) if isinstance(one, File) else one for one in files]
+        yield [replace(file, options=options) if isinstance(file, File) else file for file in files]
 
 
 def read_files(files: Listing, on_error: str | None, tally: Tally) -> Reading:
@@ -83,9 +83,19 @@ def _read_file(file: File) -> Reading:
 def _without_companions(files: Listing, ignored: Collection[Path]) -> Listing:
     """A file of labels is read with its text, not by itself."""
     paths = [file.path for file in files if isinstance(file, File)]
-    taken = [*ignored, *(one for path in paths for one in plain.companions(path) if one.is_file())]
+    taken = [
+        *ignored,
+        *(
+            companion
+            for path in paths
+            for companion in plain.companions(path)
+            if companion.is_file()
+        ),
+    ]
     unwanted = {path.resolve() for path in taken}
-    return [one for one in files if not isinstance(one, File) or one.path.resolve() not in unwanted]
+    return [
+        file for file in files if not isinstance(file, File) or file.path.resolve() not in unwanted
+    ]
 
 
 class _Citations:
@@ -95,7 +105,9 @@ class _Citations:
         self._by_doi: dict[str, tuple[File, Document]] = {}
         self._paired: set[File] = set()
         if are_paired(files):
-            for file in (one for one in files if isinstance(one, File) and one.ending == ".xml"):
+            for file in (
+                file for file in files if isinstance(file, File) and file.ending == ".xml"
+            ):
                 # A fault is reported when the file's own turn comes.
                 with suppress(InputError), collected_warnings(), named_errors(file):
                     self._add(file)

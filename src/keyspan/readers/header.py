@@ -32,7 +32,7 @@ def find_header(rows: Sequence[Row], fields: Fields) -> int | None:
         known = columns.count_known(row, fields)
         contrast = _heads_numbers(row, table[place + 1 :])
         # A row that has others like it above must earn its place, as data can say "notes" too.
-        if above := [one for one in table[:place] if _fullness(one) >= _fullness(row)]:
+        if above := [earlier for earlier in table[:place] if _fullness(earlier) >= _fullness(row)]:
             if looks_like_data(row) or not columns.names_text(row, fields):
                 return -1, 0
             stands_out = usual == 1 or contrast or all(map(looks_like_data, above))
@@ -82,7 +82,11 @@ def _fullness(row: Sequence[str]) -> int:
 def _heads_numbers(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     """Whether a cell without digits stands above a column of numbers, codes or dates."""
     for place, name in enumerate(row):
-        values = [one[place] for one in below[:20] if place < len(one) and one[place]]
+        values = [
+            lower_row[place]
+            for lower_row in below[:20]
+            if place < len(lower_row) and lower_row[place]
+        ]
         if name and values and not _has_digit(name) and all(map(_has_digit, values)):
             return True
     return False

@@ -24,7 +24,7 @@ def converted(file: File, convert: Callable[[Record], Record], envelope: str) ->
     for place, outer in objects(file):
         inner = None if isinstance(outer, InputError) else outer.get(envelope)
         placed = (
-            [(f"{place}, item {number}", _record(one)) for number, one in enumerate(inner, 1)]
+            [(f"{place}, item {number}", _record(item)) for number, item in enumerate(inner, 1)]
             if isinstance(inner, list)
             else [(place, outer)]
         )

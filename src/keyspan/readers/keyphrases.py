@@ -52,8 +52,8 @@ def subjects_of(value: object) -> tuple[str, ...] | None:
         value = re.split(r"[\s;|]+", value.strip())
     if not isinstance(value, list | tuple):
         return None
-    items = (one.get("uri") if isinstance(one, dict) else one for one in value)
-    uris = tuple(str(one).strip().strip("<>") for one in items if one)
+    items = (item.get("uri") if isinstance(item, dict) else item for item in value)
+    uris = tuple(str(item).strip().strip("<>") for item in items if item)
     return uris if uris and all(map(_URI.fullmatch, uris)) else None
 
 

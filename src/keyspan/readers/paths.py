@@ -93,7 +93,7 @@ def _common_folder(paths: Sequence[str | Path]) -> Path | None:
     places = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100
     if len({place.drive.lower() for place in places}) != 1:  # Windows' drives have no common root
         return None
-    return Path(os.path.commonpath([one if one.is_dir() else one.parent for one in places]))
+    return Path(os.path.commonpath([place if place.is_dir() else place.parent for place in places]))
 
 
 def _relative(path: Path, root: Path | None) -> str:

@@ -33,7 +33,7 @@ def read_entries(source: PhraseList, language: str = "en") -> list[Entry]:
     if isinstance(source, str | PathLike):
         return _file_entries(source if isinstance(source, str) else Path(source), language)
     items = list(source)
-    lists = [_file_entries(Path(one), language) for one in items if isinstance(one, PathLike)]
+    lists = [_file_entries(Path(item), language) for item in items if isinstance(item, PathLike)]
     lists.append(list(_given_entries(items, language)))
     listed = {form.lower() for own in lists for entry in own for form in entry.forms}
     entries = []
@@ -59,7 +59,7 @@ def respelled(entry: Entry, words: Mapping[str, Sequence[str]]) -> Iterator[str]
     """Nestor lists a phrase after replacing its words by their aliases. This undoes that."""
     parts = entry.forms[0].lower().split()
     if entry.from_nestor and entry.state != "open" and len(parts) > 1 and words:
-        choices = [dict.fromkeys([one.replace("_", " "), *words.get(one, ())]) for one in parts]
+        choices = [dict.fromkeys([part.replace("_", " "), *words.get(part, ())]) for part in parts]
         yield from map(" ".join, islice(product(*choices), _MOST_SPELLINGS))
 
 

@@ -35,7 +35,9 @@ def companions(path: Path) -> list[Path]:
     keys = path.absolute().parent.parent / "keys" / f"{path.stem}.key"
     subjects = (path.with_suffix(ending) for ending in (".tsv", ".json"))
     annifs = [
-        one for one in subjects if one.is_file() and annif.holds_subjects(File(one, str(one)))
+        subject
+        for subject in subjects
+        if subject.is_file() and annif.holds_subjects(File(subject, str(subject)))
     ]
     return [*annifs, path.with_suffix(".key"), keys]
 

@@ -185,10 +185,12 @@ def _document(record: Record, layout: _Layout, commas: bool, row_id: str, source
         given
         and labels is None
         and isinstance(given, list)
-        and all(isinstance(one, dict) for one in given)
+        and all(isinstance(item, dict) for item in given)
     ):
-        labels = [one["label"] for one in given if one.get("label")] or None  # as Annif lists them
-    texts = [as_text(record[one], one) for one in text]
+        labels = [
+            item["label"] for item in given if item.get("label")
+        ] or None  # as Annif lists them
+    texts = [as_text(record[name], name) for name in text]
     document = _Mutable(
         texts[0] if len(texts) == 1 else "\n\n".join(filter(None, texts)),
         (name is not None and as_text(record[name], name).strip()) or row_id,

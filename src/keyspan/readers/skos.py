@@ -36,11 +36,13 @@ def read(file: File, language: str) -> list[Entry]:
         raise file.error("there is no skos:Concept in it. Give a thesaurus in SKOS.")
 
     def links(name: Any) -> list[tuple[str, str]]:
-        return sorted((str(one), str(other)) for one, other in graph.subject_objects(name))
+        return sorted((str(subject), str(other)) for subject, other in graph.subject_objects(name))
 
-    deprecated = {one for one, flag in links(OWL.deprecated) if flag.lower() in ("true", "1")}
+    deprecated = {
+        resource for resource, flag in links(OWL.deprecated) if flag.lower() in ("true", "1")
+    }
     concepts -= deprecated
-    named = sorted(one for one in concepts if any(labels[one]))
+    named = sorted(concept for concept in concepts if any(labels[concept]))
     if not named:
         raise file.error(
             f"no concept has a label in the language {language}. Its labels are in: "
@@ -56,18 +58,23 @@ def read(file: File, language: str) -> list[Entry]:
     for found, pairs in zip(
         linked,
         (
-            [*links(SKOS.broader), *(one[::-1] for one in links(SKOS.narrower))],
+            [*links(SKOS.broader), *(link[::-1] for link in links(SKOS.narrower))],
             links(SKOS.related),
-            [one[::-1] for one in links(DCTERMS.isReplacedBy) if one[0] in deprecated],
+            [link[::-1] for link in links(DCTERMS.isReplacedBy) if link[0] in deprecated],
         ),
         strict=True,
     ):
-        for one, other in pairs:
-            found[one][other] = None
+        for subject, other in pairs:
+            found[subject][other] = None
 
     def entry(uri: str) -> Entry:
-        broader, related, replaces = (tuple(one[uri]) for one in linked)
-        forms = [form for one in (uri, *replaces) for kind in labels[one] for form in sorted(kind)]
+        broader, related, replaces = (tuple(related[uri]) for related in linked)
+        forms = [
+            form
+            for concept in (uri, *replaces)
+            for kind in labels[concept]
+            for form in sorted(kind)
+        ]
         own = tuple(dict.fromkeys(forms))
         return Entry(own[0], own, uri=uri, broader=broader, related=related, replaces=replaces)
 
@@ -95,12 +102,12 @@ def _labels(graph: Any, language: str) -> tuple[dict[str, list[list[str]]], set[
     """Each concept's preferred, alternative and hidden labels; and the languages of all labels."""
     found: dict[str, list[list[str]]] = defaultdict(lambda: [[] for _ in _KINDS])
     languages = set()
-    for at, kind in enumerate(_KINDS):
+    for index, kind in enumerate(_KINDS):
         for concept, label in _literals(graph, kind):
             code = (getattr(label, "language", None) or language).lower().partition("-")[0]
             languages.add(code)
             if code.replace("no", "nb") == language and (text := " ".join(label.split())):
-                found[str(concept)][at].append(text)
+                found[str(concept)][index].append(text)
     return found, languages
 
 
@@ -109,4 +116,6 @@ def _literals(graph: Any, kind: str) -> Iterator[tuple[Any, Any]]:
 
     yield from graph.subject_objects(SKOS[kind])
     for concept, label in graph.subject_objects(URIRef(_XL + kind)):
-        yield from ((concept, one) for one in graph.objects(label, URIRef(_XL + "literalForm")))
+        yield from (
+            (concept, literal) for literal in graph.objects(label, URIRef(_XL + "literalForm"))
+        )

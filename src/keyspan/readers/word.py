@@ -29,7 +29,7 @@ def read(file: File) -> Reading:
         with zipfile.ZipFile(checked_archive(file)) as archive:
             [main] = _related(archive, "", "officeDocument")
             body, *styles = (
-                _part(archive, one) for one in (main, *_related(archive, main, "styles"))
+                _part(archive, name) for name in (main, *_related(archive, main, "styles"))
             )
         if etree.QName(body).localname != "document":
             raise ValueError("it holds no text document")
@@ -61,7 +61,7 @@ class _Text:
                 pieces[paragraph].append(equation_text(run))
             elif not self._is_hidden(run, paragraph):
                 pieces[paragraph] += (self._shown(piece, run) for piece in run.iterchildren("*"))
-        return [(one, text) for one, own in pieces.items() if (text := "".join(own).strip())]
+        return [(owner, text) for owner, own in pieces.items() if (text := "".join(own).strip())]
 
     def is_heading(self, paragraph: Any) -> bool:
         return self._setting(paragraph, "pPr", "pStyle") in self._headings
@@ -82,7 +82,7 @@ class _Text:
             self._inherited(self._setting(paragraph, "pPr", "pStyle")),
         )
         settings = (self._setting(source, "rPr", "vanish") for source in sources)
-        return next((one not in _OFF for one in settings if one is not None), False)
+        return next((setting not in _OFF for setting in settings if setting is not None), False)
 
     def _inherited(self, name: str | None) -> Iterator[Any]:
         seen = set()
@@ -104,7 +104,9 @@ def _related(archive: zipfile.ZipFile, source: str, kind: str) -> list[str]:
     folder, name = posixpath.split(source)
     listing = posixpath.join(folder, "_rels", f"{name}.rels")
     links = _part(archive, listing) if listing in archive.namelist() else ()
-    targets = (one.get("Target", "") for one in links if one.get("Type", "").endswith(f"/{kind}"))
+    targets = (
+        link.get("Target", "") for link in links if link.get("Type", "").endswith(f"/{kind}")
+    )
     return [posixpath.normpath(posixpath.join(folder, target)).lstrip("/") for target in targets]
 
 

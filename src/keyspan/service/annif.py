@@ -49,9 +49,14 @@ def routes(model: Model, batcher: Batcher) -> APIRouter:
         found, _ = await batcher.extract(Job(list(map(Document, texts)), {"k": wanted.limit}))
         return [
             [
-                {"uri": one.uri, "label": one.label, "notation": None, "score": one.score}
-                for one in own
-                if one.score >= wanted.threshold
+                {
+                    "uri": keyphrase.uri,
+                    "label": keyphrase.label,
+                    "notation": None,
+                    "score": keyphrase.score,
+                }
+                for keyphrase in own
+                if keyphrase.score >= wanted.threshold
             ]
             for own in found
         ]
@@ -87,10 +92,10 @@ def routes(model: Model, batcher: Batcher) -> APIRouter:
     async def suggest_batch(
         project_id: str, given: Texts, wanted: Annotated[Wanted, Query()]
     ) -> list[Answer]:
-        found = await suggestions([one.text for one in given.documents], wanted)
+        found = await suggestions([document.text for document in given.documents], wanted)
         return [
-            {"document_id": one.document_id, "results": own}
-            for one, own in zip(given.documents, found, strict=True)
+            {"document_id": document.document_id, "results": own}
+            for document, own in zip(given.documents, found, strict=True)
         ]
 
     return router

@@ -37,9 +37,9 @@ def commit(
         {
             "kind": _NAMES[kind],
             "id": id,
-            "was": one.version if one else 0,
+            "was": record.version if record else 0,
             "version": done.versions[kind, id] or 0,
         }
-        for (kind, id), one in islice(done.before.items(), _MOST_TOLD)
+        for (kind, id), record in islice(done.before.items(), _MOST_TOLD)
     ]
     return {"action": action, "summary": done.summary, "changed": changed}

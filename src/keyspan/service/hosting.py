@@ -71,7 +71,12 @@ def new_app(
         # Without the input, which can be huge or not fit for JSON.
         problems = error.errors()[:_PROBLEMS_SHOWN]
         return Json(
-            {"detail": [{key: one[key] for key in ("loc", "msg", "type")} for one in problems]}, 422
+            {
+                "detail": [
+                    {key: problem[key] for key in ("loc", "msg", "type")} for problem in problems
+                ]
+            },
+            422,
         )
 
     @app.exception_handler(400)

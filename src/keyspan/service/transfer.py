@@ -146,7 +146,7 @@ def routes(project: Project, trainer: Trainer) -> APIRouter:
             headers = {
                 "Content-Disposition": f'attachment; filename="{name}"',
                 "X-Warnings": json.dumps(
-                    [_for_the_page(one.message, folder) for one in warnings[:3]]
+                    [_for_the_page(warning.message, folder) for warning in warnings[:3]]
                 ),
             }
             return Response(path.read_bytes(), 200, headers, "application/octet-stream")
@@ -159,15 +159,16 @@ def _incoming(project: Project, given: Upload, content: bytes) -> Incoming:
         exclude={"name", "action", "preview", "decimal", "dates", "by_id"}
     )
     with project.store.reading():
-        earlier = [one.options for _, one in sorted(project.store.imports.items())]
+        earlier = [imported.options for _, imported in sorted(project.store.imports.items())]
     with _as_file(given.name, content) as path:
         [incoming] = read_incoming(path, options | {"on_error": "skip"}, earlier)
     # A document that is the whole file goes by the file's name, and not by this copy's path.
     documents = [
-        replace(one, id=path.name) if one.id == str(path) else one for one in incoming.documents
+        replace(document, id=path.name) if document.id == str(path) else document
+        for document in incoming.documents
     ]
     unreadable, warnings = (
-        [_for_the_page(one, path.parent) for one in own]
+        [_for_the_page(message, path.parent) for message in own]
         for own in (incoming.unreadable, incoming.warnings)
     )
     return replace(

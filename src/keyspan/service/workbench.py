@@ -113,7 +113,9 @@ def workbench(project: Project, trainer: Trainer, access: Access) -> FastAPI:
                 "terms": states,
                 "coverage": project.coverage,
                 "settings": vars(store.settings),
-                "imports": [{"id": id, **vars(one)} for id, one in sorted(store.imports.items())],
+                "imports": [
+                    {"id": id, **vars(imported)} for id, imported in sorted(store.imports.items())
+                ],
                 "dimensions": list(project.dimensions),
                 "amounts": list(columns.amounts),
                 "text_columns": list(project.concordance.in_column),
@@ -183,7 +185,7 @@ def _terms(project: Project) -> APIRouter:
 
     @routes.put("/types")
     def set_types(given: Types) -> Answer:
-        rows = [glossary.TypeRow(**one.model_dump()) for one in given.types]
+        rows = [glossary.TypeRow(**row.model_dump()) for row in given.types]
         return commit(
             project,
             given.action,

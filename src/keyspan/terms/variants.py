@@ -69,10 +69,12 @@ def _word_links(
         - lexicon.prose * (3 + 3 * known[word])  # edited text has few typos, and more near words
         - 8.3
     )
-    for by_use, one, other in zip(odds.tolist(), word.tolist(), term.tolist(), strict=True):
-        if stem[one] != stem[other]:
-            by_letters = _spelling_odds(letters[one], letters[other], known[one], count[one])
-            yield by_use + by_letters, one, (other,)
+    for by_use, short_form, other in zip(odds.tolist(), word.tolist(), term.tolist(), strict=True):
+        if stem[short_form] != stem[other]:
+            by_letters = _spelling_odds(
+                letters[short_form], letters[other], known[short_form], count[short_form]
+            )
+            yield by_use + by_letters, short_form, (other,)
 
 
 def _spelling_odds(word: str, term: str, known: bool, count: int) -> float:
@@ -98,14 +100,14 @@ def _phrase_links(
     found = [
         (row, phrase, count)
         for phrase, count in merged.phrases()
-        for form in sorted(phrase_forms([letters[one] for one in phrase]))
+        for form in sorted(phrase_forms([letters[word] for word in phrase]))
         for row in spelled.get(form, ())
-        if all(len(letters[one]) > 1 for one in phrase[1:]) and row not in phrase
+        if all(len(letters[word]) > 1 for word in phrase[1:]) and row not in phrase
     ]
     ends = np.array([(row, phrase[0], phrase[-1]) for row, phrase, _ in found], int).reshape(-1, 3)
     alike = likeness(merged.follows + lexicon.follows, *lexicon.stem[ends].T)
     for (row, phrase, count), fit in zip(found, alike.tolist(), strict=True):
-        size, whole = len(letters[row]), sum(len(letters[one]) for one in phrase)
+        size, whole = len(letters[row]), sum(len(letters[word]) for word in phrase)
         odds = 1.5 * fit + 0.35 * np.log(min(count, _FREQUENT)) + 1.0 * ("/" in lexicon.words[row])
         odds += 0.6 * min(size, 8) + 4.0 * (size == whole) - 3.0 - lexicon.prose
         yield odds - 0.5 * np.log1p(lexicon.count[row] / count / 10), row, phrase

@@ -27,7 +27,9 @@ def find_abbreviations(tokens: Tokens) -> list[Abbreviation]:
     if not len(opening):
         return []
     reader = _Reader(tokens)
-    return [one for bracket in opening.tolist() for one in reader.definition(bracket)]
+    return [
+        abbreviation for bracket in opening.tolist() for abbreviation in reader.definition(bracket)
+    ]
 
 
 class _Reader:
@@ -88,11 +90,11 @@ class _Reader:
     def _spelled_out(self, letters: str, start: int, stop: int) -> int | None:
         words = [fold(self._tokens.spelling(token, token + 1)) for token in range(start, stop)]
         text = " ".join(words).removesuffix("s")  # "TS" is not "temperatures"
-        at = len(text)
+        position = len(text)
         for letter in reversed(letters[1:]):
-            at = text.rfind(letter, 0, max(at, 0))
+            position = text.rfind(letter, 0, max(position, 0))
         # The last word must give a letter too, or "the pump was replaced (PM)" would define one.
-        if at < 0 or letters in words or not set(letters[1:]) & set(words[-1]):
+        if position < 0 or letters in words or not set(letters[1:]) & set(words[-1]):
             return None
         offsets = accumulate((len(word) + 1 for word in words), initial=0)
         for token, word, offset in reversed(
@@ -101,6 +103,6 @@ class _Reader:
             if self._kind[token] > Kind.STOP_WORD:
                 return None
             opens = word.lstrip("0123456789,-'′").startswith(letters[0]) or word[0] == letters[0]
-            if offset < at and opens and self._kind[token] == Kind.WORD:
+            if offset < position and opens and self._kind[token] == Kind.WORD:
                 return token if len(text) - offset > len(letters) + 1 else None
         return None

@@ -58,7 +58,7 @@ class Analyser:
         """Each phrase's key and scale, as a single token of the same stems would have them."""
         words = [markup.spelling(phrase).split(" ") for phrase in phrases]
         described = iter(_runs(self).of(list(chain.from_iterable(words))))
-        packed = [b"".join(islice(described, len(one))) for one in words]
+        packed = [b"".join(islice(described, len(word))) for word in words]
         records = np.frombuffer(b"".join(packed), RECORD)
         sizes = np.fromiter(map(len, packed), np.int64, len(packed)) // RECORD.itemsize
         first = np.cumsum(sizes) - sizes

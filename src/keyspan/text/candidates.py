@@ -171,7 +171,9 @@ class Candidates:
         """For each word of each candidate, the token's value and the candidate's."""
         _, words, order = self._by_size
         own = of_candidates[order]
-        return of_tokens[np.concatenate(words)], np.concatenate([own[: len(one)] for one in words])
+        return of_tokens[np.concatenate(words)], np.concatenate(
+            [own[: len(word)] for word in words]
+        )
 
     def _over_words(self, combine: np.ufunc, values: Array) -> Array:
         """Long candidates are few, so each further word is taken only for those that have it."""
@@ -219,8 +221,8 @@ class Candidates:
     def other_form(self) -> Ints:
         """The candidate that is each one's abbreviation or long form, or -1."""
         other = np.full(len(self), -1)
-        for one in self.tokens.abbreviations:
-            short, long = self.at(*one.short), self.at(*one.long)
+        for abbreviation in self.tokens.abbreviations:
+            short, long = self.at(*abbreviation.short), self.at(*abbreviation.long)
             if min(short, long) >= 0 and short != long and max(other[short], other[long]) < 0:
                 other[short], other[long] = long, short
         return other

@@ -80,12 +80,12 @@ def with_file_language(items: Iterable[Item]) -> Iterator[Item]:
     except Exception:  # what came before the fault is still given
         yield from first
         raise
-    documents = [one for one in first if isinstance(one, Document)]
+    documents = [item for item in first if isinstance(item, Document)]
     language = commonest_language(documents) if len(documents) > 1 else ""
-    for one in chain(first, rest):
-        if isinstance(one, Document):
-            object.__setattr__(one, "file_language", language)  # nobody else holds it yet
-        yield one
+    for item in chain(first, rest):
+        if isinstance(item, Document):
+            object.__setattr__(item, "file_language", language)  # nobody else holds it yet
+        yield item
 
 
 def _sample(document: Document) -> str:
@@ -184,5 +184,5 @@ def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
-    identifier.set_languages([one for one in identifier.labels if one in (*ALL_NAMES, "no")])
+    identifier.set_languages([label for label in identifier.labels if label in (*ALL_NAMES, "no")])
     return identifier

@@ -21,7 +21,7 @@ def phrase_pairs(candidates: Candidates, phrases: Sequence[Sequence[str]]) -> tu
     keys = analyser.keys(listed)
     found = pair_with_document(candidates.document, candidates.key)
     missed = np.flatnonzero(~is_among(pair_with_document(documents, keys), found))
-    respaced = [respaced_keys(listed[at], analyser.language) for at in missed]
+    respaced = [respaced_keys(listed[index], analyser.language) for index in missed]
     owner = np.repeat(missed, [len(own) for own in respaced])
     others = np.array([key for own in respaced for key in own], np.uint64)
     in_text = is_among(pair_with_document(documents[owner], others), found)
@@ -30,4 +30,6 @@ def phrase_pairs(candidates: Candidates, phrases: Sequence[Sequence[str]]) -> tu
 
 
 def gold_pairs(candidates: Candidates) -> tuple[Ints, Keys]:
-    return phrase_pairs(candidates, [one.keyphrases or () for one in candidates.tokens.documents])
+    return phrase_pairs(
+        candidates, [document.keyphrases or () for document in candidates.tokens.documents]
+    )

@@ -97,8 +97,8 @@ class Plain(NamedTuple):
 def as_given(marked_up: Mapping[int, Plain], field: Ints, start: Ints, end: Ints) -> None:
     """Change offsets into plain texts, in place, to those into the texts as given."""
     # With each text's number in the high bits, one search serves them all.
-    pieces = [(at, 0, 0, 0, 0) for at in marked_up]
-    pieces += [(at, *one) for at, plain in marked_up.items() for one in plain.pieces]
+    pieces = [(field, 0, 0, 0, 0) for field in marked_up]
+    pieces += [(field, *piece) for field, plain in marked_up.items() for piece in plain.pieces]
     number, *places = np.array(sorted(pieces)).T
     first, last, given_first, given_last = places + (number << 32)
     own = np.flatnonzero(np.isin(field, number, kind="table") & (start >= 0))
@@ -118,7 +118,7 @@ def marked_up_among(texts: Sequence[str]) -> dict[int, Plain]:
     ends = np.cumsum(np.fromiter(map(len, texts), int, len(texts)) + 1)
     signs = np.fromiter(_places(" ".join(texts), _SIGNS), int)
     suspect = sorted(set(np.searchsorted(ends, signs, "right").tolist()))
-    return {at: plain for at in suspect if (plain := without_markup(texts[at]))}
+    return {field: plain for field in suspect if (plain := without_markup(texts[field]))}
 
 
 def without_markup(text: str) -> Plain | None:
@@ -127,7 +127,7 @@ def without_markup(text: str) -> Plain | None:
         return None
     parts, places, done, length = [], [], 0, 0
     starts = _places(text, (*_SIGNS, "^", "_"))
-    for sign in sorted(at - text.startswith("oly(", at) for at in starts):
+    for sign in sorted(start - text.startswith("oly(", start) for start in starts):
         match = _markup().match(text, sign) if sign >= done else None
         if match and (shown := _shown(match)) != match[0]:
             start = length + match.start() - done
@@ -144,10 +144,10 @@ def plain_text(text: str) -> str:
 
 def _places(text: str, signs: Sequence[str]) -> Iterator[int]:
     for sign in signs:
-        at = text.find(sign)
-        while at >= 0:
-            yield at
-            at = text.find(sign, at + len(sign))
+        position = text.find(sign)
+        while position >= 0:
+            yield position
+            position = text.find(sign, position + len(sign))
 
 
 @cache
@@ -200,7 +200,7 @@ def _tag(name: str) -> str:
 
 def _symbol(formula: str) -> str:
     """A formula that is one symbol or name, as "Λ" and "H0" are."""
-    shown = _LAYOUT.sub("", _COMMAND.sub(lambda one: _character(one[1]), formula)).strip()
+    shown = _LAYOUT.sub("", _COMMAND.sub(lambda match: _character(match[1]), formula)).strip()
     return shown if _SYMBOL.fullmatch(shown) else GAP
 
 
@@ -239,6 +239,6 @@ def spellings_of(texts: list[str]) -> list[str]:
     odd = np.flatnonzero(~(_IS_ALPHANUMERIC.take(codes) | is_gap & ~np.roll(is_gap, 1)))
     ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)))
     spelled = texts.copy()
-    for at in set(np.searchsorted(ends, odd, "right").tolist()):
-        spelled[at] = spelling(texts[at])
+    for text_number in set(np.searchsorted(ends, odd, "right").tolist()):
+        spelled[text_number] = spelling(texts[text_number])
     return spelled

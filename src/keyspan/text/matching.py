@@ -126,7 +126,7 @@ def locate(tokens: Tokens, phrases: Sequence[Sequence[str]]) -> list[dict[str, l
             wanted[index, key].append(phrase)
     keys = np.array([key for _, key in wanted if key], np.uint64)
     runs = TermText.of_stems(tokens).runs_with(
-        keys, most_tokens(one for own in phrases for one in own)
+        keys, most_tokens(phrase for own in phrases for phrase in own)
     )
     found: list[dict[str, list[Span]]] = [{} for _ in tokens.documents]
     for start, stop, key in zip(*(column.tolist() for column in runs), strict=True):

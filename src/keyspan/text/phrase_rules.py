@@ -91,9 +91,9 @@ def _with_evidence(tokens: Tokens, allowed: Bools, doubtful: Bools) -> Bools:
     places = np.flatnonzero(doubtful | defined | allowed & in_long_text)
     extra, start = np.divmod(places, len(tokens))
     keys = ngram_keys(tokens, LONGEST).take(places)
-    one, phrase = distinct(pair_with_document(tokens.document[start], keys))
+    example, phrase = distinct(pair_with_document(tokens.document[start], keys))
     is_early = tokens.position[start] <= _EARLY_WORDS
-    document = tokens.document[start[one]]
+    document = tokens.document[start[example]]
     needed = np.clip(np.bincount(document) // _RUNS_A_MENTION, *_LATE_MENTIONS)[document]
     likely = np.bincount(phrase) >= np.where(np.bincount(phrase, is_early), 2, needed)
     likely[phrase[defined.take(places)]] = True

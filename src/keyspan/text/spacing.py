@@ -23,9 +23,9 @@ def respaced_keys(phrase: str, code: str) -> list[int]:
         return []
     stems = [_stem_hash(word, language) for word in words]
     keys = []
-    for at, word in enumerate(words):
-        left, right = _polynomial(stems[:at]) * BASE**2, _polynomial(stems[at + 1 :])
-        shift = BASE ** (len(words) - at - 1) % MODULUS
+    for index, word in enumerate(words):
+        left, right = _polynomial(stems[:index]) * BASE**2, _polynomial(stems[index + 1 :])
+        shift = BASE ** (len(words) - index - 1) % MODULUS
         keys += [((left + two) * shift + right) % MODULUS for two in _splits(word, language)]
     for start, stop in _joins(words, language):
         closed = _stem_hash("".join(words[start:stop]), language)
@@ -69,6 +69,6 @@ def _stem_hash(word: str, language: Language) -> int:
 
 def _polynomial(hashes: Iterable[int]) -> int:
     key = 0
-    for one in hashes:
-        key = (key * BASE + one) % MODULUS
+    for word_hashes in hashes:
+        key = (key * BASE + word_hashes) % MODULUS
     return key

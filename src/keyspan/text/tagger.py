@@ -89,15 +89,15 @@ def _without_a_tagger(tokens: Tokens) -> Floats:
 
 
 def inputs(
-    tokens: Tokens, forms: Hashes, at: Ints | slice = slice(None)
+    tokens: Tokens, forms: Hashes, rows: Ints | slice = slice(None)
 ) -> tuple[Ints, Ints, Ints]:
     """These tokens' rows among the words, the suffixes and the shapes."""
-    form = tokens.form[at]
+    form = tokens.form[rows]
     word, order = np.empty(len(form), np.int64), stable_order(form)
     word[order] = np.searchsorted(forms, form[order])  # quicker in order
     word[forms.take(word, mode="clip") != form] = len(forms)
-    shape = 8 * tokens.kind[at].astype(int) + 4 * tokens.has_digit[at] + tokens.case[at]
-    return word, tokens.suffix[at] & (SUFFIXES - 1), shape
+    shape = 8 * tokens.kind[rows].astype(int) + 4 * tokens.has_digit[rows] + tokens.case[rows]
+    return word, tokens.suffix[rows] & (SUFFIXES - 1), shape
 
 
 def _convolved(values: Floats, weights: Floats, bias: Floats) -> Floats:

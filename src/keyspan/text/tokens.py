@@ -164,7 +164,7 @@ def ngram_keys(tokens: Tokens, longest: int) -> Keys:
     """Shape (longest, tokens): in row `n`, the key of the `n + 1` tokens from there."""
     keys = np.empty((longest, len(tokens)), np.uint64)
     keys[0] = tokens.key ^ tokens.sense
-    key, scale = (np.resize(one, len(tokens) + longest) for one in (keys[0], tokens.scale))
+    key, scale = (np.resize(column, len(tokens) + longest) for column in (keys[0], tokens.scale))
     for n in range(1, longest):
         np.multiply(keys[n - 1], scale[n : n + len(tokens)], out=keys[n])
         keys[n] += key[n : n + len(tokens)]

@@ -98,8 +98,8 @@ class Runs(dict[str, bytes]):
         records["length"], records["scale"] = list(map(len, words)), BASE
         records["key"] = np.frombuffer(b"".join(map(digest_of, stems)), "<u8")
         records["form"] = list(map(crc32, spelled))
-        records["suffix"] = [crc32(b"-" + one[-3:]) for one in spelled]
-        records["initial"] = [one[0] for one in spelled]
+        records["suffix"] = [crc32(b"-" + word[-3:]) for word in spelled]
+        records["initial"] = [word[0] for word in spelled]
         records["kind"] = list(bytes(map(self._kinds.get, plain, repeat(0))))
         records["kind"][list(map(str.isdigit, words))] = Kind.NUMBER
         records["has_digit"] = np.logical_not(list(map(str.isalpha, words)))
@@ -257,7 +257,9 @@ def _is_bound(piece: str, language: Language) -> bool:
     plain = fold(piece)
     if len(plain) < 3:
         return len(plain) < 2 or plain not in language.stop_words
-    return not plain.isalpha() and any(one.isdigit() or one in "()," for one in plain)
+    return not plain.isalpha() and any(
+        character.isdigit() or character in "()," for character in plain
+    )
 
 
 def _case(word: str) -> Case:

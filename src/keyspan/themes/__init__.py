@@ -112,18 +112,19 @@ def find_themes(
     inside = (usage.chosen.T @ members).toarray()[np.arange(len(usage.phrases)), clusters.of_phrase]
     telling = inside**2 / usage.chosen.sum(axis=0)
     themes = []
-    for at, (counts, trends) in enumerate(
+    for index, (counts, trends) in enumerate(
         zip(counted(members), find_trends(members, division), strict=True)
     ):
         own = [
-            usage.phrases[one] for one in _best(np.flatnonzero(clusters.of_phrase == at), telling)
+            usage.phrases[phrase]
+            for phrase in _best(np.flatnonzero(clusters.of_phrase == index), telling)
         ]
-        places = _best(np.flatnonzero(clusters.of_document == at), clusters.typicality)
-        ids = tuple(corpus.documents[one].id for one in places)
+        places = _best(np.flatnonzero(clusters.of_document == index), clusters.typicality)
+        ids = tuple(corpus.documents[place].id for place in places)
         themes.append(
             Theme(
                 _name(own, analyser),
-                tuple(one.name for one in own),
+                tuple(phrase.name for phrase in own),
                 ids,
                 counts,
                 tuple(trends),
@@ -140,11 +141,11 @@ def find_themes(
         strict=True,
     )
     phrases = []
-    for at, (phrase, (x, y), counts, trends) in enumerate(described):
-        cells = slice(*weights.indptr[at : at + 2])
+    for index, (phrase, (x, y), counts, trends) in enumerate(described):
+        cells = slice(*weights.indptr[index : index + 2])
         having = weights.indices[cells]
         best = having[np.argsort(-weights.data[cells] - clusters.typicality[having], kind="stable")]
-        theme, examples = int(clusters.of_phrase[at]), tuple(best[:_EXAMPLES].tolist())
+        theme, examples = int(clusters.of_phrase[index]), tuple(best[:_EXAMPLES].tolist())
         phrases.append(
             CorpusPhrase(*phrase, theme, len(having), x, y, counts, tuple(trends), examples)
         )
@@ -190,7 +191,7 @@ def _left_out(corpus: Corpus, groups: Ints, without_theme: int) -> dict[str, int
     counts = {
         "duplicates": corpus.duplicates,
         "empty": corpus.empty,
-        "without_text": sum(not one.text.strip() for one in corpus.documents),
+        "without_text": sum(not document.text.strip() for document in corpus.documents),
         "without_value": int((groups < 0).sum()) if corpus.by else 0,
         "without_theme": without_theme,
     }

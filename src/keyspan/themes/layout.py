@@ -21,7 +21,8 @@ def positions(links: csr_array, themes: Ints) -> Floats:
     hubs = int(themes.max()) + 1
     graph.add_vertices(hubs + 1)
     graph.add_edges(
-        [(at, count + theme) for at, theme in enumerate(themes.tolist())], {"weight": [0.1] * count}
+        [(index, count + theme) for index, theme in enumerate(themes.tolist())],
+        {"weight": [0.1] * count},
     )
     weights = (_TO_THE_MIDDLE * np.bincount(themes) + 0.05).tolist()
     graph.add_edges([(count + hub, count + hubs) for hub in range(hubs)], {"weight": weights})

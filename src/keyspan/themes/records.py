@@ -74,10 +74,10 @@ def _title_key(document: Document) -> str:
     return title if is_published and len(title.encode()) >= _SHORTEST_TITLE else ""
 
 
-def _is_same(one: Document, other: Document) -> bool:
-    if one.doi and other.doi:
-        return one.doi == other.doi
-    first, second = (set(_WORD.findall(fold(each.text))) for each in (one, other))
+def _is_same(document: Document, other: Document) -> bool:
+    if document.doi and other.doi:
+        return document.doi == other.doi
+    first, second = (set(_WORD.findall(fold(each.text))) for each in (document, other))
     return 2 * len(first & second) >= min(len(first), len(second))
 
 

@@ -23,8 +23,10 @@ def find_trends(mentioned: csr_array, division: Division) -> list[list[Trend]]:
     if division.in_time:
         z = _trend_scores(mentioned, group)
         q = stats.false_discovery_control(2 * stats.norm.sf(np.abs(z)))
-        for at in np.flatnonzero(q <= FALSE_DISCOVERIES).tolist():
-            found[at].append(Trend("rising" if z[at] > 0 else "falling", None, _rounded(q[at])))
+        for index in np.flatnonzero(q <= FALSE_DISCOVERIES).tolist():
+            found[index].append(
+                Trend("rising" if z[index] > 0 else "falling", None, _rounded(q[index]))
+            )
         return found
     counts = (mentioned.T @ division.members[rows]).toarray().astype(int)
     totals, sizes = counts.sum(axis=1, keepdims=True), np.bincount(group, minlength=counts.shape[1])
@@ -32,8 +34,8 @@ def find_trends(mentioned: csr_array, division: Division) -> list[list[Trend]]:
     p = stats.hypergeom.sf(counts - 1, len(rows), totals, sizes)
     q = stats.false_discovery_control(np.clip(p, 0, 1), axis=None).reshape(p.shape)
     is_large = counts * (len(rows) - sizes) >= _LEAST_LIFT * (totals - counts) * sizes
-    for at, own in np.argwhere((q <= FALSE_DISCOVERIES) & is_large).tolist():
-        found[at].append(Trend("distinctive", division.names[own], _rounded(q[at, own])))
+    for index, own in np.argwhere((q <= FALSE_DISCOVERIES) & is_large).tolist():
+        found[index].append(Trend("distinctive", division.names[own], _rounded(q[index, own])))
     return found
 
 

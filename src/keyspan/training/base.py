@@ -50,7 +50,7 @@ class Method(ABC):
 
 
 def require_text(documents: Iterable[Document]) -> None:
-    if not any(one.text.strip() or one.title for one in documents):
+    if not any(document.text.strip() or document.title for document in documents):
         raise InputError("There is no text to learn from. Give at least one document.")
 
 

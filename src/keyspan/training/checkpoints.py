@@ -49,8 +49,10 @@ class Run:
         )
         for corpus in corpora:
             digest.update(b"|")
-            for one in corpus:
-                digest.update(json.dumps([one.title, one.text, one.keyphrases]).encode())
+            for document in corpus:
+                digest.update(
+                    json.dumps([document.title, document.text, document.keyphrases]).encode()
+                )
         return cls(Path(training.checkpoints or "").absolute() / f"run-{digest.hexdigest()[:16]}")
 
     @property
@@ -93,7 +95,7 @@ class Run:
         for name, weights in network.named_parameters():
             if weights.requires_grad:
                 parts = {"weights": weights.data, **optimiser.state[weights]}
-                tensors |= {f"{name}/{part}": one.contiguous() for part, one in parts.items()}
+                tensors |= {f"{name}/{part}": tensor.contiguous() for part, tensor in parts.items()}
         partial = self._state.with_suffix(".partial")
         try:
             save_file(tensors, partial, {"curve": json.dumps(curve)})

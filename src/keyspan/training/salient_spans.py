@@ -62,9 +62,9 @@ class TfIdfSpans:
             lists.append(
                 [
                     spelled(
-                        document, candidates.spans(one), scores[one], True, self.analyser.language
+                        document, candidates.spans(row), scores[row], True, self.analyser.language
                     )
-                    for one in best
+                    for row in best
                 ]
             )
         return lists

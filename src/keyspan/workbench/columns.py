@@ -35,7 +35,7 @@ class Column:
     of_document: Ints
 
     def groups(self, names: Sequence[str], in_time: bool = False) -> Groups:
-        distinct = {name: at for at, name in enumerate(sorted(set(names)))}
+        distinct = {name: index for index, name in enumerate(sorted(set(names)))}
         return Groups([*distinct], np.array([*map(distinct.get, names)])[self.of_document], in_time)
 
 
@@ -47,9 +47,11 @@ class Columns:
         self.amounts: dict[str, Floats] = {}  # NaN where there is none
         self.unread: dict[str, Bools] = {}
         self._columns: dict[str, Column] = {}
-        self.texts = [*dict.fromkeys(name for one, _ in tables for name in _text_columns(one))]
-        skipped = {*self.texts, *(one.options.get("id_field") for one, _ in tables)}
-        names = (name for _, own in tables for one in own.values() for name in one.fields)
+        self.texts = [
+            *dict.fromkeys(name for imported, _ in tables for name in _text_columns(imported))
+        ]
+        skipped = {*self.texts, *(imported.options.get("id_field") for imported, _ in tables)}
+        names = (name for _, own in tables for document in own.values() for name in document.fields)
         for name in dict.fromkeys(names):
             if name not in skipped:
                 self._add(name, _column(name, tables, count))
@@ -60,8 +62,8 @@ class Columns:
         for name, unread in self.unread.items():
             column = self._columns[name]
             if len(own := column.of_document[unread & present]):
-                examples = [column.cells[at][0] for at in np.unique(own)[:_EXAMPLES]]
-                shown = [text_of(one)[:_LONGEST_GROUP] for one in examples]
+                examples = [column.cells[index][0] for index in np.unique(own)[:_EXAMPLES]]
+                shown = [text_of(example)[:_LONGEST_GROUP] for example in examples]
                 found.append({"column": name, "cells": len(own), "examples": shown})
         return found
 
@@ -116,11 +118,13 @@ def _column(name: str, tables: Sequence[Table], count: int) -> Column:
     for source, documents in tables:
         own = {
             number: cell if isinstance(cell, str | int | float | None) else str(cell)
-            for number, one in documents.items()
-            if name in one.fields
-            for cell in [one.fields[name]]
+            for number, document in documents.items()
+            if name in document.fields
+            for cell in [document.fields[name]]
         }
-        codes = {cell: at for at, cell in enumerate(dict.fromkeys(own.values()), len(distinct))}
+        codes = {
+            cell: index for index, cell in enumerate(dict.fromkeys(own.values()), len(distinct))
+        }
         of_document[list(own)] = list(map(codes.__getitem__, own.values()))
         distinct += [(cell, source) for cell in codes]
     return Column(distinct, of_document)
@@ -138,8 +142,8 @@ def _amounts(column: Column, uses: Ints) -> Iterator[float | None]:
     """One in another currency than most cannot be added to them."""
     currencies = [currency(cell) for cell, _ in column.cells]
     named: Counter[str] = Counter()
-    for one, times in zip(currencies, uses.tolist(), strict=True):
-        named[one] += times if one else 0
+    for symbol, times in zip(currencies, uses.tolist(), strict=True):
+        named[symbol] += times if symbol else 0
     usual = ("", named.most_common(1)[0][0])
     for (cell, source), own in zip(column.cells, currencies, strict=True):
         yield read_amount(cell, source.decimal) if own in usual else None

@@ -32,7 +32,7 @@ class Concordance:
             tokens = analyser.tokens(batch)
             places = (tokens.document + done, tokens.start, tokens.end, tokens.initial)
             kind = np.where(is_among(tokens.form, _JOINERS), Kind.CONJUNCTION.value, tokens.kind)
-            narrow = (one.astype(np.int32) for one in places)
+            narrow = (column.astype(np.int32) for column in places)
             parts.append((*narrow, kind, denials(tokens), *TermText.of(tokens)))
             done += len(batch)
         self.document, self.start, self.end, self._initial, self.kind, self.denials, *text = map(
@@ -61,17 +61,22 @@ class Concordance:
                 is_wanted = np.isin(np.arange(129), [*initials, 128])
                 starts = np.flatnonzero(is_wanted.take(self._initial))
         found = PhraseIndex(forms, self.analyser).find(self.text, starts)
-        return Mentions(*(one.astype(np.int32) for one in found))
+        return Mentions(*(column.astype(np.int32) for column in found))
 
     def _in_column(self, name: str) -> Bools:
         """Everywhere, in a document that lacks the column."""
         places = [
-            (place_of(one, name) or (0, 0)) if name in one.fields else (0, len(one.text))
-            for one in self.documents
+            (place_of(document, name) or (0, 0))
+            if name in document.fields
+            else (0, len(document.text))
+            for document in self.documents
         ]
         start, end = np.array(places, np.int32).reshape(-1, 2)[self.document].T
         is_title = np.array(
-            [one.fields.get(name, one.title) == one.title for one in self.documents]
+            [
+                document.fields.get(name, document.title) == document.title
+                for document in self.documents
+            ]
         )
         in_text = (self.start >= start) & (self.end <= end)
         return np.where(self.text.in_title, is_title[self.document], in_text)

@@ -46,7 +46,7 @@ class Dimension:
         """The documents with the value of these names. Fewer names leave the other parts open."""
         fits = np.ones(len(self), bool)
         for name, (names, which) in zip(wanted, self.parts.values(), strict=False):
-            fits &= np.array([one == name for one in names], bool)[which]
+            fits &= np.array([other == name for other in names], bool)[which]
         found = np.zeros(self.documents, bool)
         found[self.document[fits[self.value]]] = True
         return found
@@ -56,7 +56,7 @@ class Dimension:
         for needle in needles(search):
             fits &= np.logical_or.reduce(
                 [
-                    np.array([needle in searchable(one) for one in names], bool)[which]
+                    np.array([needle in searchable(name) for name in names], bool)[which]
                     for names, which in self.parts.values()
                 ]
             )
@@ -90,20 +90,20 @@ def dimensions(
 
 def _of_type(tagging: Tagging, name: str, count: int) -> Dimension:
     document, tag = tagging.counted
-    typed = np.array([one.type == name for one in tagging.tags], bool)
-    rows, names = np.flatnonzero(typed[tag]), [one.name for one in tagging.tags]
+    typed = np.array([tag.type == name for tag in tagging.tags], bool)
+    rows, names = np.flatnonzero(typed[tag]), [tag.name for tag in tagging.tags]
     value = (np.cumsum(typed) - 1)[tag[rows]]
     return Dimension({name: (names, np.flatnonzero(typed))}, document[rows], value, count)
 
 
 def _of_tags(tagging: Tagging, count: int) -> Dimension:
     each = np.arange(len(tagging.tags))
-    names, types = [one.name for one in tagging.tags], [one.type or "" for one in tagging.tags]
+    names, types = [tag.name for tag in tagging.tags], [tag.type or "" for tag in tagging.tags]
     return Dimension({"tag": (names, each), "type": (types, each)}, *tagging.counted, count)
 
 
 def _of_triples(tagging: Tagging, triples: Triples, count: int) -> Dimension:
-    names = ["", *(one.name for one in tagging.tags)]
+    names = ["", *(tag.name for tag in tagging.tags)]
     document, *tags = triples
     one_of, value = distinct((tags[0] * len(names) + tags[1]) * len(names) + tags[2])
     parts = {role: (names, own[one_of]) for role, own in zip(ROLES, tags, strict=True)}

@@ -51,9 +51,9 @@ def export(
         elif what == "iob":
             iob.write(_typed_spans(project), stream, project.analyser)
         else:
-            for one in _labelled(project, with_tags, required=True).values():
-                values = {"id": one.id, "title": one.title, "text": one.text}
-                stream.write(json_lines.line(values | {"keyphrases": one.keyphrases}))
+            for document in _labelled(project, with_tags, required=True).values():
+                values = {"id": document.id, "title": document.title, "text": document.text}
+                stream.write(json_lines.line(values | {"keyphrases": document.keyphrases}))
 
 
 def _export_model(project: Project, folder: Path, with_tags: bool) -> None:
@@ -89,9 +89,10 @@ def _originals(project: Project) -> tuple[dict[int, Mapping[str, object]], list[
     """Each document's own cells, and the names of all their columns."""
     documents = project.documents
     originals = {
-        number: one.fields or {"id": one.id, "title": one.title, "text": one.text}
+        number: document.fields
+        or {"id": document.id, "title": document.title, "text": document.text}
         for number in np.flatnonzero(project.present).tolist()
-        for one in [documents[number]]
+        for document in [documents[number]]
     }
     return originals, list(dict.fromkeys(name for fields in originals.values() for name in fields))
 
@@ -113,8 +114,8 @@ def _table(project: Project) -> tuple[Iterator[dict[str, str]], list[str]]:
     reviewed = _new_column("keyphrases", names)
     added: dict[int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for pairs, column in ((tagging.counted, ""), (tagging.denied, denied)):
-        for number, at in zip(*(one.tolist() for one in pairs), strict=True):
-            tag = tagging.tags[at]
+        for number, tag_number in zip(*(column.tolist() for column in pairs), strict=True):
+            tag = tagging.tags[tag_number]
             added[number][column or columns[tag.type]].append(tag.name)
     for number, review in project.reviews.items():
         added[number][reviewed] += review.keyphrases
@@ -127,9 +128,9 @@ def _triples(project: Project) -> Iterator[list[str]]:
     originals, names = _originals(project)
     own, tags = names.copy(), ["", *(tag.name for tag in project.tagging.tags)]
     yield [*own, *(_new_column(role, names) for role in ROLES)]
-    for number, *triple in zip(*(one.tolist() for one in project.triples), strict=True):
+    for number, *triple in zip(*(triple.tolist() for triple in project.triples), strict=True):
         cells = spreadsheet.cells(originals[number])
-        yield [*(cells.get(name, "") for name in own), *(tags[one] for one in triple)]
+        yield [*(cells.get(name, "") for name in own), *(tags[tag] for tag in triple)]
 
 
 def _typed_spans(project: Project) -> Iterator[tuple[Document, list[tuple[Span, str]]]]:
@@ -143,4 +144,7 @@ def _typed_spans(project: Project) -> Iterator[tuple[Document, list[tuple[Span, 
             spans[number] += [(span, (term and term.type) or "Keyphrase") for span in found[phrase]]
     for number, span, tag in project.tagging.spans():
         spans[number].append((span, tag.type or _UNTYPED))
-    return ((documents[at], spans.get(at, [])) for at in np.flatnonzero(project.present).tolist())
+    return (
+        (documents[number], spans.get(number, []))
+        for number in np.flatnonzero(project.present).tolist()
+    )

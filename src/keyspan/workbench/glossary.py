@@ -95,7 +95,10 @@ def details(project: Project, id: int) -> dict[str, Any]:
 def decide(project: Project, id: int, decision: Decision) -> Change:
     term = project.term(id)
     check_version(term, decision.version, f"The term “{term.name}”")
-    name, forms = _tidy(decision.name), [one for one in term.forms if one not in decision.without]
+    name, forms = (
+        _tidy(decision.name),
+        [form for form in term.forms if form not in decision.without],
+    )
     if not name or not forms:
         raise OptionError("A term needs a name and one spelling at least. Or reject all of it.")
     if decision.type not in (None, *project.store.settings.types):

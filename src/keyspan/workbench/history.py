@@ -26,7 +26,7 @@ def reversal(project: Project, action: str) -> Change:
             edits[key] = replace(before, ranked=now.ranked)
         elif isinstance(now, Settings) and isinstance(before, Settings):
             edits[key] = replace(before, model=now.model, method=now.method)
-    restored = {id: one for (kind, id), one in edits.items() if kind is TermRecord}
+    restored = {id: record for (kind, id), record in edits.items() if kind is TermRecord}
     settings = edits.get(SETTINGS)
     types = (settings if isinstance(settings, Settings) else store.settings).types
     for id, term in ({**store.terms, **restored} if settings else restored).items():

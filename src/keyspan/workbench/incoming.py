@@ -42,14 +42,20 @@ def read_incoming(
     """Options that are not `given` are those of the latest `earlier` import that fits the file."""
     given = {name: value for name, value in given.items() if value not in (_UNSET[name], (), [])}
     with listed([path], Reader.of(**_UNSET | given).options, ignored) as files:
-        groups = [files] if are_paired(files) else [[one] for one in files]
+        groups = [files] if are_paired(files) else [[file] for file in files]
         read = [_read(group, given, earlier) for group in groups]
     found = []
-    for is_table, run in groupby(read, lambda one: len(one.documents) > 1):
+    for is_table, run in groupby(read, lambda incoming: len(incoming.documents) > 1):
         own = list(run)
         found += own if is_table or len(own) == 1 else [_together(str(path), own)]
-    if not any(one.title.strip() or one.text.strip() for each in found for one in each.documents):
-        causes = [cause for one in found for cause in (*one.tally.skipped, *one.unreadable)]
+    if not any(
+        document.title.strip() or document.text.strip()
+        for each in found
+        for document in each.documents
+    ):
+        causes = [
+            cause for incoming in found for cause in (*incoming.tally.skipped, *incoming.unreadable)
+        ]
         raise InputError(causes[0] if causes else f"{path} holds no text. Give a file that does.")
     return found
 
@@ -57,8 +63,8 @@ def read_incoming(
 def text_columns(documents: Sequence[Document]) -> list[str]:
     """The columns that the text was joined from, in its order."""
     found: dict[str, int] = {}
-    for one in documents[:_SAMPLE]:
-        places = {name: place_of(one, name) for name in one.fields}
+    for document in documents[:_SAMPLE]:
+        places = {name: place_of(document, name) for name in document.fields}
         for name, place in places.items():
             if place and [*places.values()].count(place) == 1:
                 found[name] = max(found.get(name, 0), place[0])
@@ -95,35 +101,37 @@ def _attempts(given: Options, earlier: Sequence[Options]) -> Iterator[Options]:
 
 def _read_with(files: Listing, options: Options) -> Incoming:
     reader, tally = Reader.of(**_UNSET | dict(options)), Tally()
-    own = [replace(one, options=reader.options) if isinstance(one, File) else one for one in files]
+    own = [
+        replace(file, options=reader.options) if isinstance(file, File) else file for file in files
+    ]
     with collected_warnings() as warnings:
         documents = list(reader.documents(read_files(own, reader.on_error, tally)))
     said = [warning.message for warning in warnings]
-    names = {name for one in documents[:_SAMPLE] for name in one.fields}
+    names = {name for document in documents[:_SAMPLE] for name in document.fields}
     chosen: dict[str, Any] = {"text_field": text_columns(documents)}
     for part in ("id", "title"):
         noted = (name for name in names if repr(name) in tally.notes.get(part, ()))
         chosen[f"{part}_field"] = next(noted, None)
     return Incoming(
-        next((Path(one.name).name for one in files if isinstance(one, File)), ""),
+        next((Path(file.name).name for file in files if isinstance(file, File)), ""),
         documents,
         chosen | {name: value for name, value in options.items() if name != "on_error"},
-        [one.removeprefix("Skipped ") for one in said if one.startswith("Skipped ")]
+        [message.removeprefix("Skipped ") for message in said if message.startswith("Skipped ")]
         + tally.skipped,
-        [one for one in said if not one.startswith("Skipped ")],
+        [message for message in said if not message.startswith("Skipped ")],
         tally,
     )
 
 
 def _together(name: str, files: Sequence[Incoming]) -> Incoming:
     tally = Tally()
-    for one in files:
-        tally.add(one.tally)
+    for file in files:
+        tally.add(file.tally)
     return Incoming(
         name,
-        [document for one in files for document in one.documents],
-        next((one for one in files if one.documents), files[0]).options,
-        [cause for one in files for cause in one.unreadable],
-        [warning for one in files for warning in one.warnings],
+        [document for file in files for document in file.documents],
+        next((file for file in files if file.documents), files[0]).options,
+        [cause for file in files for cause in file.unreadable],
+        [warning for file in files for warning in file.warnings],
         tally,
     )

@@ -36,17 +36,20 @@ class Plan:
         size = max(self.documents, default=0) + 1
         columns = Columns([(self.record, self.documents)], size)
 
-        def shown(one: Document) -> str:
-            return " · ".join(map(text_of, one.fields.values() or [one.text]))[:200]
+        def shown(document: Document) -> str:
+            return " · ".join(map(text_of, document.fields.values() or [document.text]))[:200]
 
         return vars(self.record) | {
-            "samples": [(one.title or one.text)[:200] for one in self.incoming.documents[:_SHOWN]],
+            "samples": [
+                (document.title or document.text)[:200]
+                for document in self.incoming.documents[:_SHOWN]
+            ],
             "updates": [
                 [shown(project.documents[number]), shown(self.documents[number])]
                 for number in self.updated[:_SHOWN]
             ],
             "columns": list(
-                dict.fromkeys(n for one in self.documents.values() for n in one.fields)
+                dict.fromkeys(n for document in self.documents.values() for n in document.fields)
             ),
             "cells": columns.faults(np.ones(size, bool)),
             "warnings": [*self.incoming.unreadable[:_SHOWN], *self.incoming.warnings[:_SHOWN]],
@@ -59,21 +62,22 @@ def plan(
     """A record is known if its cells mean the same, and an update if only its id is known."""
     store, given = project.store, incoming.documents
     # Imports that were taken back come last: their records are new again, but get their reviews.
-    earlier = sorted(store.imports.items(), key=lambda one: (one[1].taken_back, -one[0]))
+    earlier = sorted(store.imports.items(), key=lambda pair: (pair[1].taken_back, -pair[0]))
     record = Import(incoming.name, incoming.options, *_conventions(incoming, decimal, dates))
     numbers: dict[int, int] = {}  # by the place in the file
     changed: set[int] = set()
     for exactly in (True, False)[: 1 + by_id]:
         passed: set[int] = set()  # an older import's version of a document is out of date
         for id, source in earlier:
-            entries = {n: one for n, one in store.entries[id].items() if n not in passed}
+            entries = {n: entry for n, entry in store.entries[id].items() if n not in passed}
             passed |= entries.keys()
             found = _matched(given, record, entries, source, numbers, exactly)
             numbers |= found
             changed |= set() if exactly else {*found.values()}
     unused = count(len(project.documents))
     documents = {
-        numbers[at] if at in numbers else next(unused): one for at, one in enumerate(given)
+        numbers[index] if index in numbers else next(unused): document
+        for index, document in enumerate(given)
     }
     held = {number for number in numbers.values() if project.held[number]}
     updated = sorted(held & changed)
@@ -125,7 +129,7 @@ def _conventions(incoming: Incoming, decimal: str, dates: str) -> tuple[str, str
 
 
 def _names(documents: Any) -> set[str]:
-    return set(map(plain, {name for one in documents for name in one.fields}))
+    return set(map(plain, {name for document in documents for name in document.fields}))
 
 
 def _matched(
@@ -137,20 +141,25 @@ def _matched(
     exactly: bool,
 ) -> dict[int, int]:
     """The entries' numbers for some places in `given`. Like records pair off in order."""
-    free = [at for at in range(len(given)) if at not in numbers]
+    free = [index for index in range(len(given)) if index not in numbers]
     if not free:
         return {}
     shared, taken = _names(given) & _names(entries.values()), set(numbers.values())
     texts = {plain(name) for name in record.options.get("text_field") or ()}
     by_cells = bool(texts) and texts <= shared
     theirs, ours = (
-        _content(one, shared, by_cells) if exactly else _own_id(one) for one in (source, record)
+        _content(document, shared, by_cells) if exactly else _own_id(document)
+        for document in (source, record)
     )
     waiting: dict[Hashable, deque[int]] = defaultdict(deque)
     for number, document in entries.items():
         if number not in taken and (key := theirs(document)):
             waiting[key].append(number)
-    return {at: own.popleft() for at in free if waiting and (own := waiting.get(ours(given[at])))}
+    return {
+        index: own.popleft()
+        for index in free
+        if waiting and (own := waiting.get(ours(given[index])))
+    }
 
 
 def _content(source: Import, names: set[str], by_cells: bool) -> Callable[[Document], Hashable]:
@@ -165,14 +174,14 @@ def _content(source: Import, names: set[str], by_cells: bool) -> Callable[[Docum
             text if number is None else round(number, 6)
         )
 
-    def content(one: Document) -> Hashable:
+    def content(document: Document) -> Hashable:
         own = frozenset(
             (plain(name), meaning(cell if isinstance(cell, Hashable) else str(cell)))
-            for name, cell in one.fields.items()
+            for name, cell in document.fields.items()
             if plain(name) in names
         )
-        words = () if by_cells else (*one.title.split(), "", *one.text.split())
-        return own, words, "" if one.fields else one.id
+        words = () if by_cells else (*document.title.split(), "", *document.text.split())
+        return own, words, "" if document.fields else document.id
 
     return content
 
@@ -181,12 +190,14 @@ def _own_id(source: Import) -> Callable[[Document], Hashable]:
     """A row's number is no id. A file's name is."""
     column = source.options.get("id_field")
 
-    def own_id(one: Document) -> str:
-        if not one.fields:
-            return "" if one.id.rpartition(":")[2].isdigit() else one.id
+    def own_id(document: Document) -> str:
+        if not document.fields:
+            return "" if document.id.rpartition(":")[2].isdigit() else document.id
         named = (
-            cell for name, cell in one.fields.items() if column and plain(name) == plain(column)
+            cell
+            for name, cell in document.fields.items()
+            if column and plain(name) == plain(column)
         )
-        return one.id if text_of(next(named, "")) else ""
+        return document.id if text_of(next(named, "")) else ""
 
     return own_id

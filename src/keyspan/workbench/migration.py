@@ -43,9 +43,13 @@ def from_format_1(file: sqlite3.Connection, new_table: str) -> None:
 def _id_column(documents: Sequence[Document]) -> str | None:
     """A column that merely numbers the rows holds no id, unless its name says so."""
     for name in documents[0].fields:
-        cells = (one.fields[name] for one in documents)
-        ids = [as_text(one).strip() if isinstance(one, str | int | float) else "" for one in cells]
-        holds_ids = all(own in ("", one.id) for own, one in zip(ids, documents, strict=True))
+        cells = (document.fields[name] for document in documents)
+        ids = [
+            as_text(cell).strip() if isinstance(cell, str | int | float) else "" for cell in cells
+        ]
+        holds_ids = all(
+            own in ("", document.id) for own, document in zip(ids, documents, strict=True)
+        )
         if holds_ids and any(ids) and (plain(name) in ID_NAMES or ids[0] != "1"):
             return name
     return None
@@ -59,7 +63,7 @@ def _settings(body: str | None) -> str:
     renamed = {
         old: new for old, new in zip(usual.types, types, strict=False) if new not in usual.types
     }
-    settings["roles"] = [one if one in types else renamed.get(one or "") for one in usual.roles]
+    settings["roles"] = [role if role in types else renamed.get(role or "") for role in usual.roles]
     return json.dumps(settings)
 
 

@@ -45,7 +45,7 @@ def adopt(project: Project, entries: Sequence[Entry], source: str) -> Change:
     """The file's decisions replace the project's for the forms that it lists."""
     decided = project.store.terms.values()
     words = spellings_of_words(
-        Entry(one.name, tuple(one.forms), state=one.state) for one in decided
+        Entry(decision.name, tuple(decision.forms), state=decision.state) for decision in decided
     )
     verdicts: dict[str, Verdict] = {}
     implied: dict[str, Verdict] = {}
@@ -120,8 +120,10 @@ def _regrouped(
         groups[verdict].append(spellings[form])
     for id, (verdict, forms) in zip(count(max(terms, default=0) + 1), groups.items()):
         earlier = dict.fromkeys(owners[fold(form)] for form in forms if fold(form) in owners)
-        score = sum(terms[one].score * index.share(one, forms) for one in earlier)
-        said = notes[verdict] or [terms[one].notes for one in earlier if terms[one].notes]
+        score = sum(terms[term_id].score * index.share(term_id, forms) for term_id in earlier)
+        said = notes[verdict] or [
+            terms[term_id].notes for term_id in earlier if terms[term_id].notes
+        ]
         name, state, kind = verdict
         edits[TermRecord, id] = TermRecord(
             name, forms, score, state, kind, "\n".join(dict.fromkeys(said))

@@ -21,7 +21,9 @@ def earlier_reading(path: Path) -> tuple[list[Options], str | None]:
     if not (path.is_file() and path.stat().st_size):
         return [], None
     with closing(Store(path)) as store, store.reading():
-        return [one.options for _, one in sorted(store.imports.items())], store.settings.language
+        return [
+            imported.options for _, imported in sorted(store.imports.items())
+        ], store.settings.language
 
 
 def open_project(

@@ -19,9 +19,9 @@ class Place(NamedTuple):
 def page(order: Ints, fits: Bools, place: Place) -> tuple[list[int], dict[str, Any]]:
     """Some ids out of `order`, and what is left out. `fits` has an item for each of `order`."""
     total, found = int(fits.sum()), np.flatnonzero(order == place.row)
-    at = int(found[0]) if len(found) else 0
+    position = int(found[0]) if len(found) else 0
     places = np.flatnonzero(fits | ((order == place.row) & (place.side == "around")))
-    middle = int(np.searchsorted(places, at + (place.side == "after" and len(found))))
+    middle = int(np.searchsorted(places, position + (place.side == "after" and len(found))))
     first = max(middle - {"around": _PAGE // 2, "before": _PAGE, "after": 0}[place.side], 0)
     last = middle if place.side == "before" else middle + _PAGE
     left_out = {"total": total, "before": first > 0, "after": last < len(places)}

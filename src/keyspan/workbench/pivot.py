@@ -80,15 +80,15 @@ class Pivot:
         down, totals = self._values(self._rows)
         across = self._values(self._columns)[0] if self._columns else down[:0]
         names = [
-            ", ".join(filter(None, self._columns.names(one))) for one in across if self._columns
+            ", ".join(filter(None, self._columns.names(value))) for value in across if self._columns
         ]
         yield [*self._rows.parts, self._question.amount or "documents", *names]
         cells = self._cells(self._columns)[down][:, across] if self._columns else None
-        for at, row in enumerate(down):
-            values = [totals[row], *(() if cells is None else cells[[at]].toarray()[0])]
+        for index, row in enumerate(down):
+            values = [totals[row], *(() if cells is None else cells[[index]].toarray()[0])]
             yield [
                 *self._rows.names(row),
-                *(f"{one:.6f}".rstrip("0").rstrip(".") for one in values),
+                *(f"{value:.6f}".rstrip("0").rstrip(".") for value in values),
             ]
         if self._unread:
             blanks = [""] * (len(self._rows.parts) - 1)
@@ -97,8 +97,8 @@ class Pivot:
     def _values(self, dimension: Dimension, search: str = "") -> tuple[Ints, Floats]:
         """Those that some document has, in order of time or of their totals; and all totals."""
         counts, totals = (
-            sums(dimension.value, one[dimension.document], len(dimension))
-            for one in (self._chosen, self._weights)
+            sums(dimension.value, weights[dimension.document], len(dimension))
+            for weights in (self._chosen, self._weights)
         )
         values = np.flatnonzero((counts > 0) & dimension.matching(search))
         if not dimension.in_time:

@@ -63,14 +63,16 @@ class Project:
         """By number. Each is as its last import has it, with the earlier ones' other columns."""
 
         def merge() -> list[Document]:
-            count = max((max(one, default=-1) for one in self.store.entries.values()), default=-1)
+            count = max(
+                (max(entry, default=-1) for entry in self.store.entries.values()), default=-1
+            )
             documents = [_NO_DOCUMENT] * (count + 1)
             for _, entries in self._tables:
-                for number, one in entries.items():
+                for number, entry in entries.items():
                     earlier = documents[number].fields
-                    is_whole = earlier.keys() <= one.fields.keys()
+                    is_whole = earlier.keys() <= entry.fields.keys()
                     documents[number] = (
-                        one if is_whole else replace(one, fields={**earlier, **one.fields})
+                        entry if is_whole else replace(entry, fields={**earlier, **entry.fields})
                     )
             return documents
 
@@ -81,7 +83,7 @@ class Project:
         """Whether an import that stands has each document."""
         documents = self.documents
         return self._of_documents(
-            "held", lambda: np.array([one is not _NO_DOCUMENT for one in documents], bool)
+            "held", lambda: np.array([document is not _NO_DOCUMENT for document in documents], bool)
         )
 
     @property
@@ -96,11 +98,15 @@ class Project:
         """Of the present documents."""
         present, standing = self.present, {0, *self._standing}
         reviews = self.store.reviews.items()
-        return {at: one for at, one in reviews if present[at] and one.imported in standing}
+        return {
+            number: review
+            for number, review in reviews
+            if present[number] and review.imported in standing
+        }
 
     @property
     def columns(self) -> Columns:
-        conventions = tuple((one.decimal, one.dates) for one, _ in self._tables)
+        conventions = tuple((imported.decimal, imported.dates) for imported, _ in self._tables)
         return self._of_documents(
             "columns", lambda: Columns(self._tables, len(self.documents)), conventions
         )
@@ -113,7 +119,7 @@ class Project:
 
     @property
     def words(self) -> WordIndex:
-        texts = (f"{one.id}\n{one.title}\n{one.text}" for one in self.documents)
+        texts = (f"{document.id}\n{document.title}\n{document.text}" for document in self.documents)
         return self._of_documents("words", lambda: WordIndex(texts))
 
     @property
@@ -122,7 +128,7 @@ class Project:
 
         def shuffle() -> Ints:
             order = np.random.default_rng(0).permutation(len(self.documents))
-            first = {self.documents[at].text: at for at in order[::-1].tolist()}
+            first = {self.documents[number].text: number for number in order[::-1].tolist()}
             first.pop("", None)
             return order[np.argsort(~np.isin(order, list(first.values())), kind="stable")]
 
@@ -182,7 +188,9 @@ class Project:
 
     @property
     def _standing(self) -> tuple[int, ...]:
-        return tuple(id for id, one in sorted(self.store.imports.items()) if not one.taken_back)
+        return tuple(
+            id for id, imported in sorted(self.store.imports.items()) if not imported.taken_back
+        )
 
     @property
     def _tables(self) -> list[Table]:

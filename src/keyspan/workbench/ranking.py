@@ -18,7 +18,11 @@ def rank_terms(
     """If an import awaits it. The project stays free meanwhile, and a killed run loses nothing."""
     store = project.store
     with store.reading():
-        waiting = [id for id, one in store.imports.items() if not (one.ranked or one.taken_back)]
+        waiting = [
+            id
+            for id, imported in store.imports.items()
+            if not (imported.ranked or imported.taken_back)
+        ]
         corpus, language = (
             list(compress(project.documents, project.present)),
             store.settings.language,
@@ -38,7 +42,7 @@ def rank_terms(
             store.commit(Change(f"Add spellings to {len(respelled):,} terms", respelled))
         edits: Edits = {(TermRecord, id): term for id, term in merged.items()}
         edits |= {(Import, id): replace(store.imports[id], ranked=True) for id in waiting}
-        store.put({key: one for key, one in edits.items() if key not in respelled})
+        store.put({key: record for key, record in edits.items() if key not in respelled})
 
 
 def _merged(project: Project, found: Sequence[Term]) -> dict[int, TermRecord]:

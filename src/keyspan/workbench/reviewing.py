@@ -33,7 +33,13 @@ def listing(
         fits &= is_reviewed == (only == "reviewed")
     for needle in needles(search):
         found = project.words.having(needle)
-        found[[at for at, one in reviews.items() if needle in searchable(*one.keyphrases)]] = True
+        found[
+            [
+                number
+                for number, review in reviews.items()
+                if needle in searchable(*review.keyphrases)
+            ]
+        ] = True
         fits &= found
     order = project.shuffled if only == "open" else np.arange(len(fits))
     order = order[project.held[order]]
@@ -62,8 +68,12 @@ def view(project: Project, number: int, suggested: Sequence[Keyphrase]) -> dict[
     ]
     offers = [
         *((phrase, False) for phrase in (review.rejected if review else ())),
-        *((one.phrase, one.selected and not review) for one in suggested if _allowed(project, one)),
-        *((phrase, False) for phrase, _ in Counter(one for one, _ in tags).most_common(_MOST_TAGS)),
+        *(
+            (keyphrase.phrase, keyphrase.selected and not review)
+            for keyphrase in suggested
+            if _allowed(project, keyphrase)
+        ),
+        *((phrase, False) for phrase, _ in Counter(tag for tag, _ in tags).most_common(_MOST_TAGS)),
     ]
     chosen = dict.fromkeys(review.keyphrases if review else (), True)  # all, however alike
     seen = set(map(same_term, chosen))
@@ -71,10 +81,11 @@ def view(project: Project, number: int, suggested: Sequence[Keyphrase]) -> dict[
         if same_term(phrase) not in seen:
             seen.add(same_term(phrase))
             chosen[phrase] = accepted
-    scores = {same_term(one.phrase): one.score for one in suggested}
+    scores = {same_term(keyphrase.phrase): keyphrase.score for keyphrase in suggested}
     phrases = [
-        one | {"accepted": chosen[one["phrase"]], "score": scores.get(same_term(one["phrase"]))}
-        for one in place(project, document, list(chosen))
+        shown
+        | {"accepted": chosen[shown["phrase"]], "score": scores.get(same_term(shown["phrase"]))}
+        for shown in place(project, document, list(chosen))
     ]
     shown = (None, "", document.id, document.title, document.text)
     return _summary(project, number, review is not None) | {
@@ -86,7 +97,7 @@ def view(project: Project, number: int, suggested: Sequence[Keyphrase]) -> dict[
             for name, cell in document.fields.items()
             if cell not in shown and not isinstance(cell, list | dict)
         },
-        "phrases": sorted(phrases, key=lambda one: not one["spans"]),
+        "phrases": sorted(phrases, key=lambda shown: not shown["spans"]),
     }
 
 

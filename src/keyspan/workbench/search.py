@@ -39,14 +39,14 @@ class WordIndex:
     def __init__(self, texts: Iterable[str]) -> None:
         words = [set(words_of(text)) for text in texts]
         self._words = sorted(f" {word} " for word in set().union(*words))
-        numbers = {word.strip(): at for at, word in enumerate(self._words)}
-        word = np.array([numbers[one] for own in words for one in own], np.int64)
+        numbers = {word.strip(): index for index, word in enumerate(self._words)}
+        word = np.array([numbers[word] for own in words for word in own], np.int64)
         self._count = len(words)
         self._texts = np.repeat(np.arange(len(words)), list(map(len, words)))[stable_order(word)]
         self._bounds = np.append(0, np.cumsum(np.bincount(word)))
 
     def having(self, needle: str) -> Bools:
-        first, last = (bisect_left(self._words, one) for one in (needle, needle + "\U0010ffff"))
+        first, last = (bisect_left(self._words, bound) for bound in (needle, needle + "\U0010ffff"))
         found = np.zeros(self._count, bool)
         found[self._texts[self._bounds[first] : self._bounds[last]]] = True
         return found

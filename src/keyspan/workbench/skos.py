@@ -24,7 +24,7 @@ def as_skos(project: Project, path: Path, base: str = "") -> str:
         )
     graph, scheme, language = Graph(), URIRef(base), project.store.settings.language
     graph.add((scheme, RDF.type, SKOS.ConceptScheme))
-    terms = [one for one in map(project.term, project.index.ranking) if one.state == "accepted"]
+    terms = [term for term in map(project.term, project.index.ranking) if term.state == "accepted"]
     if not terms:
         raise InputError("No term is accepted yet. Accept some, then export them.")
     for term in terms:

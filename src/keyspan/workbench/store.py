@@ -135,12 +135,12 @@ class Store:
             self._file.execute("INSERT INTO history VALUES (NULL, ?, '', ?)", row).lastrowid or 0
         )
         edits = {
-            key: one if restores or not one else replace(one, version=number)
-            for key, one in change.edits.items()
+            key: record if restores or not record else replace(record, version=number)
+            for key, record in change.edits.items()
         }
         undo = [
-            (_NAMES[key[0]], key[1], _body(self.get(key)), one and one.version)
-            for key, one in edits.items()
+            (_NAMES[key[0]], key[1], _body(self.get(key)), record and record.version)
+            for key, record in edits.items()
         ]
         self._file.execute(
             "UPDATE history SET undo = ? WHERE change = ?", (json.dumps(undo), number)
@@ -180,8 +180,14 @@ class Store:
     def add_import(self, record: Import, documents: Mapping[int, Document]) -> int:
         id = max(self.imports, default=0) + 1
         rows = (
-            (id, number, json.dumps([one.id, one.title, one.text, one.fields], default=str))
-            for number, one in documents.items()
+            (
+                id,
+                number,
+                json.dumps(
+                    [document.id, document.title, document.text, document.fields], default=str
+                ),
+            )
+            for number, document in documents.items()
         )
         self.put({(Import, id): record})
         self._file.executemany("INSERT INTO entries VALUES (?, ?, ?)", rows)
@@ -209,7 +215,9 @@ class Store:
             yield
         except (sqlite3.Error, json.JSONDecodeError) as error:
             name = getattr(error, "sqlite_errorname", "SQLITE_CORRUPT")
-            remedy = next((one for start, one in _REMEDIES.items() if name.startswith(start)), None)
+            remedy = next(
+                (remedy for start, remedy in _REMEDIES.items() if name.startswith(start)), None
+            )
             raise StoreError(
                 f"Cannot use {self.path} as a project: {error}. "
                 + (remedy or "Check the disk and the file's rights.")

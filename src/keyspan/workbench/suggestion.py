@@ -35,9 +35,9 @@ def suggested_type(project: Project, id: int, contexts: Sequence[Context]) -> st
     own = _traits(term.name, analyser)
     for other in project.store.terms.values():
         if other.type and other is not term:
-            for at, trait in enumerate(_traits(other.name, analyser)):
-                if trait == own[at]:
-                    votes[at][other.type] += 1
+            for index, trait in enumerate(_traits(other.name, analyser)):
+                if trait == own[index]:
+                    votes[index][other.type] += 1
     for weight, alike in zip(_WEIGHTS, votes, strict=True):
         for name, count in alike.items():
             scores[name] += weight * count / (alike.total() + 0.5)
@@ -52,7 +52,7 @@ def suggested_type(project: Project, id: int, contexts: Sequence[Context]) -> st
 
 def role_shares(contexts: Sequence[Context], analyser: Analyser) -> list[float]:
     """How likely a term is an item, a problem and an action, over some of its mentions."""
-    tokens = analyser.tokens([Document("".join(one)) for one in contexts])
+    tokens = analyser.tokens([Document("".join(context)) for context in contexts])
     begin = np.array([len(before) for before, _, _ in contexts])[tokens.document]
     end = begin + np.array([len(match) for _, match, _ in contexts])[tokens.document]
     inside = np.flatnonzero(~tokens.in_title & (tokens.start >= begin) & (tokens.end <= end))
@@ -60,7 +60,7 @@ def role_shares(contexts: Sequence[Context], analyser: Analyser) -> list[float]:
         return [0.0] * len(ROLES)
     is_first = np.diff(tokens.document[inside], prepend=-1) > 0
     start, stop = inside[is_first], inside[np.roll(is_first, -1)] + 1
-    keys = analyser.keys([contexts[at][1] for at in tokens.document[start]])
+    keys = analyser.keys([contexts[index][1] for index in tokens.document[start]])
     model = _model()
     odds = np.exp(model.log_odds(Candidates(tokens, start, stop, keys)))
     shares = dict(zip(model.names.tolist(), (odds / odds.sum(axis=0)).mean(axis=1), strict=True))

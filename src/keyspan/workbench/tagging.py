@@ -37,8 +37,10 @@ class Tagging:
                 for name, mentions in _by_tag(term, own, text, settings):
                     found.append(mentions)
                     tags.append(numbers.setdefault(name, len(numbers)))
-        tag = np.repeat(np.array(tags, np.int32), [len(one.start) for one in found])
-        every = Mentions(tag, *(np.concatenate([one[at] for one in found]) for at in (1, 2)))
+        tag = np.repeat(np.array(tags, np.int32), [len(mentions.start) for mentions in found])
+        every = Mentions(
+            tag, *(np.concatenate([mentions[column] for mentions in found]) for column in (1, 2))
+        )
         self.text, self.tags, self._settings = text, list(numbers), settings
         self._roles = np.array([role_of(name.type, settings) for name in self.tags], np.int8)
         self._every = every if present.all() else every.where(present[text.document[every.start]])
@@ -71,7 +73,9 @@ class Tagging:
             )
             found = self._every.where((self._every.start >= first) & (self._every.start < last))
             found = self._stated(found.longest())
-        for start, stop, tag in sorted(zip(*(found[at].tolist() for at in (1, 2, 0)), strict=True)):
+        for start, stop, tag in sorted(
+            zip(*(found[column].tolist() for column in (1, 2, 0)), strict=True)
+        ):
             yield int(self.text.document[start]), self.text.span(start, stop), self.tags[tag]
 
     @cached_property

@@ -44,7 +44,7 @@ class TermIndex:
 
     def update(self, terms: Mapping[int, TermRecord]) -> None:
         known, self.updates = self.terms, self.updates + 1
-        changed = {id for id, one in terms.items() if known.get(id) is not one}
+        changed = {id for id, record in terms.items() if known.get(id) is not record}
         changed = {id for id in changed if known.get(id) != terms[id]} | (
             known.keys() - terms.keys()
         )
@@ -62,7 +62,9 @@ class TermIndex:
         touched = self._with_rivals([term for _, term in (*before, *now)], terms) | changed
         self._cover(touched, -1)
         self.terms = dict(terms)
-        if {(id, one.score) for id, one in before} != {(id, one.score) for id, one in now}:
+        if {(id, record.score) for id, record in before} != {
+            (id, record.score) for id, record in now
+        }:
             self.ranking = sorted(terms, key=lambda id: (-terms[id].score, id))
         is_same = (
             len(touched) == len(before) == len(now) == 1 and before[0][1].forms == now[0][1].forms
@@ -96,9 +98,9 @@ class TermIndex:
         found = self._text.mentions([form for id in ids for form in terms[id].forms])
         found = found.where(stable_order(found.number))
         bounds = np.searchsorted(found.number, firsts).tolist()
-        for at, id in enumerate(ids):
-            number, start, stop = (one[bounds[at] : bounds[at + 1]] for one in found)
-            self._mentions[id] = Mentions(number - int(firsts[at]), start, stop)
+        for index, id in enumerate(ids):
+            number, start, stop = (column[bounds[index] : bounds[index + 1]] for column in found)
+            self._mentions[id] = Mentions(number - int(firsts[index]), start, stop)
 
     def _cover(self, ids: Iterable[int], step: int) -> None:
         for id in ids:

@@ -65,7 +65,7 @@ class Trainer:
 
     def _labels(self) -> set[tuple[int, int]]:
         reviews = self._project.reviews
-        return {(number, one.version) for number, one in reviews.items() if one.keyphrases}
+        return {(number, review.version) for number, review in reviews.items() if review.keyphrases}
 
     def _is_due(self) -> bool:
         labels = self._labels()

@@ -42,16 +42,26 @@ class TrainingData:
         documents, reviews, present = project.documents, project.reviews, project.present
         others, room = [], max(_BACKGROUND.values())
         texts = {document.text for document in labelled.values()}
-        for one in map(documents.__getitem__, project.shuffled[present[project.shuffled]].tolist()):
-            if (room := room - len(one.text) - 1) < 0:
+        for unreviewed in map(
+            documents.__getitem__, project.shuffled[present[project.shuffled]].tolist()
+        ):
+            if (room := room - len(unreviewed.text) - 1) < 0:
                 break
-            if one.text not in texts:
-                others.append(f"{one.title}\n\n{one.text}" if one.title else one.text)
-        numbers = [number for number, one in labelled.items() if one.keyphrases]
+            if unreviewed.text not in texts:
+                others.append(
+                    f"{unreviewed.title}\n\n{unreviewed.text}"
+                    if unreviewed.title
+                    else unreviewed.text
+                )
+        numbers = [number for number, document in labelled.items() if document.keyphrases]
         corrected = [
-            at for at, one in enumerate(numbers) if one in reviews and not reviews[one].as_suggested
+            index
+            for index, number in enumerate(numbers)
+            if number in reviews and not reviews[number].as_suggested
         ]
-        return cls(project.store.settings, [labelled[one] for one in numbers], corrected, others)
+        return cls(
+            project.store.settings, [labelled[number] for number in numbers], corrected, others
+        )
 
     def model(self) -> Model:
         return self._trained(self.labelled)
@@ -61,10 +71,10 @@ class TrainingData:
         held = self.corrected[::_HELD_OUT_EVERY]
         if len(held) < _FEWEST_HELD_OUT:
             return None
-        rest = [one for at, one in enumerate(self.labelled) if at not in held]
+        rest = [document for index, document in enumerate(self.labelled) if index not in held]
         models = (self._trained(rest), starting_model(self.settings))
-        held_out = [self.labelled[at] for at in held]
-        score, before = (one.evaluate(held_out).scores[_MEASURE] for one in models)
+        held_out = [self.labelled[index] for index in held]
+        score, before = (model.evaluate(held_out).scores[_MEASURE] for model in models)
         return Round(len(self.labelled), score, before)
 
     def _trained(self, labelled: Sequence[Document]) -> Model:

@@ -39,13 +39,13 @@ class Linker:
     def triples(self, index: TermIndex) -> Triples:
         touched = index.retagged > self._updates
         tagging = Tagging(self._text, index, self._settings, self._present & touched)
-        numbers = {tag: at for at, tag in enumerate(tagging.tags, 1)}
+        numbers = {tag: index for index, tag in enumerate(tagging.tags, 1)}
         renumbered = np.array([0, *(numbers.get(tag, 0) for tag in self._tags)])
-        document, *tags = (one[~touched[self._triples.document]] for one in self._triples)
-        kept = (document, *(renumbered[one] for one in tags))
+        document, *tags = (triple[~touched[self._triples.document]] for triple in self._triples)
+        kept = (document, *(renumbered[tag] for tag in tags))
         both = list(map(np.append, kept, _find_triples(tagging, self._settings.roles)))
         order = np.argsort(both[0], kind="stable")
-        self._triples = Triples(*(one[order] for one in both))
+        self._triples = Triples(*(column[order] for column in both))
         self._tags, self._updates = tagging.tags, index.updates
         return self._triples
 

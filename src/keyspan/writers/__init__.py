@@ -77,7 +77,7 @@ class Layout:
 
 
 def reasons(keyphrase: Keyphrase) -> str:
-    return ", ".join(f"{one.effect:+.2f} {one.feature}" for one in keyphrase.why)
+    return ", ".join(f"{reason.effect:+.2f} {reason.feature}" for reason in keyphrase.why)
 
 
 def ending_of(path: Path) -> str:

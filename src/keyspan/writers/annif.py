@@ -14,13 +14,13 @@ def write(lines: Iterable[str], stream: TextIO, layout: Layout) -> None:
 
 def as_line(document: Document, keyphrases: list[Keyphrase], layout: Layout) -> str:
     text = " ".join(f"{document.title} {document.text}".split())
-    return f"{text}\t{' '.join(f'<{one.uri}>' for one in stated(keyphrases))}\n"
+    return f"{text}\t{' '.join(f'<{keyphrase.uri}>' for keyphrase in stated(keyphrases))}\n"
 
 
 def stated(keyphrases: list[Keyphrase]) -> list[Keyphrase]:
-    if not all(one.uri for one in keyphrases):
+    if not all(keyphrase.uri for keyphrase in keyphrases):
         raise OptionError(
             f"Annif's formats need URIs. Give a thesaurus with {option('vocabulary')}, or a model "
             "of one."
         )
-    return [one for one in keyphrases if not one.negated]
+    return [keyphrase for keyphrase in keyphrases if not keyphrase.negated]

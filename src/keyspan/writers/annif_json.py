@@ -8,5 +8,7 @@ write = annif.write
 
 def as_line(document: Document, keyphrases: list[Keyphrase], layout: Layout) -> str:
     text = "\n\n".join(filter(None, (document.title, document.text)))
-    subjects = [{"uri": one.uri, "label": one.label} for one in annif.stated(keyphrases)]
+    subjects = [
+        {"uri": keyphrase.uri, "label": keyphrase.label} for keyphrase in annif.stated(keyphrases)
+    ]
     return json_lines.line({"document_id": document.id, "text": text, "subjects": subjects})

@@ -84,9 +84,26 @@ def _input_columns(documents: list[Document], layout: Layout) -> dict[str, list[
 
 def rows_of(name: str, keyphrases: list[Keyphrase]) -> list[tuple[object, ...]]:
     rows: list[tuple[object, ...]] = []
-    for rank, one in enumerate(keyphrases, 1):
-        first = attrgetter("field", "start", "end")(one.spans[0]) if one.spans else (None,) * 3
-        found = one.phrase, one.score, one.present, one.selected, len(one.spans), *first
-        names = "; ".join(one.variants) or None, one.lemma, one.label, one.type, one.uri
-        rows.append((name, rank, *found, *names, one.negated))
+    for rank, keyphrase in enumerate(keyphrases, 1):
+        first = (
+            attrgetter("field", "start", "end")(keyphrase.spans[0])
+            if keyphrase.spans
+            else (None,) * 3
+        )
+        found = (
+            keyphrase.phrase,
+            keyphrase.score,
+            keyphrase.present,
+            keyphrase.selected,
+            len(keyphrase.spans),
+            *first,
+        )
+        names = (
+            "; ".join(keyphrase.variants) or None,
+            keyphrase.lemma,
+            keyphrase.label,
+            keyphrase.type,
+            keyphrase.uri,
+        )
+        rows.append((name, rank, *found, *names, keyphrase.negated))
     return rows or [(name, *(None,) * (len(COLUMNS) - 1))]

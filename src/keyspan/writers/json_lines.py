@@ -16,9 +16,10 @@ from keyspan.document import Document, Keyphrase, Span
 from keyspan.phrase_columns import PhraseColumns
 from keyspan.writers import Layout
 
-_FIELDS = np.array([f'{{"field": "{one}", "start": ' for one in ("title", "text")], object)
+_FIELDS = np.array([f'{{"field": "{field}", "start": ' for field in ("title", "text")], object)
 _SELECTED = np.array(
-    [f', "present": true, "selected": {one}, "spans": [' for one in ("false", "true")], object
+    [f', "present": true, "selected": {selected}, "spans": [' for selected in ("false", "true")],
+    object,
 )
 _STEPS = 10_000  # from a score of 0 to one of 1
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
@@ -37,8 +38,8 @@ def as_lines(documents: Sequence[Document], found: PhraseColumns, layout: Layout
     rows = _rows(found)
     for row, variant in found.variant.items():
         rows[row] = f'{rows[row][:-1]}, "variants": [{quoted(variant)}]}}'
-    for row, one in found.amended.items():
-        rows[row] = _explained(one) if layout.explain else _keyphrase(one)
+    for row, keyphrase in found.amended.items():
+        rows[row] = _explained(keyphrase) if layout.explain else _keyphrase(keyphrase)
     if layout.include_text or layout.keep_fields:
         return "".join(map(_line, documents, map(rows.__getitem__, found.rows), repeat(layout)))
     lines = [
@@ -88,26 +89,26 @@ def _unbroken(text: str) -> str:
     return text.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
 
 
-def _keyphrase(one: Keyphrase) -> str:
-    named = "" if one.label is None else f', "label": {quoted(one.label)}'
-    if named or one.type:
-        named += f', "type": {_encode(one.type)}'
-    if one.uri:
-        named += f', "uri": {quoted(one.uri)}'
-    if one.negated:
+def _keyphrase(keyphrase: Keyphrase) -> str:
+    named = "" if keyphrase.label is None else f', "label": {quoted(keyphrase.label)}'
+    if named or keyphrase.type:
+        named += f', "type": {_encode(keyphrase.type)}'
+    if keyphrase.uri:
+        named += f', "uri": {quoted(keyphrase.uri)}'
+    if keyphrase.negated:
         named += ', "negated": true'
-    if one.variants:
-        named += f', "variants": {_encode(one.variants)}'
-    spans = ", ".join(map(_span, one.spans))
+    if keyphrase.variants:
+        named += f', "variants": {_encode(keyphrase.variants)}'
+    spans = ", ".join(map(_span, keyphrase.spans))
     return (
-        f'{{"phrase": {quoted(one.phrase)}, "lemma": {_encode(one.lemma)}, "score": {one.score}, '
-        f'"present": {"true" if one.present else "false"}, '
-        f'"selected": {"true" if one.selected else "false"}, "spans": [{spans}]{named}}}'
+        f'{{"phrase": {quoted(keyphrase.phrase)}, "lemma": {_encode(keyphrase.lemma)}, "score": {keyphrase.score}, '
+        f'"present": {"true" if keyphrase.present else "false"}, '
+        f'"selected": {"true" if keyphrase.selected else "false"}, "spans": [{spans}]{named}}}'
     )
 
 
-def _explained(one: Keyphrase) -> str:
-    return f'{_keyphrase(one)[:-1]}, "why": {_encode(list(map(asdict, one.why)))}}}'
+def _explained(keyphrase: Keyphrase) -> str:
+    return f'{_keyphrase(keyphrase)[:-1]}, "why": {_encode(list(map(asdict, keyphrase.why)))}}}'
 
 
 def _span(span: Span) -> str:

@@ -25,7 +25,7 @@ def write(lines: Iterable[str], stream: TextIO, layout: Layout) -> None:
     stream.write(opening("Keyphrases", layout.language, style, script) + "<main>\n")
     index, count = _Index(layout.language), 0
     for document, keyphrases in staging.results_of(lines):
-        numbered = [(index.add(one), one) for one in keyphrases]
+        numbered = [(index.add(keyphrase), keyphrase) for keyphrase in keyphrases]
         stream.write(article(document, numbered, _about(document, layout)))
         count += 1
     stream.write(
@@ -88,7 +88,11 @@ def _about(document: Document, layout: Layout) -> list[str]:
 def article(document: Document, numbered: list[tuple[int, Keyphrase]], about: list[str]) -> str:
     title = f"<h2>{_marked(document, 'title', numbered)}</h2>" if document.title else ""
     present, absent = (
-        "".join(_chip(number, one) for number, one in numbered if one.present == wanted)
+        "".join(
+            _chip(number, keyphrase)
+            for number, keyphrase in numbered
+            if keyphrase.present == wanted
+        )
         for wanted in (True, False)
     )
     return (
@@ -114,9 +118,9 @@ def _marked(document: Document, field: Field, numbered: list[tuple[int, Keyphras
     """The field's text with its phrases marked. Marks nest, so one that crosses another is cut."""
     text = getattr(document, field)
     spans = sorted(
-        (span.start, -span.end, number, one.selected)
-        for number, one in numbered
-        for span in one.spans
+        (span.start, -span.end, number, keyphrase.selected)
+        for number, keyphrase in numbered
+        for span in keyphrase.spans
         if span.field == field
     )
     pieces: list[str] = []

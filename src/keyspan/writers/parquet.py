@@ -27,8 +27,8 @@ def as_line(document: Document, keyphrases: list[Keyphrase], layout: Layout) -> 
     ours = {*COLUMNS, "why"} - {"id"}
     given = {f"input_{name}" if name in ours else name: value for name, value in given.items()}
     rows = [dict(zip(COLUMNS, row, strict=True)) for row in rows_of(document.id, keyphrases)]
-    for row, one in zip(rows, keyphrases if layout.explain else (), strict=False):
-        row["why"] = reasons(one)
+    for row, keyphrase in zip(rows, keyphrases if layout.explain else (), strict=False):
+        row["why"] = reasons(keyphrase)
     return json.dumps([given, rows]) + "\n"
 
 

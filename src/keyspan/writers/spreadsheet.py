@@ -20,7 +20,9 @@ _NUMBER = re.compile(r"-\d+(?:[.,]\d+)?")
 def as_line(document: Document, keyphrases: list[Keyphrase], layout: Layout) -> str:
     row = cells(layout.columns(document)) | {"keyphrases": _cell(list(map(_name, keyphrases)))}
     if layout.explain:
-        row["why"] = "\n".join(f"{_name(one)}: {reasons(one)}" for one in keyphrases)
+        row["why"] = "\n".join(
+            f"{_name(keyphrase)}: {reasons(keyphrase)}" for keyphrase in keyphrases
+        )
     return json.dumps(row) + "\n"
 
 
@@ -59,12 +61,14 @@ def cells(values: Mapping[str, object]) -> Row:
 
 def _inert(row: Iterable[str]) -> list[str]:
     """An apostrophe makes a spreadsheet take as text what it would run as a formula."""
-    return [f"'{one}" if _FORMULA.match(one) and not _NUMBER.fullmatch(one) else one for one in row]
+    return [
+        f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell for cell in row
+    ]
 
 
 def _cell(value: object) -> str:
     if isinstance(value, list | tuple):  # a semicolon inside an item would make two of it
-        return "; ".join(_cell(one).replace(";", ",") for one in value)
+        return "; ".join(_cell(item).replace(";", ",") for item in value)
     return "" if value is None else str(value)
 
 

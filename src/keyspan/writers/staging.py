@@ -11,12 +11,19 @@ from keyspan.writers import Layout, Results
 def as_line(document: Document, keyphrases: list[Keyphrase], layout: Layout) -> str:
     found = [
         [
-            [one.phrase, one.score, one.present, one.selected],
-            [[span.field, span.start, span.end] for span in one.spans],
-            [one.label, one.type, one.variants, one.negated, one.uri, one.lemma],
-            [[reason.feature, reason.effect] for reason in one.why],
+            [keyphrase.phrase, keyphrase.score, keyphrase.present, keyphrase.selected],
+            [[span.field, span.start, span.end] for span in keyphrase.spans],
+            [
+                keyphrase.label,
+                keyphrase.type,
+                keyphrase.variants,
+                keyphrase.negated,
+                keyphrase.uri,
+                keyphrase.lemma,
+            ],
+            [[reason.feature, reason.effect] for reason in keyphrase.why],
         ]
-        for one in keyphrases
+        for keyphrase in keyphrases
     ]
     fields = dict(document.fields) if layout.keep_fields else {}
     return (

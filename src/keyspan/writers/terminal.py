@@ -56,13 +56,18 @@ def _opening(document: Document, layout: Layout) -> Text:
 def _phrases(keyphrases: list[Keyphrase], layout: Layout) -> Text:
     return Text("\n" if layout.explain else "; ").join(
         Text.assemble(
-            (printable(one.label or one.phrase), "bold" if one.selected else ""),
-            (f" [{printable(one.type)}]" if one.type else "", "dim"),
+            (printable(keyphrase.label or keyphrase.phrase), "bold" if keyphrase.selected else ""),
+            (f" [{printable(keyphrase.type)}]" if keyphrase.type else "", "dim"),
             (
-                "*" * one.selected + " (absent)" * (not one.present) + " (negated)" * one.negated,
+                "*" * keyphrase.selected
+                + " (absent)" * (not keyphrase.present)
+                + " (negated)" * keyphrase.negated,
                 "dim",
             ),
-            ("".join(f"\n  {why.effect:+.2f} {why.feature}" for why in one.why), "dim"),
+            (
+                "".join(f"\n  {reason.effect:+.2f} {reason.feature}" for reason in keyphrase.why),
+                "dim",
+            ),
         )
-        for one in keyphrases
+        for keyphrase in keyphrases
     )

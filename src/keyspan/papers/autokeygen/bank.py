@@ -44,7 +44,7 @@ class Bank:
         """Given a document's word counts, each phrase of its words, with the least one's count."""
         for word in counts:
             for phrase, words in self._by_rarest_word.get(word, ()):
-                if least := min(counts.get(one, 0) for one in words):
+                if least := min(counts.get(word, 0) for word in words):
                     yield phrase, least
 
     @cached_property

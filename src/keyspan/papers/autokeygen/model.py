@@ -47,8 +47,8 @@ class AutoKeyGenModel(WholeMethod):
         for index, document in enumerate(documents):
             best = order[candidates.bounds[index] : candidates.bounds[index + 1]][:_SHORTLIST]
             present = [
-                spelled(document, candidates.spans(one), lexical[one], False, batch.tokens.language)
-                for one in best[lexical[best] > 0]
+                spelled(document, candidates.spans(row), lexical[row], False, batch.tokens.language)
+                for row in best[lexical[best] > 0]
             ]
             own = ngrams[:, bounds[index] : bounds[index + 1]]
             absent = self._absent(own) if limits.absent != 0 else []
@@ -73,14 +73,17 @@ class AutoKeyGenModel(WholeMethod):
         """By the geometric mean of the lexical score, as a share of the best, and the likeness."""
         distinct = list(
             {
-                closed_form(one.phrase, batch.tokens.language): one for one in reversed(found)
+                closed_form(keyphrase.phrase, batch.tokens.language): keyphrase
+                for keyphrase in reversed(found)
             }.values()
         )
         if not distinct:
             return []
-        lexical = np.array([one.score for one in distinct])
+        lexical = np.array([keyphrase.score for keyphrase in distinct])
         text = f"{document.title}\n{document.text}"
-        likeness = self._encoder.likeness(text, [one.phrase for one in distinct]).clip(0, 1)
+        likeness = self._encoder.likeness(text, [keyphrase.phrase for keyphrase in distinct]).clip(
+            0, 1
+        )
         share, together = lexical / lexical.max(), np.zeros(len(lexical), int)
         scores = np.sqrt(share * likeness)
         effects = {

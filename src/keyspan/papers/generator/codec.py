@@ -35,7 +35,7 @@ class Codec:
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         added = self._tokenizer.get_added_tokens_decoder().items()
-        self.special: dict[int, str] = {key: one.content for key, one in added if one.special}
+        self.special: dict[int, str] = {key: token.content for key, token in added if token.special}
         framed = self._tokenizer.encode("a")
         marks = framed.special_tokens_mask
         self.opening: Ids = framed.ids[: marks.index(0)]
@@ -97,7 +97,7 @@ class Codec:
     def ids(self, names: Sequence[str]) -> Ids:
         # A network can have more rows of embeddings than its tokenizer has tokens.
         known = map(self._tokenizer.token_to_id, names)
-        return [self.shape.end if one is None else one for one in known]
+        return [self.shape.end if token is None else token for token in known]
 
     @cached_property
     def mask(self) -> str:

@@ -145,7 +145,7 @@ class CTranslate2(Engine):
     def _rescored(self, source: list[str], targets: list[list[str]]) -> list[list[float]]:
         """Beam search tells only the score of a whole sequence."""
         scored = self._translator.score_batch([source] * len(targets), targets, max_input_length=0)
-        return [one.log_probs for one in scored]
+        return [result.log_probs for result in scored]
 
 
 class Transformers(Engine):

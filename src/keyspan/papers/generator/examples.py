@@ -43,7 +43,9 @@ class ExampleMaker:
         return cls(codec, training.analyser, training.options, _span_finder(training, corpus))
 
     def __call__(self, documents: Sequence[Document], random: Generator) -> list[Example]:
-        return [one for batch in batches(documents) for one in self._examples(batch, random)]
+        return [
+            example for batch in batches(documents) for example in self._examples(batch, random)
+        ]
 
     def _examples(self, documents: Sequence[Document], random: Generator) -> list[Example]:
         passages = [self._passage(document) for document in documents]
@@ -69,7 +71,7 @@ class ExampleMaker:
         self, passages: Sequence[Passage], documents: Sequence[Document]
     ) -> list[Example]:
         """Present phrases in order of first occurrence, then the absent ones."""
-        labels = [list(map(self.codec.plain, one.keyphrases or ())) for one in documents]
+        labels = [list(map(self.codec.plain, document.keyphrases or ())) for document in documents]
         located = locate(self.analyser.tokens(list(map(_as_document, passages))), labels)
         examples = []
         for passage, own, present in zip(passages, labels, located, strict=True):
@@ -92,11 +94,11 @@ def _span_finder(training: Training, corpus: Iterable[Document]) -> Finder | Non
 
 def usable(documents: Sequence[Document], objective: str | None) -> list[Document]:
     """The documents that can serve, or an error that says why they cannot."""
-    kept = [one for one in documents if one.text.strip() or one.title.strip()]
+    kept = [document for document in documents if document.text.strip() or document.title.strip()]
     if objective is None:
         _check_labels(kept)
     if objective == "tg" and kept:
-        titled = [one for one in kept if one.title.strip() and one.text.strip()]
+        titled = [document for document in kept if document.title.strip() and document.text.strip()]
         if not titled:
             raise InputError(
                 "Title generation needs documents with both a title and a text, and there are "
@@ -122,14 +124,16 @@ def _check_labels(documents: Sequence[Document]) -> None:
 def _with_spans(passages: Sequence[Passage], find: Finder, analyser: Analyser) -> list[Passage]:
     documents = list(map(_as_document, passages))
     tokens = analyser.tokens(documents)
-    shift = np.array([len(one.lead) for one in passages])[tokens.document] * ~tokens.in_title
+    shift = (
+        np.array([len(passage.lead) for passage in passages])[tokens.document] * ~tokens.in_title
+    )
     places = np.stack([tokens.start + shift, tokens.end + shift], axis=1)[tokens.is_word]
     words = np.split(places, np.cumsum(tokens.lengths[:-1], dtype=int))
     return [
         replace(
             passage,
             words=list(map(tuple, own.tolist())),
-            spans=[_salient(passage, one) for one in found],
+            spans=[_salient(passage, span) for span in found],
         )
         for passage, own, found in zip(passages, words, find(documents), strict=True)
     ]
@@ -138,7 +142,7 @@ def _with_spans(passages: Sequence[Passage], find: Finder, analyser: Analyser) -
 def _salient(passage: Passage, keyphrase: Keyphrase) -> Salient:
     shifts = {"title": 0, "text": len(passage.lead)}
     places = [
-        (one.start + shifts[one.field], one.end + shifts[one.field]) for one in keyphrase.spans
+        (span.start + shifts[span.field], span.end + shifts[span.field]) for span in keyphrase.spans
     ]
     return Salient(keyphrase.phrase, places)
 

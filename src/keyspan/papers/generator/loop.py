@@ -77,7 +77,7 @@ class GeneratorLoop(Loop[list[Pair]]):
         with torch.no_grad():
             for part in passes(self._own(pairs), self._most_tokens):
                 total += self._summed_loss(self.network, part)
-        loss = float(self._accelerator.reduce(total, "sum")) / sum(len(one[1]) for one in pairs)
+        loss = float(self._accelerator.reduce(total, "sum")) / sum(len(pair[1]) for pair in pairs)
         return round(loss, 4)
 
     def _own(self, pairs: Sequence[Pair]) -> Sequence[Pair]:

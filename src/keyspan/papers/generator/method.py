@@ -64,7 +64,7 @@ def _with_silver_labels(training: Training) -> list[Document]:
     labeller, _ = method.train(replace(training, options=defaults, origin=""), None)
     training.announce("Making silver labels")
     return [
-        replace(document, keyphrases=tuple(one.phrase for one in found))
+        replace(document, keyphrases=tuple(keyphrase.phrase for keyphrase in found))
         for batch in batches(training.unlabelled)
         for document, found in zip(batch, labeller.predict(batch, _SILVER), strict=True)
         if found

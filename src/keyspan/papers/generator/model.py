@@ -50,14 +50,17 @@ class GeneratorModel(WholeMethod):
         generated = []
         for own in windows:
             found = [
-                [phrases.read_phrases(one, self._codec, in_order) for one in beams]
+                [phrases.read_phrases(beam, self._codec, in_order) for beam in beams]
                 for beams in islice(outputs, len(own))
             ]
             generated.append(phrases.pooled(found, batch.tokens.language))
         lists = phrases.placed(batch.tokens, generated, batch.limits)
         if batch.effects is None:
             return lists
-        return [[replace(one, why=(Reason(_SURENESS, one.score),)) for one in own] for own in lists]
+        return [
+            [replace(keyphrase, why=(Reason(_SURENESS, keyphrase.score),)) for keyphrase in own]
+            for own in lists
+        ]
 
     def _windows(self, document: Document) -> list[Ids]:
         most = self._codec.reach(self.decoding.windows)

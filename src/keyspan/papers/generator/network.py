@@ -61,7 +61,9 @@ class Origin:
                 )
         if options["frozen_layers"]:
             encoder = network.get_encoder().requires_grad_(False)
-            layers = next(one for one in encoder.modules() if isinstance(one, torch.nn.ModuleList))
+            layers = next(
+                module for module in encoder.modules() if isinstance(module, torch.nn.ModuleList)
+            )
             layers[options["frozen_layers"] :].requires_grad_(True)
         trained = (
             is_random if options["embeddings"] == "auto" else options["embeddings"] == "trained"

@@ -21,9 +21,9 @@ def overlaps(
         for document, found in zip(batch, find(batch), strict=True):
             title, text = stems(document.title, language), stems(document.text, language)
             gold = {stems(phrase, language) for phrase in document.keyphrases or ()} - {()}
-            present = {one for one in gold if _holds(title, one) or _holds(text, one)}
-            salient = {stems(one.phrase, language) for one in found}
-            in_title = {one for one in present if _holds(title, one)}
+            present = {phrase for phrase in gold if _holds(title, phrase) or _holds(text, phrase)}
+            salient = {stems(keyphrase.phrase, language) for keyphrase in found}
+            in_title = {phrase for phrase in present if _holds(title, phrase)}
             titles += _counts(gold, present, in_title, [title])
             spans += _counts(gold, present, present & salient, salient)
     return {

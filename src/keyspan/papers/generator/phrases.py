@@ -61,16 +61,17 @@ def placed(
     tokens: Tokens, generated: Sequence[Sequence[Keyphrase]], limits: Limits
 ) -> list[list[Keyphrase]]:
     """Give the phrases that stand in their document its spelling and their spans."""
-    located = locate(tokens, [[one.phrase for one in own] for own in generated])
+    located = locate(tokens, [[keyphrase.phrase for keyphrase in own] for own in generated])
     lists = []
     for document, own, places in zip(tokens.documents, generated, located, strict=True):
         present: dict[object, Keyphrase] = {}
-        for one in (one for one in own if one.phrase in places):
-            spans = places[one.phrase]
+        for keyphrase in (keyphrase for keyphrase in own if keyphrase.phrase in places):
+            spans = places[keyphrase.phrase]
             present.setdefault(
-                spans[0], spelled(document, spans, one.score, one.selected, tokens.language)
+                spans[0],
+                spelled(document, spans, keyphrase.score, keyphrase.selected, tokens.language),
             )
-        absent = [one for one in own if one.phrase not in places]
+        absent = [keyphrase for keyphrase in own if keyphrase.phrase not in places]
         lists.append(limits.applied([*present.values(), *absent]))
     return lists
 

@@ -42,7 +42,7 @@ class Plan(Schedule):
                 starts = np.arange(0, len(members), size)
                 if done < len(starts):
                     random = np.random.default_rng([seed, epoch, first + 1])
-                    pairs = encoded([documents[one] for one in members], examples, random)
+                    pairs = encoded([documents[index] for index in members], examples, random)
                     for start in random.permutation(starts)[done:]:
                         yield pairs[start : start + size]
                 done = max(0, done - len(starts))

@@ -77,7 +77,7 @@ def preview(
 def _codec(origin: Origin, training: Training, documents: Sequence[Document]) -> Codec:
     lowercase = training.options["lowercase"]
     if lowercase == "auto":  # case tells nothing where most texts have only one
-        texts = [one.title + one.text for one in documents[:1000]]
+        texts = [document.title + document.text for document in documents[:1000]]
         lowercase = sum(text.islower() or text.isupper() for text in texts) > len(texts) / 2
     return origin.codec(training.options["source_tokens"], bool(lowercase))
 
@@ -154,6 +154,6 @@ def _split(
         return documents, valid
     count = min(_MOST_HELD_OUT, len(documents) // _HOLD_OUT_ONE_IN)
     order = np.random.default_rng(0).permutation(len(documents))
-    return [documents[one] for one in sorted(order[count:])], [
-        documents[one] for one in order[:count]
+    return [documents[index] for index in sorted(order[count:])], [
+        documents[index] for index in order[:count]
     ]

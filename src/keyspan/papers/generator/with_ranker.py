@@ -76,7 +76,7 @@ def _fit(batches: Sequence[Batch]) -> tuple[Linear, Pooled]:
     scores = probability(np.concatenate([scorer.score(batch) for batch in batches]))
     firsts = np.cumsum([0, *(len(batch.documents) for batch in batches)])
     owner = np.concatenate(
-        [one.pool.document + at for one, at in zip(batches, firsts, strict=False)]
+        [batch.pool.document + first for batch, first in zip(batches, firsts, strict=False)]
     )
     wanted = np.concatenate(list(map(_gold_counts, batches))).T
     present, absent = (
@@ -90,7 +90,13 @@ def _is_gold(batch: Batch) -> Bools:
     same_term, pool = partial(closed_form, language=batch.tokens.language), batch.pool
     gold = [set(map(same_term, document.keyphrases or ())) for document in batch.documents]
     named = zip(map(pool.named, range(len(pool))), pool.document, strict=True)
-    return np.array([one and same_term(one.phrase) in gold[at] for one, at in named], bool)
+    return np.array(
+        [
+            keyphrase and same_term(keyphrase.phrase) in gold[document]
+            for keyphrase, document in named
+        ],
+        bool,
+    )
 
 
 def _gold_counts(batch: Batch) -> Ints:

@@ -34,7 +34,7 @@ class Maui(Method):
         unscored = Pipeline(training.analyser, (source, selector))
         found = list(map(unscored.candidates, batches(training.labelled)))
         gold = [gold_pairs(candidates) for candidates in found]
-        labels = [one.among(*pairs) for one, pairs in zip(found, gold, strict=True)]
+        labels = [candidates.among(*pairs) for candidates, pairs in zip(found, gold, strict=True)]
         is_gold = np.concatenate(labels)
         report = coverage(training, int(is_gold.sum()))
         held = short_keys(np.concatenate([candidates.key for candidates in found]))

@@ -17,9 +17,11 @@ def select_features(rows: Floats, is_gold: Bools) -> list[int]:
     columns = [discretise(values, is_gold) for values in rows.T]
     relevance = np.array([_uncertainty(column, is_gold.astype(int)) for column in columns])
     overlap = np.eye(len(columns))
-    for one, other in combinations(range(len(columns)), 2):
+    for first, second in combinations(range(len(columns)), 2):
         # A column without cuts says nothing, and counts as wholly redundant.
-        overlap[one, other] = overlap[other, one] = _uncertainty(columns[one], columns[other]) or 1
+        overlap[first, second] = overlap[second, first] = (
+            _uncertainty(columns[first], columns[second]) or 1
+        )
 
     chosen = _best_first(relevance, overlap)
     # A further feature is locally predictive if it is closer to the class than to any chosen one.
@@ -62,10 +64,10 @@ def _entropy(counts: Ints) -> Floats:
     return -xlogy(shares, shares).sum(axis=-1) / np.log(2)
 
 
-def _uncertainty(one: Ints, other: Ints) -> float:
+def _uncertainty(first: Ints, other: Ints) -> float:
     """Symmetric uncertainty: the information that two columns share, from 0 to 1."""
-    apart = _entropy(np.bincount(one)) + _entropy(np.bincount(other))
-    together = _entropy(np.bincount(one * (other.max() + 1) + other))
+    apart = _entropy(np.bincount(first)) + _entropy(np.bincount(other))
+    together = _entropy(np.bincount(first * (other.max() + 1) + other))
     return max(float(2 * (apart - together) / apart), 0) if apart else 0
 
 

@@ -65,7 +65,7 @@ class ToolkitModel(WholeMethod):
         _, table = tabulate(documents, (), self.counts, proper_nouns=bool(self.proper_nouns))
         counts = []
         for rows, scores in zip(
-            table, self._log_odds([one.statistics for one in table]), strict=True
+            table, self._log_odds([rows.statistics for rows in table]), strict=True
         ):
             is_gold, selected = rows.is_gold, scores > self.threshold
             counts.append([len(scores), is_gold.sum(), selected.sum(), (is_gold & selected).sum()])

@@ -77,7 +77,7 @@ def _mentions(text: str, proper_nouns: bool) -> Iterator[Mention]:
         written = " ".join(match[0] for match in matches)
         parsed = _pipeline()(_in_plain_case(written) if proper_nouns else written)
         for chunk in parsed.noun_chunks:
-            words = [one for one in chunk if one.pos_ in kept and _is_word(one, written)]
+            words = [token for token in chunk if token.pos_ in kept and _is_word(token, written)]
             if words:
                 last = words[-1].idx + len(words[-1]) - 1
                 yield " ".join(map(_lemma, words)), offsets[words[0].idx], offsets[last] + 1

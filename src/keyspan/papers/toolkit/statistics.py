@@ -49,7 +49,9 @@ class NounPhraseCounts:
         for frequencies in documents:
             whole.update(frequencies.keys())
             holding.update(_holding(frequencies))
-            words.append(np.unique(_hashes(word for one in frequencies for word in one.split())))
+            words.append(
+                np.unique(_hashes(word for phrase in frequencies for word in phrase.split()))
+            )
         vocabulary, row = np.unique(np.concatenate([_hashes([]), *words]), return_inverse=True)
         column = np.repeat(np.arange(len(words)), [len(own) for own in words])
         columns = [np.array([counts[part] for part in holding]) for counts in (whole, holding)]
@@ -97,11 +99,13 @@ class NounPhraseCounts:
         documents = len(self.members) + new
         total = self.total + new * sum(frequencies.values())
         words = [word for phrase in frequencies for word in phrase.split()]
-        owner = np.repeat(np.arange(len(frequencies)), [one.count(" ") + 1 for one in frequencies])
+        owner = np.repeat(
+            np.arange(len(frequencies)), [phrase.count(" ") + 1 for phrase in frequencies]
+        )
         row = self._rows(_hashes(words))
 
         def log_share_holding(parts: Sequence[str]) -> Floats:
-            holding = self.phrases[_hashes(parts)][1] + [own[one] for one in parts]
+            holding = self.phrases[_hashes(parts)][1] + [own[part] for part in parts]
             return np.log2(np.maximum(holding, 1) / total)
 
         count = np.array(list(frequencies.values()))

@@ -50,7 +50,8 @@ def tabulate(
         further = (ALONE if is_parsing_once() else workers).results(_count, pooled)
         counts = add_up(further, NounPhraseCounts.of([found for _, found, _ in parsed]))
     return counts, [
-        Rows(one, list(found), counts.statistics(found), is_gold) for one, found, is_gold in parsed
+        Rows(document, list(found), counts.statistics(found), is_gold)
+        for document, found, is_gold in parsed
     ]
 
 
@@ -63,7 +64,7 @@ def _is_gold(document: Document, mentions: Mapping[str, Sequence[Span]]) -> Bool
             for row, (form, spans) in enumerate(mentions.items())
             for spelling in {
                 form,
-                *(getattr(document, at.field)[at.start : at.end] for at in spans),
+                *(getattr(document, span.field)[span.start : span.end] for span in spans),
             }
         ]
         keys = Analyser("en").keys

@@ -62,7 +62,7 @@ def choose(
     report = {
         "rows": len(rows),
         "features": [NAMES[feature] for feature in selected],
-        "classifiers": {name: round(100 * one.f1, 2) for name, one in trials.items() if splits},
+        "classifiers": {name: round(100 * trial.f1, 2) for name, trial in trials.items() if splits},
         "classifier": name,
         "threshold": round(float(expit(best.threshold)), 4),
     }

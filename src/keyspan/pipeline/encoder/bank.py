@@ -92,11 +92,11 @@ class CommonPhrases(Source):
 
         strength = word_probabilities(candidates, probability(scored.present_score)) + 1e-3
         words = self.words[phrase].T
-        at = first_places(
+        place = first_places(
             pair_with_document(document, words).ravel(),
             pair_with_document(tokens.document, tokens.key),
         )
-        held = np.append(strength, 0)[at].reshape(words.shape)
+        held = np.append(strength, 0)[place].reshape(words.shape)
         is_new = np.diff(words, axis=0, prepend=np.uint64(0)) != 0
         chosen, absent = self.counts[phrase].T
         features = [

@@ -45,11 +45,15 @@ class Encoder(Part):
         meanings = np.zeros((len(candidates.tokens.documents), MEANING), np.float32)
         by_document = windows(candidates, self._tokenizer, self.window, bool(self.always_spaced))
         for document, own in enumerate(by_document):
-            for at, one in enumerate(window for window in own if len(window.first)):
-                given = {"pieces": one.pieces[None], "first": one.first, "last": one.last}
+            for index, encoded in enumerate(window for window in own if len(window.first)):
+                given = {
+                    "pieces": encoded.pieces[None],
+                    "first": encoded.first,
+                    "last": encoded.last,
+                }
                 found, meaning = self._session.run(None, given)
-                np.maximum.at(scores, one.candidate, found)
-                if not at:
+                np.maximum.at(scores, encoded.candidate, found)
+                if not index:
                     meanings[document] = meaning[0]
         return scores, meanings
 

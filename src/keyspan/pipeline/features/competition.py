@@ -43,8 +43,8 @@ class Competition(FeatureGroup):
         head, size = candidates.head, candidates.size
         tokens, longest = candidates.tokens, candidates.longest
         padded, weights = np.append(own, 0), own[candidates.owner]
-        shorter = np.maximum(*(padded[one] for one in candidates.shorter))
-        left, right = (padded[one] for one in candidates.longer)
+        shorter = np.maximum(*(padded[rows] for rows in candidates.shorter))
+        left, right = (padded[rows] for rows in candidates.longer)
         starting = sums((stop - start - 1) * len(tokens) + start, weights, longest * len(tokens))
         starting = starting.reshape(longest, -1)
         covering, reaching = np.zeros((2, len(tokens)))

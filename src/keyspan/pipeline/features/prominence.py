@@ -34,8 +34,8 @@ class Prominence(FeatureGroup):
         has_other, first = other >= 0, tokens.position[head]
         other_count = count[other] * has_other
         in_long_form = np.zeros(len(tokens), bool)
-        for one in tokens.abbreviations:
-            in_long_form[slice(*one.long)] = True
+        for abbreviation in tokens.abbreviations:
+            in_long_form[slice(*abbreviation.long)] = True
         content = tokens.kind == Kind.WORD
         title_words = tokens.per_document(tokens.in_title & tokens.is_word)[candidates.document]
         in_title = tokens.in_title[head]

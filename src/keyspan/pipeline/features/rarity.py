@@ -54,7 +54,7 @@ class Rarity(FeatureGroup):
         bursty = ((word_repeated + 0.5) / (word_seen + 2))[number] * content
         summed_idf = candidates.word_sum(word_idf)
         head, padded = candidates.head, np.append(seen, -1)
-        longer = (padded[one] for one in candidates.longer)
+        longer = (padded[rows] for rows in candidates.longer)
         return {
             "idf": idf,
             "tfidf": tfidf / candidates.best_in_document(tfidf),

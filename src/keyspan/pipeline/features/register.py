@@ -32,5 +32,6 @@ class Register(FeatureGroup):
             "stop_share": 1 - count / tokens.lengths,
         }
         return {
-            name: np.where(is_short, one, -1)[candidates.document] for name, one in features.items()
+            name: np.where(is_short, column, -1)[candidates.document]
+            for name, column in features.items()
         }

@@ -21,7 +21,11 @@ _PLACES = {
 
 class WordClasses(FeatureGroup):
     COLUMNS: ClassVar[Mapping[str, str]] = {
-        **{f"{place}_word_{one}": words for place, words in _PLACES.items() for one in _CONTEXTS},
+        **{
+            f"{place}_word_{context}": words
+            for place, words in _PLACES.items()
+            for context in _CONTEXTS
+        },
         "most_verbal_word": wording.PART_OF_SPEECH,
     }
     READS_COUNTS: ClassVar[bool] = True

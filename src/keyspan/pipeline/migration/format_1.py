@@ -95,7 +95,7 @@ def _generator(kind: str, prefix: str, arrays: dict[str, Array], **options: obje
     shape, decoding, objective = json.loads(str(arrays[name]))
     arrays[name] = np.array(json.dumps([shape, objective]))
     defaults = PARTS["method", "generator"].OPTIONS
-    decoding = {option: one.default for option, one in defaults.items()} | decoding
+    decoding = {option: declared.default for option, declared in defaults.items()} | decoding
     return _part(kind, "generator", prefix, **decoding, **options)
 
 

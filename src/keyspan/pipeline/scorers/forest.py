@@ -72,12 +72,16 @@ class Forest:
 
     def score(self, columns: Mapping[str, Floats], examples: int) -> Floats:
         """The sum of the trees. It and each column have the shape (examples,)."""
-        features = {at: np.asarray(columns[name], np.float32) for name, at in self.reads.items()}
+        features = {
+            feature: np.asarray(columns[name], np.float32) for name, feature in self.reads.items()
+        }
         scores = np.zeros(examples)
         for start in range(0, len(scores), _EXAMPLES_AT_ONCE):
             block = slice(start, start + _EXAMPLES_AT_ONCE)
             size = len(scores[block])
-            go_left = self._tests.go_left({at: one[block] for at, one in features.items()}, size)
+            go_left = self._tests.go_left(
+                {feature: column[block] for feature, column in features.items()}, size
+            )
             scores[block] = self._sum(go_left)[:size]
         return scores
 

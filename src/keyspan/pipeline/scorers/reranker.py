@@ -45,7 +45,7 @@ class Reranker(BoostedTrees):
             if len(rows) > _NEARLY_ALL * len(scores):
                 scores[rows] = self.forest.score(columns, len(scores))[rows]
             else:
-                columns = {name: one.take(rows) for name, one in columns.items()}
+                columns = {name: column.take(rows) for name, column in columns.items()}
                 scores[rows] = self.forest.score(columns, len(rows))
         return scores
 

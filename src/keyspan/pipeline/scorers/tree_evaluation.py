@@ -27,8 +27,8 @@ class Tests:
         pairs, self.rows = np.unique(group + 1j * rounded.astype(float), return_inverse=True)
         self._nan_left = pairs.real % 2 == 1
         self._thresholds = {
-            divmod(one, 2): pairs.imag[pairs.real == one, None].astype(np.float32)
-            for one in sorted(set(group.tolist()))
+            divmod(code, 2): pairs.imag[pairs.real == code, None].astype(np.float32)
+            for code in sorted(set(group.tolist()))
         }
 
     def go_left(self, features: Mapping[int, Floats], examples: int) -> Bits:

@@ -39,9 +39,12 @@ class Absent(Selector):
 
 def _merged(earlier: Sequence[Keyphrase], added: list[Keyphrase], language: str) -> list[Keyphrase]:
     """A later round of training has the last word on a phrase."""
-    absent = [one for one in earlier if not one.present]
+    absent = [keyphrase for keyphrase in earlier if not keyphrase.present]
     if not absent or not added:
         return [*earlier, *added]
-    keys = [closed_form(one.phrase, language) for one in (*absent, *added)]
+    keys = [closed_form(keyphrase.phrase, language) for keyphrase in (*absent, *added)]
     distinct = dict(zip(keys, (*absent, *added), strict=True)).values()
-    return [*(one for one in earlier if one.present), *sorted(distinct, key=lambda one: -one.score)]
+    return [
+        *(keyphrase for keyphrase in earlier if keyphrase.present),
+        *sorted(distinct, key=lambda keyphrase: -keyphrase.score),
+    ]

@@ -64,8 +64,10 @@ def _columns(batch: Batch, chosen: Ints, scores: Floats, selected: Bools) -> Phr
     if others := _other_forms(candidates, chosen):
         row, other_start, other_stop = np.array(others).T
         written = _written(tokens, fields, other_start, other_stop)
-        for at, own in groupby(zip(row.tolist(), written, strict=True), lambda pair: pair[0]):
-            variant[at] = usual_spelling(Counter(text for _, text in own), tokens.language)
+        for phrase_row, own in groupby(
+            zip(row.tolist(), written, strict=True), lambda pair: pair[0]
+        ):
+            variant[phrase_row] = usual_spelling(Counter(text for _, text in own), tokens.language)
         row = np.append(np.repeat(np.arange(len(chosen)), count), row)
         start, stop = np.append(start, other_start), np.append(stop, other_stop)
         order = stable_order(row * len(tokens) + start)
@@ -83,7 +85,7 @@ def _columns(batch: Batch, chosen: Ints, scores: Floats, selected: Bools) -> Phr
 
 def _written(tokens: Tokens, fields: Array, start: Ints, stop: Ints) -> list[str]:
     columns = fields[tokens.field[start]], tokens.start[start], tokens.end[stop - 1]
-    places = zip(*(one.tolist() for one in columns), strict=True)
+    places = zip(*(column.tolist() for column in columns), strict=True)
     return spellings_of([text[first:last] for text, first, last in places])
 
 
@@ -97,15 +99,17 @@ def _other_forms(candidates: Candidates, chosen: Ints) -> list[tuple[int, int, i
         candidates.start[own],
         candidates.stop[own],
     )
-    found = list(zip(*(one.tolist() for one in columns), strict=True))
+    found = list(zip(*(column.tolist() for column in columns), strict=True))
     no_candidates = {
-        candidates.at(*one.short): one.long
-        for one in reversed(tokens.abbreviations)
-        if candidates.at(*one.long) < 0
+        candidates.at(*abbreviation.short): abbreviation.long
+        for abbreviation in reversed(tokens.abbreviations)
+        if candidates.at(*abbreviation.long) < 0
     }
     for row in np.flatnonzero(is_among(chosen, np.array(list(no_candidates))) & (other < 0)):
         start, stop = no_candidates[chosen[row]]
-        found += [(row, at, at + stop - start) for at in tokens.mentions(start, stop)]
+        found += [
+            (row, mention, mention + stop - start) for mention in tokens.mentions(start, stop)
+        ]
     return found
 
 
@@ -127,11 +131,11 @@ def _closed_forms(candidates: Candidates, chosen: Ints, phrases: Sequence[str]) 
 
 def _merged(ranked: Sequence[tuple[int, Keyphrase]], most: int) -> list[Keyphrase]:
     found: dict[int, Keyphrase] = {}
-    for form, one in ranked:
+    for form, keyphrase in ranked:
         if form in found:
-            spans = sorted([*found[form].spans, *one.spans], key=_reading_order)
-            one = replace(found[form], spans=tuple(spans))
-        found[form] = one
+            spans = sorted([*found[form].spans, *keyphrase.spans], key=_reading_order)
+            keyphrase = replace(found[form], spans=tuple(spans))
+        found[form] = keyphrase
         if len(found) == most:
             break
     return list(found.values())

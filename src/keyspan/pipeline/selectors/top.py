@@ -30,7 +30,7 @@ class Top(Selector):
         ranking = batch.candidates.ranking(shares)
         best = partial(without_fragments, batch.candidates, exempt=exempt)
         return [
-            [replace(one, selected=rank < _SELECTED) for rank, one in enumerate(found)]
+            [replace(keyphrase, selected=rank < _SELECTED) for rank, keyphrase in enumerate(found)]
             for found in select(
                 batch, shares, exempt, _SELECTED if most == "auto" else most, ranking, best
             )

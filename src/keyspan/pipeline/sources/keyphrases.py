@@ -17,12 +17,15 @@ def offer_of(batch: Batch, lists: Sequence[Sequence[Keyphrase]], column: str | N
     known = {pair: key for offer in batch.pool.offers for pair, key in offer.closed_keys.items()}
     items = []
     for document, own in enumerate(lists):
-        for one, key in zip(own, analyser.keys([one.phrase for one in own]).tolist(), strict=True):
-            key = known.setdefault((document, closed_form(one.phrase, tokens.language)), key)
+        for keyphrase, key in zip(
+            own, analyser.keys([keyphrase.phrase for keyphrase in own]).tolist(), strict=True
+        ):
+            key = known.setdefault((document, closed_form(keyphrase.phrase, tokens.language)), key)
             places = [
-                (2 * document + (span.field == "text"), span.start, span.end) for span in one.spans
+                (2 * document + (span.field == "text"), span.start, span.end)
+                for span in keyphrase.spans
             ]
-            items += [(one, key, place) for place in places or [(2 * document, 0, 0)]]
+            items += [(keyphrase, key, place) for place in places or [(2 * document, 0, 0)]]
     field, start, end = np.array([place for _, _, place in items], int).reshape(-1, 3).T
     offsets = (tokens.field << 32) + tokens.start
     return Offer(
@@ -31,6 +34,6 @@ def offer_of(batch: Batch, lists: Sequence[Sequence[Keyphrase]], column: str | N
         np.searchsorted(offsets, (field << 32) + start),
         np.searchsorted(offsets, (field << 32) + end),
         lambda item: items[item][0],
-        {column: np.array([one.score for one, _, _ in items])} if column else {},
+        {column: np.array([keyphrase.score for keyphrase, _, _ in items])} if column else {},
         known,
     )

@@ -145,7 +145,7 @@ class PhraseBank(Source):
         document, phrase, held = document[order], phrase[order], held[order]
 
         weights = (rank >= 0, rank < _NEAREST, similarity.data, similarity.data**3, 1 / (rank + 3))
-        votes = [cells_at(self._votes(similarity, one), document, phrase) for one in weights]
+        votes = [cells_at(self._votes(similarity, weight), document, phrase) for weight in weights]
         chosen, absent = self._frequencies[:, phrase]
         closest = similarity.copy().max(axis=1).toarray().ravel()[document] + 1e-6
         seen, whole, repeated, leading = corpus.phrases[short_keys(self.keys[phrase])]
@@ -160,7 +160,7 @@ class PhraseBank(Source):
             (absent + 0.5) / (chosen + 1),
             (absent + 0.1) / (seen + 1),
             seen,
-            *((one + 0.3) / (seen + 1) for one in (whole, repeated, leading)),
+            *((count + 0.3) / (seen + 1) for count in (whole, repeated, leading)),
             self._sizes[phrase],
             held[:, 0],
             held.min(axis=1),

@@ -44,11 +44,11 @@ class Vocabulary(Source):
         self._forms += [(form, entry) for entry in accepted_first for form in entry.natural_forms()]
         # Concepts of a thesaurus may share a label, and a match then gives each of them.
         alike: dict[str, list[int]] = defaultdict(list)
-        for at, (form, entry) in enumerate(self._forms):
+        for index, (form, entry) in enumerate(self._forms):
             if entry.uri:
-                alike[form if form.isupper() else fold(form)].append(at)
+                alike[form if form.isupper() else fold(form)].append(index)
         self._homonyms = {own[0]: own for own in alike.values() if len(own) > 1}
-        self._is_accepted = np.array([one.state == "accepted" for _, one in self._forms], bool)
+        self._is_accepted = np.array([entry.state == "accepted" for _, entry in self._forms], bool)
         types = [entry.type for _, entry in self._forms]
         self._roles = np.array(list(map(role_of_type, types)), np.int8)
         self._is_untyped = np.array([name in (None, NESTOR_UNTYPED) for name in types], bool)
@@ -97,8 +97,8 @@ class Vocabulary(Source):
         if not self._homonyms:
             return mentions
         alike = [
-            list({keys[form]: form for form in self._homonyms.get(one, [one])}.values())
-            for one in mentions.number.tolist()
+            list({keys[form]: form for form in self._homonyms.get(number, [number])}.values())
+            for number in mentions.number.tolist()
         ]
         rows = np.repeat(np.arange(len(alike)), list(map(len, alike)))
         return mentions.where(rows)._replace(number=np.fromiter(chain(*alike), int))
@@ -112,7 +112,7 @@ class Vocabulary(Source):
             )
             keys: dict[int, tuple[str, str | None, str | None]] = {}
             for key, name in zip(
-                analyser.keys([one[0] for one in names]).tolist(), names, strict=True
+                analyser.keys([name[0] for name in names]).tolist(), names, strict=True
             ):
                 while key in keys:
                     key = (key + len(keys)) * BASE % MODULUS
@@ -122,7 +122,8 @@ class Vocabulary(Source):
             self._indexes[language] = (
                 PhraseIndex(forms, analyser, is_shouted_list(forms, language)),
                 np.array(
-                    [by_name[one.label, one.type, one.uri] for _, one in self._forms], np.uint64
+                    [by_name[entry.label, entry.type, entry.uri] for _, entry in self._forms],
+                    np.uint64,
                 ),
             )
         return self._indexes[language]

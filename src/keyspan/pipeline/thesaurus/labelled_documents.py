@@ -64,6 +64,6 @@ class LabelledDocuments:
         terms, concepts = arrays["terms"], arrays["named"].shape[1]
         widths = {"vectors": len(terms), "subjects": concepts, "weights": concepts}
         vectors, subjects, weights = (
-            matrices.from_arrays(name, arrays, one) for name, one in widths.items()
+            matrices.from_arrays(name, arrays, width) for name, width in widths.items()
         )
         return cls(terms, arrays["idf"], vectors, subjects, weights, arrays["named"])

@@ -51,8 +51,10 @@ class Matches(NamedTuple):
 
 def forms_of(entries: Sequence[Entry]) -> list[tuple[str, int]]:
     """With each one's concept. Those as listed come before those that are derived from them."""
-    listed = [(form, at) for at, one in enumerate(entries) for form in one.forms]
-    derived = [(form, at) for at, one in enumerate(entries) for form in one.natural_forms()]
+    listed = [(form, index) for index, entry in enumerate(entries) for form in entry.forms]
+    derived = [
+        (form, index) for index, entry in enumerate(entries) for form in entry.natural_forms()
+    ]
     return list(dict.fromkeys([*listed, *derived]))
 
 
@@ -62,8 +64,8 @@ class Labels:
         forms = forms_of(entries)
         texts = [form for form, _ in forms]
         self._concepts, self._usage = len(entries), usage
-        self._concept = np.array([at for _, at in forms])
-        self._is_preferred = np.array([form == entries[at].label for form, at in forms])
+        self._concept = np.array([concept for _, concept in forms])
+        self._is_preferred = np.array([form == entries[concept].label for form, concept in forms])
         self._index = PhraseIndex(texts, analyser, text_of=TermText.of_stems)
         # A mention stands for every form with its stems; the ranking tells their concepts apart.
         self._group = dense_ranks(analyser.keys(texts) ^ self._index.is_acronym.astype(np.uint64))
@@ -71,8 +73,8 @@ class Labels:
             np.ones(len(texts)), self._group, np.arange(len(texts)), (len(texts),) * 2
         )
         words = [
-            (len(one), terms_of(analyser.tokens(one), False))
-            for one in batches(map(Document, texts))
+            (len(batch), terms_of(analyser.tokens(batch), False))
+            for batch in batches(map(Document, texts))
         ]
         self._words, uses = np.unique(
             np.concatenate([keys for _, (_, keys, _) in words]), return_counts=True

@@ -99,7 +99,7 @@ class Concepts(Source):
                 phrase, 0.0, is_named, label=entry.label, type=entry.type, uri=entry.uri
             )
 
-        start, stop = (np.pad(one, (0, len(absent))) for one in mentions[1:])
+        start, stop = (np.pad(mention, (0, len(absent))) for mention in mentions[1:])
         keys = (concept[rows] + 1).astype(np.uint64) << np.uint64(32)
         return Offer(
             document[rows],
@@ -107,7 +107,7 @@ class Concepts(Source):
             start,
             stop,
             keyphrase,
-            {name: one[rows] for name, one in features.items()},
+            {name: column[rows] for name, column in features.items()},
         )
 
     def read(self, tokens: Tokens) -> Reading:
@@ -128,7 +128,7 @@ class Concepts(Source):
         evidence = self._evidence(reading, known)
         best = {name: largest(cells, _EVIDENCE[name][1]) for name, cells in evidence.items()}
         pairs = np.unique(
-            np.concatenate([rows_of(one) * width + one.indices for one in best.values()])
+            np.concatenate([rows_of(matrix) * width + matrix.indices for matrix in best.values()])
         )
         document, concept = np.divmod(pairs, width)
         match = first_places(pairs, matches.document * width + matches.concept)
@@ -146,7 +146,11 @@ class Concepts(Source):
             "narrower_concepts": np.diff(self._links["broader"].indptr)[concept],
             "text_length": reading.lengths[document],
         }
-        return document, concept, {name: one.astype(np.float32) for name, one in features.items()}
+        return (
+            document,
+            concept,
+            {name: column.astype(np.float32) for name, column in features.items()},
+        )
 
     def _evidence(self, reading: Reading, known: LabelledDocuments) -> dict[str, csr_array]:
         """Each has the shape (documents, concepts)."""
@@ -172,15 +176,15 @@ class Concepts(Source):
     def _links(self) -> dict[str, csr_array]:
         """In `narrower`, each concept's row marks those that it is narrower than."""
         numbers, shape = (
-            {one.uri: number for number, one in enumerate(self.entries)},
+            {entry.uri: number for number, entry in enumerate(self.entries)},
             (len(self.entries),) * 2,
         )
 
         def linked(kind: str) -> csr_array:
             pairs = [
                 (number, numbers[uri])
-                for number, one in enumerate(self.entries)
-                for uri in getattr(one, kind)
+                for number, entry in enumerate(self.entries)
+                for uri in getattr(entry, kind)
                 if uri in numbers
             ]
             rows, columns = np.array(pairs, int).reshape(-1, 2).T
@@ -191,7 +195,7 @@ class Concepts(Source):
 
     def to_arrays(self) -> dict[str, Array]:
         entries = np.frombuffer(
-            json.dumps([list(vars(one).values()) for one in self.entries]).encode(), np.uint8
+            json.dumps([list(vars(entry).values()) for entry in self.entries]).encode(), np.uint8
         )
         return {
             "entries": entries,
@@ -201,7 +205,7 @@ class Concepts(Source):
 
     @classmethod
     def restore(cls, options: Mapping[str, Any], arrays: Arrays, attached: Attached) -> Self:
-        entries = [Entry(*one) for one in json.loads(arrays["entries"].tobytes())]
+        entries = [Entry(*fields) for fields in json.loads(arrays["entries"].tobytes())]
         return cls(
             entries, arrays["usage"], LabelledDocuments.from_arrays(under("precedents", arrays))
         )

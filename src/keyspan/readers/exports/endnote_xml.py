@@ -15,7 +15,7 @@ from keyspan.readers.source import File, Reading
 
 def read(file: File) -> Reading:
     records = read_records(file, "record")
-    return entries.documents(file, ((place_of(one), _entry(one)) for one in records))
+    return entries.documents(file, ((place_of(record), _entry(record)) for record in records))
 
 
 def _entry(record: Element) -> dict[str, object]:

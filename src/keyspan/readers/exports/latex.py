@@ -37,7 +37,9 @@ logging.getLogger("pylatexenc").addHandler(logging.NullHandler())
 
 def _contexts() -> tuple[object, object]:
     """The library drops every macro that it does not know, and some with their text."""
-    parsing, printing = (one.get_default_latex_context_db() for one in (latexwalker, latex2text))
+    parsing, printing = (
+        module.get_default_latex_context_db() for module in (latexwalker, latex2text)
+    )
     arguments = [MacroSpec(name, "{") for name in (*_WRAPPERS, *_QUOTES)]
     arguments.append(MacroSpec("href", "{{"))
     parsing.add_context_category("wrappers", macros=arguments, prepend=True)

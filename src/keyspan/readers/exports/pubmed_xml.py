@@ -7,7 +7,7 @@ from keyspan.readers.source import File, Reading
 
 def read(file: File) -> Reading:
     articles = read_records(file, "PubmedArticle", "PubmedBookArticle")
-    return entries.documents(file, ((place_of(one), _entry(one)) for one in articles))
+    return entries.documents(file, ((place_of(article), _entry(article)) for article in articles))
 
 
 def _entry(article: Element) -> dict[str, object]:

@@ -125,4 +125,4 @@ _EXPORTS = (
 
 
 def recognise(names: Sequence[str]) -> Export | None:
-    return next((one for one in _EXPORTS if len(set(one.marks) & set(names)) > 1), None)
+    return next((export for export in _EXPORTS if len(set(export.marks) & set(names)) > 1), None)

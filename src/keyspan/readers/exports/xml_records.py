@@ -86,7 +86,7 @@ def place_of(element: Element) -> str:
 
 def texts(element: Element, path: str) -> list[str]:
     """The text of each element on an XPath, on one line."""
-    found = (" ".join(raw_text(one).split()) for one in element.xpath(path))
+    found = (" ".join(raw_text(match).split()) for match in element.xpath(path))
     return list(filter(None, found))
 
 

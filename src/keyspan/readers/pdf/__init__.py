@@ -23,7 +23,9 @@ def read(file: File) -> Reading:
     size = layout.body_size(all_lines)
     blocks = layout.blocks(layout.without_margins(pages, size))
     title = layout.find_title(blocks, size, metadata.get("Title", ""))
-    blocks, bibliography = prose.split_bibliography([one for one in blocks if one is not title])
+    blocks, bibliography = prose.split_bibliography(
+        [block for block in blocks if block is not title]
+    )
     joiner = prose.Joiner(all_lines)
     text, page_starts = joiner.text(prose.in_reading_order(blocks))
 

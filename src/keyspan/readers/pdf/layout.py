@@ -22,13 +22,15 @@ def body_size(lines: Iterable[Line]) -> float:
     return characters.most_common(1)[0][0]
 
 
-def same_size(one: Line, other: Line) -> bool:
-    return abs(one.size - other.size) < 0.07 * one.size
+def same_size(line: Line, other: Line) -> bool:
+    return abs(line.size - other.size) < 0.07 * line.size
 
 
 def without_margins(pages: Sequence[Page], size: float) -> list[Line]:
     margins = [(page, line) for page in pages for line in _outermost(page, size)]
-    repeats = Counter(wording for wording, _ in {(_wording(one), one.page) for _, one in margins})
+    repeats = Counter(
+        wording for wording, _ in {(_wording(line), line.page) for _, line in margins}
+    )
 
     def is_furniture(page: Page, line: Line) -> bool:
         if _PAGE_NUMBER.fullmatch(line.text):
@@ -93,7 +95,9 @@ def find_title(found: Sequence[Block], size: float, recorded: str) -> Block | No
         if not re.match(r"\d+\.? |arXiv:", block[0].text) and len(block[0].text) > 3
     ]
     largest = max((block[0].size for block in large), default=0)
-    return max((one for one in large if one[0].size > 0.85 * largest), key=prominence, default=None)
+    return max(
+        (block for block in large if block[0].size > 0.85 * largest), key=prominence, default=None
+    )
 
 
 def _outermost(page: Page, size: float) -> list[Line]:

@@ -70,8 +70,8 @@ def _plain(report: Report) -> dict[str, Any]:
         return values
 
     return {
-        "themes": [without(asdict(one), "places") for one in report.themes],
-        "phrases": [without(asdict(one), "examples") for one in report.phrases],
+        "themes": [without(asdict(theme), "places") for theme in report.themes],
+        "phrases": [without(asdict(phrase), "examples") for phrase in report.phrases],
         "links": report.links,
         "documents": len(report.documents),
         "left_out": report.left_out,
@@ -88,25 +88,25 @@ def _phrases(report: Report) -> Iterator[list[str]]:
         "documents",
         "trend",
         "q",
-        *(f"share in {one}" for one in report.groups),
+        *(f"share in {group}" for group in report.groups),
     ]
-    for one in report.phrases:
+    for phrase in report.phrases:
         said = spreadsheet.cells(
             {
-                "variants": one.variants,
-                "trend": list(map(_said, one.trends)),
-                "q": [each.q for each in one.trends],
+                "variants": phrase.variants,
+                "trend": list(map(_said, phrase.trends)),
+                "q": [each.q for each in phrase.trends],
             }
         )
         shares = (
             f"{count / size:.4f}"
-            for count, size in zip(one.counts, report.groups.values(), strict=True)
+            for count, size in zip(phrase.counts, report.groups.values(), strict=True)
         )
         yield [
-            one.phrase,
+            phrase.phrase,
             said["variants"],
-            report.themes[one.theme].name,
-            str(one.documents),
+            report.themes[phrase.theme].name,
+            str(phrase.documents),
             said["trend"],
             said["q"],
             *shares,
@@ -114,11 +114,17 @@ def _phrases(report: Report) -> Iterator[list[str]]:
 
 
 def _documents(report: Report) -> Iterator[list[str]]:
-    themes = {place: one.name for one in report.themes for place in one.places}
+    themes = {place: theme.name for theme in report.themes for place in theme.places}
     groups = [*report.groups, ""]
     yield ["id", "doi", "title", report.by or "group", "theme"]
-    for at, (one, group) in enumerate(zip(report.documents, report.group_of, strict=True)):
-        yield [one.id, one.doi, page.caption(one), groups[group], themes.get(at, "")]
+    for index, (document, group) in enumerate(zip(report.documents, report.group_of, strict=True)):
+        yield [
+            document.id,
+            document.doi,
+            page.caption(document),
+            groups[group],
+            themes.get(index, ""),
+        ]
 
 
 def _said(trend: Trend) -> str:

@@ -25,23 +25,24 @@ def network_file(map_file: Path) -> Path:
 def vosviewer_map(report: Report) -> Iterator[str]:
     has_years = report.in_time and bool(report.groups)
     yield "id\tlabel\tx\ty\tcluster\tweight<Documents>" + "\tscore<Avg. year>" * has_years + "\n"
-    for number, one in enumerate(report.phrases, 1):
-        label = _FORMULA.sub("'", _plain(one.phrase)).replace('"', '""')
+    for number, phrase in enumerate(report.phrases, 1):
+        label = _FORMULA.sub("'", _plain(phrase.phrase)).replace('"', '""')
         cells = [
             number,
             f'"{label}"',
-            f"{2 * one.x - 1:.4f}",
-            f"{1 - 2 * one.y:.4f}",
-            one.theme + 1,
-            one.documents,
+            f"{2 * phrase.x - 1:.4f}",
+            f"{1 - 2 * phrase.y:.4f}",
+            phrase.theme + 1,
+            phrase.documents,
         ]
         yield (
-            "\t".join(map(str, [*cells, *([_mean_year(one, report)] if has_years else [])])) + "\n"
+            "\t".join(map(str, [*cells, *([_mean_year(phrase, report)] if has_years else [])]))
+            + "\n"
         )
 
 
 def vosviewer_network(report: Report) -> Iterator[str]:
-    return (f"{one + 1}\t{other + 1}\t{weight}\n" for one, other, weight in report.links)
+    return (f"{source + 1}\t{other + 1}\t{weight}\n" for source, other, weight in report.links)
 
 
 def as_graphml(report: Report) -> str:
@@ -50,9 +51,15 @@ def as_graphml(report: Report) -> str:
         owner = "node" if name in _NODE_KEYS else "edge"
         SubElement(root, "key", {"id": name, "for": owner, "attr.name": name, "attr.type": kind})
     graph = SubElement(root, "graph", edgedefault="undirected")
-    for number, one in enumerate(report.phrases):
+    for number, phrase in enumerate(report.phrases):
         node = SubElement(graph, "node", id=f"n{number}")
-        values = (one.phrase, report.themes[one.theme].name, one.documents, one.x, one.y)
+        values = (
+            phrase.phrase,
+            report.themes[phrase.theme].name,
+            phrase.documents,
+            phrase.x,
+            phrase.y,
+        )
         for name, value in zip(_NODE_KEYS, values, strict=True):
             SubElement(node, "data", key=name).text = _plain(str(value))
     for source, target, weight in report.links:

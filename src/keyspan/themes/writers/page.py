@@ -21,25 +21,25 @@ def caption(document: Document) -> str:
 
 def as_page(report: Report) -> str:
     themes = [
-        asdict(replace(one, documents=(), places=()))
-        | {"documents": len(one.places), "examples": one.places[:_SHOWN]}
-        for one in report.themes
+        asdict(replace(theme, documents=(), places=()))
+        | {"documents": len(theme.places), "examples": theme.places[:_SHOWN]}
+        for theme in report.themes
     ]
-    shown = {at for one in report.phrases for at in one.examples}
-    shown.update(at for one in report.themes for at in one.places[:_SHOWN])
+    shown = {example for phrase in report.phrases for example in phrase.examples}
+    shown.update(place for theme in report.themes for place in theme.places[:_SHOWN])
     data = {
         "themes": themes,
         "phrases": list(map(asdict, report.phrases)),
         "links": report.links,
         "total": len(report.documents),
         "documents": {
-            at: [
-                caption(report.documents[at]),
-                report.documents[at].doi,
-                report.group_of[at],
-                report.documents[at].id,
+            place: [
+                caption(report.documents[place]),
+                report.documents[place].doi,
+                report.group_of[place],
+                report.documents[place].id,
             ]
-            for at in sorted(shown)
+            for place in sorted(shown)
         },
         "by": report.by,
         "inTime": report.in_time,

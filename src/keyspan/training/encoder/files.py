@@ -70,8 +70,8 @@ def from_part(part: Encoder) -> Opened:
         config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
         network = Network(AutoModel.from_config(config, dtype=torch.float32))
     stored = {
-        one.name: torch.tensor(onnx.numpy_helper.to_array(one))
-        for one in onnx.load(folder / NETWORK, load_external_data=False).graph.initializer
+        weights.name: torch.tensor(onnx.numpy_helper.to_array(weights))
+        for weights in onnx.load(folder / NETWORK, load_external_data=False).graph.initializer
     }
     for name, weights in network.named_parameters():
         layer = name.removesuffix("weight")
@@ -109,8 +109,8 @@ def write(opened: Opened, folder: Path) -> None:
     model = program.model_proto
     graph = model.graph
     parts: list[Any] = [model, graph, *graph.node, *graph.input, *graph.output]
-    for one in (*parts, *graph.value_info, *graph.initializer):
-        one.ClearField("metadata_props")  # these name this machine's files
+    for element in (*parts, *graph.value_info, *graph.initializer):
+        element.ClearField("metadata_props")  # these name this machine's files
     folder.mkdir(parents=True, exist_ok=True)
     onnx.save(model, folder / NETWORK)
     opened.tokenizer.save(str(folder / TOKENIZER), pretty=False)
@@ -134,7 +134,7 @@ class _RoundedEmbedding(nn.Module):
         self.rows = nn.Buffer((weights / self.scale).round().to(torch.int8))
 
     def forward(self, pieces: Tensor) -> Tensor:
-        rows, scale = (nn.functional.embedding(pieces, one) for one in (self.rows, self.scale))
+        rows, scale = (nn.functional.embedding(pieces, table) for table in (self.rows, self.scale))
         return rows.float() * scale
 
 

@@ -44,16 +44,22 @@ class Learner(nn.Module):
     def learned_bank(self) -> CommonPhrases | None:
         if not self.bank:
             return None
-        vectors, bias = (one.detach().numpy() for one in (self.vectors, self.bias))
+        vectors, bias = (tensor.detach().numpy() for tensor in (self.vectors, self.bias))
         return replace(self.bank, vectors=in_bytes(vectors), bias=bias)
 
     def loss(self, documents: Sequence[Document], training: Training) -> Tensor:
         """Summed over the documents. A phrase takes the score of its best occurrence."""
         candidates = ngram_candidates(training.analyser.tokens(documents))
         gold = gold_pairs(candidates)
-        own = [one[:_MOST_WINDOWS] for one in windows(candidates, self.tokenizer, self.window)]
+        own = [
+            window[:_MOST_WINDOWS] for window in windows(candidates, self.tokenizer, self.window)
+        ]
         ranked = sorted(
-            ((at, index, one) for at, some in enumerate(own) for index, one in enumerate(some)),
+            (
+                (place, index, window)
+                for place, some in enumerate(own)
+                for index, window in enumerate(some)
+            ),
             key=lambda item: -len(item[2].pieces),
         )
         best = self._tensor(np.full(len(candidates), -np.inf, np.float32))
@@ -61,19 +67,23 @@ class Learner(nn.Module):
         while ranked:  # windows of like length go together, as padding costs as much as text
             longest = len(ranked[0][2].pieces)
             group = [item for item in ranked if len(item[2].pieces) > 0.85 * longest]
-            ranked, members = ranked[len(group) :], [one for *_, one in group]
-            pieces = pad_sequence([self._tensor(one.pieces) for one in members], True, -1)
+            ranked, members = ranked[len(group) :], [window for *_, window in group]
+            pieces = pad_sequence([self._tensor(member.pieces) for member in members], True, -1)
             first, last = (
                 self._tensor(
-                    np.concatenate([one[at] + n * longest for n, one in enumerate(members)])
+                    np.concatenate(
+                        [member[column] + n * longest for n, member in enumerate(members)]
+                    )
                 )
-                for at in (1, 2)
+                for column in (1, 2)
             )
             scores, vectors = self.network(pieces.clamp(min=0), first, last, pieces >= 0)
-            owner = self._tensor(np.concatenate([one.candidate for one in members]))
+            owner = self._tensor(np.concatenate([member.candidate for member in members]))
             best = best.scatter_reduce(0, owner, scores.float(), "amax")
             meanings |= {
-                at: one for (at, index, _), one in zip(group, vectors, strict=True) if not index
+                place: vector
+                for (place, index, _), vector in zip(group, vectors, strict=True)
+                if not index
             }
         seen, is_gold = best.isfinite(), self._tensor(candidates.among(*gold)).float()
         loss = nn.functional.binary_cross_entropy_with_logits(
@@ -85,8 +95,8 @@ class Learner(nn.Module):
 
     def _bank_loss(self, meanings: dict[int, Tensor], document: Ints, phrase: Ints) -> Tensor:
         vectors, loss = nn.functional.normalize(self.vectors, dim=-1), self.bias.new_zeros(())
-        for at, meaning in meanings.items():
-            chosen = self._tensor(phrase[(document == at) & (phrase >= 0)])
+        for document_place, meaning in meanings.items():
+            chosen = self._tensor(phrase[(document == document_place) & (phrase >= 0)])
             log_odds = SHARPNESS * (vectors @ meaning.float()) + self.bias
             loss = loss - log_odds.log_softmax(0)[chosen].sum()
         return _BANK_WEIGHT * loss
@@ -147,7 +157,9 @@ def _batches(documents: Sequence[Document], size: int, seed: int) -> Iterator[li
     for _ in count():
         order = random.permutation(len(documents))
         for first in range(0, len(order), size * _BATCHES_SORTED_TOGETHER):
-            members = [documents[one] for one in order[first:][: size * _BATCHES_SORTED_TOGETHER]]
-            members.sort(key=lambda one: len(one.title) + len(one.text))
+            members = [
+                documents[index] for index in order[first:][: size * _BATCHES_SORTED_TOGETHER]
+            ]
+            members.sort(key=lambda document: len(document.title) + len(document.text))
             for start in random.permutation(range(0, len(members), size)):
                 yield members[start : start + size]

@@ -70,7 +70,7 @@ class EncoderMethod(Method):
             *encoding,
             selector,
             *common,
-            *(part for one in absent for part in one.parts),
+            *(part for absent_pass in absent for part in absent_pass.parts),
         )
         return replace(ranker, parts=parts), findings | report
 
@@ -78,18 +78,18 @@ class EncoderMethod(Method):
 def _apart(model: Pipeline) -> tuple[Pipeline, list[Part], list[Part]]:
     """The ranker inside a model, the encoder with its blend, and the pass of common phrases."""
     encoder = model.part(Encoder)
-    at = next(at for at, part in enumerate(model.parts) if part is encoder)
-    encoding = [encoder, model.parts[at + 1]]
+    encoder_place = next(index for index, part in enumerate(model.parts) if part is encoder)
+    encoding = [encoder, model.parts[encoder_place + 1]]
     assert isinstance(encoding[1], Linear)
     common = [
         part
-        for one in model.passes
-        if isinstance(one.parts[0], CommonPhrases)
-        for part in one.parts
+        for own_pass in model.passes
+        if isinstance(own_pass.parts[0], CommonPhrases)
+        for part in own_pass.parts
     ]
     taken = set(map(id, (*encoding, *common)))
     return (
-        replace(model, parts=tuple(one for one in model.parts if id(one) not in taken)),
+        replace(model, parts=tuple(part for part in model.parts if id(part) not in taken)),
         encoding,
         common,
     )
@@ -100,11 +100,11 @@ def _with_held_out(training: Training) -> Training:
     documents: Sequence[Document] = training.labelled
     if training.valid or len(documents) < _ENOUGH_TO_HOLD_OUT:
         return training
-    texts = list(dict.fromkeys((one.title, one.text) for one in documents))
+    texts = list(dict.fromkeys((document.title, document.text) for document in documents))
     count = min(_MOST_HELD_OUT, len(texts) // _HOLD_OUT_ONE_IN)
-    held = {texts[at] for at in np.random.default_rng(0).permutation(len(texts))[:count]}
+    held = {texts[index] for index in np.random.default_rng(0).permutation(len(texts))[:count]}
     rest, valid = (
-        [one for one in documents if ((one.title, one.text) in held) == flag]
+        [document for document in documents if ((document.title, document.text) in held) == flag]
         for flag in (False, True)
     )
     return replace(training, labelled=rest, valid=valid)

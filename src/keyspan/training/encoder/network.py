@@ -28,7 +28,9 @@ class Network(nn.Module):
 
     def freeze(self, layers: int) -> None:
         """Keep the embeddings and the lowest layers as they are, and spare their gradients."""
-        stack = next(one for one in self.encoder.modules() if isinstance(one, nn.ModuleList))
+        stack = next(
+            module for module in self.encoder.modules() if isinstance(module, nn.ModuleList)
+        )
         self.encoder.requires_grad_(False)
         stack[min(layers, len(stack) - 1) :].requires_grad_(True)
 

@@ -34,7 +34,9 @@ def fine_tuned(
     opened = files.from_part(base.part(Encoder)) if base else files.from_hub(training.origin)
     opened.network.freeze(options["frozen_layers"])
     bank = (
-        next((one for one in base.parts if isinstance(one, CommonPhrases)), None) if base else None
+        next((part for part in base.parts if isinstance(part, CommonPhrases)), None)
+        if base
+        else None
     )
     learner = Learner(*opened, bank)
     if base:
@@ -45,9 +47,9 @@ def fine_tuned(
     ]
     with hub.scratch_folder() as scratch:
         training, steps = replace(training, checkpoints=training.checkpoints or scratch / "runs"), 0
-        for at, (documents, changes) in enumerate(stages):
+        for index, (documents, changes) in enumerate(stages):
             if documents:
-                run = Run.of(training, [own for own, _ in stages[: at + 1]])
+                run = Run.of(training, [own for own, _ in stages[: index + 1]])
                 steps += fit(
                     learner, documents, replace(training, options={**options, **changes}), run
                 )
@@ -71,7 +73,9 @@ def _with_salient_spans(training: Training) -> Sequence[Document]:
     )
     step = -(-sum(map(len, everything)) // _MOST_UNLABELLED)
     return [
-        replace(document, keyphrases=tuple(one.phrase for one in found), fields={})
-        for batch in batches(one for at, one in enumerate(chain(*everything)) if at % step == 0)
+        replace(document, keyphrases=tuple(keyphrase.phrase for keyphrase in found), fields={})
+        for batch in batches(
+            document for index, document in enumerate(chain(*everything)) if index % step == 0
+        )
         for document, found in zip(batch, find(batch), strict=True)
     ]

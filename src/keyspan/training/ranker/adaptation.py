@@ -19,10 +19,10 @@ def with_own_labels(model: Pipeline, documents: Sequence[Document]) -> list[Part
     first_pass = replace(model, parts=model.passes[0].parts)
     step = -(-len(documents) // _MOST_DOCUMENTS)
     counted = []
-    for batch in batches(one for at, one in enumerate(documents) if at % step == 0):
+    for batch in batches(document for index, document in enumerate(documents) if index % step == 0):
         found = first_pass.predict(batch, Limits("auto", 0))
         candidates = first_pass.candidates(batch)
-        phrases = [[one.phrase for one in keyphrases] for keyphrases in found]
+        phrases = [[keyphrase.phrase for keyphrase in keyphrases] for keyphrases in found]
         counted.append(LabelRates.of(candidates, phrase_pairs(candidates, phrases)))
     own = LabelRates(LabelRates.merge(counted).table.pruned(_LEAST_SEEN))
     known = model.part(LabelRates)

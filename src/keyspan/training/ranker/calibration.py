@@ -99,7 +99,9 @@ def fit_selector(shards: Sequence[Shard]) -> Threshold:
 def held_out_scores(selector: Selector, held_out: Sequence[Shard], training: Training) -> Report:
     batches = (replace(shard.batch, limits=Limits(30)) for shard in held_out)
     results = (
-        pair for one in batches for pair in zip(one.documents, selector.select(one), strict=True)
+        pair
+        for batch in batches
+        for pair in zip(batch.documents, selector.select(batch), strict=True)
     )
     evaluation = evaluate(results, language=training.analyser.language)
     scores = {name: evaluation.scores[name] for name in ("present_f1@5", "present_f1@M")}

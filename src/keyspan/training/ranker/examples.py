@@ -78,7 +78,9 @@ def cut_into_folds(training: Training, start: Start) -> list[Shard]:
         number = numbers.setdefault((document.title, document.text), len(numbers))
         folds[number % FOLDS].append(document)
     numbered = enumerate([*folds, training.valid])
-    return [Shard.of(fold, start(one)) for fold, members in numbered for one in batches(members)]
+    return [
+        Shard.of(fold, start(batch)) for fold, members in numbered for batch in batches(members)
+    ]
 
 
 def described(
@@ -89,7 +91,9 @@ def described(
     least: int,
 ) -> tuple[list[Shard], CorpusCounts, LabelRates]:
     """Shards with columns that come from the counts of all other folds, and the full counts."""
-    folds = {one.fold: [other for other in shards if other.fold == one.fold] for one in shards}
+    folds = {
+        shard.fold: [other for other in shards if other.fold == shard.fold] for shard in shards
+    }
     counts = {fold: _counts(members) for fold, members in folds.items() if fold != VALID}
     corpus = CorpusCounts.merge([*background, *(own for own, _ in counts.values())]).pruned(least)
     labels = LabelRates.merge([own for _, own in counts.values()]).pruned(least)

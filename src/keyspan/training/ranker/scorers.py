@@ -49,7 +49,9 @@ def _first_stage(
 ) -> BoostedTrees:
     random = np.random.default_rng(training.options["seed"])
     share = min(1.0, _FIRST_STAGE_NEGATIVES / (1 + sum(len(shard.is_gold) for shard in shards)))
-    sampled = [(one, one.is_gold | (random.random(len(one.is_gold)) < share)) for one in shards]
+    sampled = [
+        (shard, shard.is_gold | (random.random(len(shard.is_gold)) < share)) for shard in shards
+    ]
     forest = boosting.grow(
         np.concatenate([shard.batch.matrix(columns, kept) for shard, kept in sampled]),
         columns,
@@ -71,7 +73,9 @@ def _reranking_forest(
     notes: bool | None,
 ) -> Forest:
     """For notes, for longer texts, or for both."""
-    listed_rows = sum(np.minimum(np.diff(one.candidates.bounds), SHORTLIST).sum() for one in shards)
+    listed_rows = sum(
+        np.minimum(np.diff(shard.candidates.bounds), SHORTLIST).sum() for shard in shards
+    )
     is_many = listed_rows >= _MANY_EXAMPLES and not notes
     random = np.random.default_rng(training.options["seed"])
     rows, is_gold, weights = [], [], []

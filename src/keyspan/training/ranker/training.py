@@ -66,9 +66,13 @@ def train_ranker(training: Training, base: Pipeline | None) -> tuple[Pipeline, R
         return Pipeline(training.analyser, (Corpus(corpus), *parts)), {}
 
     shards = examples.cut_into_folds(training, earlier.offered)
-    report = coverage(training, sum(int(one.is_gold.sum()) for one in shards if one.fold != VALID))
+    report = coverage(
+        training, sum(int(shard.is_gold.sum()) for shard in shards if shard.fold != VALID)
+    )
     training.announce("Describing candidates")
-    lengths = np.concatenate([one.batch.tokens.lengths for one in shards if one.fold != VALID])
+    lengths = np.concatenate(
+        [shard.batch.tokens.lengths for shard in shards if shard.fold != VALID]
+    )
     has_prose = np.mean(lengths > NOTE_WORDS) > _SOME_PROSE
     groups: tuple[str, ...] = FEATURE_GROUPS
     if not has_prose or not get_language(training.analyser.language).HAS_TAGGER:
@@ -93,7 +97,7 @@ def train_ranker(training: Training, base: Pipeline | None) -> tuple[Pipeline, R
         report["held_out"] = calibration.held_out_scores(selector, held_out, training)
 
     parts = [Corpus(corpus), *describing, labels, *scorers, selector]
-    parts += [part for one in absent_passes for part in one.parts]
+    parts += [part for absent_pass in absent_passes for part in absent_pass.parts]
     if training.options["absent"]:
         training.announce("Learning absent phrases")
         shards = [shard.through(scorers).with_score_alone() for shard in shards]

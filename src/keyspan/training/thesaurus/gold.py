@@ -22,14 +22,16 @@ def subjects_of(
 
     URIs count if both have them. A name is a preferred label, or else another, or has one's stems.
     """
-    uris = {uri: at for at, one in enumerate(entries) for uri in one.replaces}
-    uris |= {one.uri: at for at, one in enumerate(entries) if one.uri}
-    forms = [*((one.label, at) for at, one in enumerate(entries)), *forms_of(entries)][::-1]
-    exact, folded = dict(forms), {fold(form): at for form, at in forms}
+    uris = {uri: index for index, entry in enumerate(entries) for uri in entry.replaces}
+    uris |= {entry.uri: index for index, entry in enumerate(entries) if entry.uri}
+    forms = [*((entry.label, index) for index, entry in enumerate(entries)), *forms_of(entries)][
+        ::-1
+    ]
+    exact, folded = dict(forms), {fold(form): concept for form, concept in forms}
     stems = dict(
         zip(
             analyser.keys([form for form, _ in forms]).tolist(),
-            (at for _, at in forms),
+            (concept for _, concept in forms),
             strict=True,
         )
     )
@@ -42,9 +44,11 @@ def subjects_of(
 
     labels = [
         (row, label)
-        for row, one in enumerate(documents)
+        for row, document in enumerate(documents)
         for label in (
-            one.subjects if one.subjects and (uris or not one.keyphrases) else one.keyphrases
+            document.subjects
+            if document.subjects and (uris or not document.keyphrases)
+            else document.keyphrases
         )
         or ()
     ]
@@ -62,7 +66,7 @@ def subjects_of(
             f"left out: {examples}."
         )
     row, column = (
-        np.array([(row, found[one]) for row, one in labels if one not in unknown], int)
+        np.array([(row, found[label]) for row, label in labels if label not in unknown], int)
         .reshape(-1, 2)
         .T
     )

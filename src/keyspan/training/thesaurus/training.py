@@ -57,7 +57,10 @@ def train_subjects(training: Training, entries: Sequence[Entry]) -> tuple[Pipeli
     numbers: dict[tuple[str, str], int] = {}  # copies of a text share a fold
     folds = (
         np.array(
-            [numbers.setdefault((one.title, one.text), len(numbers)) for one in training.labelled],
+            [
+                numbers.setdefault((document.title, document.text), len(numbers))
+                for document in training.labelled
+            ],
             int,
         )
         % _FOLDS
@@ -69,7 +72,7 @@ def train_subjects(training: Training, entries: Sequence[Entry]) -> tuple[Pipeli
             own, rows = rows[: len(batch)], rows[len(batch) :]
             shards.append(Shard(fold, source.read(training.analyser.tokens(batch)), subjects[own]))
     ranking: Sequence[Part] = (_UNTRAINED, Ranked(_UNTRAINED_THRESHOLD))
-    if (count := sum(one.subjects.shape[0] for one in shards)) >= _FEWEST:
+    if (count := sum(shard.subjects.shape[0] for shard in shards)) >= _FEWEST:
         ranking = _ranking(source, shards, training)
         training.announce("Learning from all documents")
         source = Concepts(
@@ -97,11 +100,11 @@ def _usage(entries: Sequence[Entry], training: Training) -> Floats:
 
 
 def _labelled_documents(shards: Sequence[Shard], concepts: int) -> LabelledDocuments:
-    keys = [np.zeros(0, np.uint64), *(one.reading.terms[1] for one in shards)]
+    keys = [np.zeros(0, np.uint64), *(shard.reading.terms[1] for shard in shards)]
     terms, times = np.unique(np.concatenate(keys), return_counts=True)
     terms, times = terms[times > 1], times[times > 1]
     subjects = vstack(
-        [csr_array((0, concepts), dtype=np.float32), *(one.subjects for one in shards)],
+        [csr_array((0, concepts), dtype=np.float32), *(shard.subjects for shard in shards)],
         format="csr",
     )
     idf = np.log((subjects.shape[0] + 1) / times).astype(np.float32)
@@ -129,9 +132,9 @@ def _ranking(source: Concepts, shards: Sequence[Shard], training: Training) -> S
             break
         training.announce(f"Weighing the evidence, fold {fold + 1}")
         known = _labelled_documents(
-            [one for one in shards if one.fold != fold], len(source.entries)
+            [shard for shard in shards if shard.fold != fold], len(source.entries)
         )
-        for _, reading, subjects in (one for one in shards if one.fold == fold):
+        for _, reading, subjects in (shard for shard in shards if shard.fold == fold):
             if len(wanted) < _ENOUGH:
                 document, concept, features = source.propose(reading, known)
                 rows.append(np.transpose([features[name] for name in source.COLUMNS]))
