@@ -100,8 +100,8 @@ def warn_of_unread(columns: Iterable[Mapping[str, Any]]) -> None:
     for column in columns:
         warn(
             f"{column['cells']:,} cells of {column['column']!r} cannot be read, such as "
-            f"{', '.join(map(repr, column['examples']))}. They are in no sum or month. Mend them, or "
-            "set their import's decimal mark and order of dates under In and out."
+            f"{', '.join(map(repr, column['examples']))}. They are in no sum or month. Mend them, "
+            "or set their import's decimal mark and order of dates under In and out."
         )
 
 

@@ -101,7 +101,8 @@ def _keyphrase(keyphrase: Keyphrase) -> str:
         named += f', "variants": {_encode(keyphrase.variants)}'
     spans = ", ".join(map(_span, keyphrase.spans))
     return (
-        f'{{"phrase": {quoted(keyphrase.phrase)}, "lemma": {_encode(keyphrase.lemma)}, "score": {keyphrase.score}, '
+        f'{{"phrase": {quoted(keyphrase.phrase)}, "lemma": {_encode(keyphrase.lemma)}, '
+        f'"score": {keyphrase.score}, '
         f'"present": {"true" if keyphrase.present else "false"}, '
         f'"selected": {"true" if keyphrase.selected else "false"}, "spans": [{spans}]{named}}}'
     )
