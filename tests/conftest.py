@@ -17,18 +17,38 @@ import keyspan
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
 
+pytest_plugins = ["literature"]
+
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
 FIXTURES = Path(__file__).parent / "fixtures"
 
 
+# `--quick` leaves out what needs PyTorch, spaCy, a browser, a cluster or a corpus, or takes long.
 SLOW_FIXTURES = {"data", "networks", "chromium", "spacy_pipeline", "many_orders"}
+SLOW_MODULES = """
+    adapters cluster docstrings embedded_keywords encoder experiments generator generator_training
+    hard_input imports methods objectives options outputs pages project_files ranker
+    ranker_with_generator service stopping themes_page toolkit two_clients writers
+""".split()  # noqa: SIM905
 
 
-def pytest_collection_modifyitems(items):
-    for item in items:
-        if SLOW_FIXTURES.intersection(item.fixturenames):
-            item.add_marker(pytest.mark.slow)
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out the slow tests")
+
+
+def pytest_ignore_collect(collection_path, config):
+    is_slow = collection_path.stem.removeprefix("test_") in SLOW_MODULES
+    return (is_slow and config.getoption("quick")) or None
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("quick"):
+        items[:] = [
+            item
+            for item in items
+            if SLOW_FIXTURES.isdisjoint(item.fixturenames) and not item.get_closest_marker("slow")
+        ]
 
 
 def missing(what):

@@ -19,7 +19,13 @@ def test_extract_writes_the_documented_line():
         "title": "",
         "text": "the hydraulic pump",
         "keyphrases": [
-            {"phrase": "hydraulic pump", "present": True, "selected": True, "spans": [span]}
+            {
+                "phrase": "hydraulic pump",
+                "lemma": "hydraulic pump",
+                "present": True,
+                "selected": True,
+                "spans": [span],
+            }
         ],
     }
 
@@ -85,7 +91,7 @@ def test_evaluate_prints_a_table_with_intervals():
         (["extract", ABSTRACTS, "--text-field", "body"], 1, "no column 'body'"),
         (["extract", ABSTRACTS, "-m", "nothing"], 1, "No model at nothing"),
         (["extract", ABSTRACTS, "-k", "lots"], 2, "-k is 'lots'"),
-        (["extract", ABSTRACTS, "--method", "magic"], 2, "ranker, encoder, toolkit"),
+        (["extract", ABSTRACTS, "--method", "magic"], 2, "ranker, encoder, thesaurus"),
         (["extract", ABSTRACTS, "-m", "author", "--method", "tfidf"], 2, "not both"),
         (["extract", ABSTRACTS, "-o", ABSTRACTS], 2, "also an input"),
         (["extract", ABSTRACTS, "-o", ABSTRACTS / "out.csv"], 1, "abstracts.jsonl"),

@@ -108,7 +108,7 @@ def test_peer_fills_its_cells_when_it_is_given(save, tmp_path):
         ('"1::2"', '"odd"', r"\[data.odd\] needs"),
         ('name = "12"', 'name = "all"', "Name each with a number"),
         ("[[table]]", "[table]", "table is .*Give a"),
-        ('even = { path = "l', 'even = { path = "x', "does not exist.*--data"),
+        ('even = { path = "l', 'even = { path = "x', "does not exist.*with data"),
     ],
 )
 def test_mistake_in_a_recipe_is_found_before_any_run(save, tmp_path, old, new, message):

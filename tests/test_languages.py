@@ -104,7 +104,7 @@ def test_decomposed_unicode_gives_the_same_phrases(text):
 
 def test_terse_english_notes_are_english_even_alone(corpus):
     notes = [order.text for order in corpus("maintenance/maintnorm")]
-    assert not [found for _, found in keyspan.load().pipe(notes) if found and found[0].lemma]
+    assert list(keyspan.load().pipe(notes)) == list(keyspan.load(language="en").pipe(notes))
 
 
 @pytest.mark.parametrize(
@@ -131,7 +131,7 @@ def test_inflected_phrases_share_their_dictionary_form():
 
     assert "pompe centrifuge" in lemmas("les pompes centrifuges", "fr") & lemmas(FRENCH, "fr")
     assert lemmas("die Pumpen", "de") == lemmas("die Pumpe", "de") == {"Pumpe"}
-    assert lemmas(ENGLISH, "en") == {None}
+    assert lemmas("Centrifugal Pumps", "en") == {"centrifugal pump"}
 
 
 def test_vocabularies_terms_and_the_workbench_know_chinese(save, tmp_path):

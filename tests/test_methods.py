@@ -72,6 +72,10 @@ def test_workers_give_the_same_result(model, documents):
 
 
 def test_candidates_protocol_counts_the_selected_gold(model, abstracts):
+    if model.method == "thesaurus":
+        with pytest.raises(keyspan.OptionError, match="gives a thesaurus's concepts"):
+            model.evaluate(abstracts, "candidates")
+        return
     evaluation = model.evaluate(abstracts, "candidates")
     selected = sum(len(model.extract(document, "auto", 0)) for document in abstracts)
     right = evaluation.scores["recall"] * evaluation.counts["gold_candidates"]

@@ -56,6 +56,13 @@ def test_a_stored_ranker_keeps_its_absent_phrases(version):
     assert (absent.phrase, absent.present) == ("electrical fault", False)
 
 
+def test_a_stored_thesaurus_keeps_its_concepts_and_what_it_learned():
+    found = keyspan.load(FIXTURES / "models-v2/thesaurus").extract("Cracked flange, wiper motor")
+    named = {keyphrase.label for keyphrase in found[:2]}
+    inferred = {keyphrase.label for keyphrase in found if not keyphrase.present}
+    assert (named, inferred) == ({"wiper motor", "flange"}, {"hydraulics", "hydraulic pump"})
+
+
 def test_a_version_that_format_2_never_had_is_refused_by_name(tmp_path):
     folder = shutil.copytree(FIXTURES / "models-v2/tfidf", tmp_path / "model")
     parts = json.loads((folder / "manifest.json").read_text())["pipeline"]

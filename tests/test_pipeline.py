@@ -89,7 +89,11 @@ def test_order_of_feature_groups_changes_nothing(trained, folder):
         ("words", {"name": "syllables"}, "the analyser 'syllables'.*no such part.*Upgrade"),
         ("reranker", {"name": "oracle"}, "the scorer 'oracle'.*no such part.*Upgrade"),
         ("reranker", {"options": {}}, "damaged.*reranker lacks the option"),
-        ("threshold", {"options": {"threshold": 7, "nested": 0}}, "damaged.*threshold is 7"),
+        (
+            "threshold",
+            {"options": {"threshold": 7, "phrases_a_word": 0.6, "nested": 0}},
+            "damaged.*threshold is 7",
+        ),
         ("ngrams", {"options": {"rule": "phrases", "x": 1}}, "damaged.*ngrams has no option 'x'"),
     ],
 )

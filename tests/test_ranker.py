@@ -103,6 +103,11 @@ def test_work_orders_are_learned(corpus):
     assert score(keyspan.train(orders[::2], base=None), orders[1::2], "f1@3") >= 83
 
 
+def test_hopeless_absent_phrases_pad_no_list(corpus):
+    model = keyspan.train(corpus("maintenance/maintie")[::2], base=None)
+    assert all(keyphrase.present for keyphrase in model.extract("air freight for pump", absent=5))
+
+
 def test_twenty_labels_already_help(corpus):
     labelled, valid = corpus("inspec/train")[:20], corpus("inspec/valid")[:250]
     others = keyspan.load(), keyspan.train(labelled, base=None)

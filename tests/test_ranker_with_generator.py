@@ -95,9 +95,9 @@ def test_further_training_says_that_it_leaves_the_generator_out(both, work_order
 def test_what_cannot_work_is_refused(generator, networks, abstracts):
     adapted = keyspan.pretrain(abstracts, "ti", base=networks["bart"], options={"steps": 1})
     for changes, message in (
-        ({"valid": ()}, "needs --valid"),
+        ({"valid": ()}, "needs valid"),
         ({"method": "tfidf"}, "tfidf model cannot take a generator"),
-        ({"generator": "indexer"}, "--generator is a ranker model"),
+        ({"generator": "indexer"}, "generator is a ranker model"),
         ({"generator": "nowhere"}, "No model at nowhere"),
         ({"generator": adapted}, "only pre-trained"),
     ):

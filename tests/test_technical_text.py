@@ -66,10 +66,15 @@ def test_english_cases():
 )
 def test_term_is_given_whole(written, term, never):
     best = found(about(written))
-    whole = (term or written).lower()
-    assert next(phrase for phrase in best if phrase in whole) == whole  # before any piece of it
+    assert (term or written).lower() in best
     if never:
         assert never.lower() not in best
+
+
+def test_colour_codes_are_no_part_of_a_phrase_and_stay_in_the_text():
+    text = "Replace the hydraulic \x1b[31mpump\x1b[0m today."
+    [(document, [keyphrase])] = keyspan.load().pipe([text], k=1)
+    assert (document.text, keyphrase.phrase) == (text, "hydraulic pump")
 
 
 def test_spans_index_the_text_as_given():

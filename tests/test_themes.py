@@ -7,40 +7,9 @@ from xml.etree import ElementTree
 
 import igraph
 import pytest
-from conftest import run
-from playwright.sync_api import expect, sync_playwright
+from literature import TOPICS, paper
 
 import keyspan
-
-TOPICS = {
-    "soil": ["soil erosion", "cover crops", "sediment loss", "crop rotation", "surface runoff"],
-    "cell": ["lithium batteries", "solid electrolyte", "graphite anode", "cathodes", "heat"],
-    "gut": ["gut microbiota", "dietary fibre", "bile acids", "insulin resistance", "probiotics"],
-}
-FILLER = "We report on the results of our work, and we discuss what they may mean for later work."
-MARKUP = '=1+1 </script><img src=x onerror="window.ran=1">'
-
-
-def paper(number, topic, draw, more=""):
-    first, second, third = draw.sample(TOPICS[topic], 3)
-    return {
-        "id": f"{topic}-{number}",
-        "title": f"What we know and do not know about {first} ({number})",
-        "abstract": f"We measured {first}. It depends on {second} and on {third}. {more} {FILLER}",
-        "year": 2010 + number % 12,
-        "site": topic if number % 4 else "other",
-    }
-
-
-@pytest.fixture(scope="module")
-def papers():
-    draw = random.Random(0)
-    rising = "Machine learning (ML) predicts it. ML is fast, and machine learning is cheap."
-    return [
-        paper(number, topic, draw, rising if number % 12 > 8 else "")
-        for number in range(60)
-        for topic in TOPICS
-    ]
 
 
 @pytest.fixture(scope="module")
@@ -139,25 +108,6 @@ def test_bad_input(papers):
         keyspan.find_themes([record | {"year": "n.d."} for record in papers[:60]] + papers[60:])
 
 
-@pytest.fixture(scope="module")
-def written(papers, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("themes")
-    given = [
-        record | {"keywords": [MARKUP] * (index % 9 == 0)} for index, record in enumerate(papers)
-    ]
-    given[1] |= {"abstract": "", "year": ""}
-    (folder / "in.jsonl").write_text(
-        "".join(f"{json.dumps(record)}\n" for record in [*given, given[0]])
-    )
-    outputs = [
-        f"--output={folder}/report.{ending}" for ending in ["html", "json", "csv", "graphml", "txt"]
-    ]
-    said = run("themes", folder / "in.jsonl", "--author-keywords", *outputs).stderr
-    assert "themes in 180 documents; 1 duplicates counted once; 1 with only a title" in said
-    assert "1 with no year" in said
-    return folder
-
-
 def test_every_format_has_the_same_phrases(written):
     report = json.loads((written / "report.json").read_text())
     phrases = [phrase["phrase"] for phrase in report["phrases"]]
@@ -174,27 +124,3 @@ def test_every_format_has_the_same_phrases(written):
     (network,) = set(written.glob("*.txt")) - {written / "report.txt"}
     ends = {end for line in network.read_text().splitlines() for end in line.split("\t")[:2]}
     assert ends <= {item["id"] for item in items}
-
-
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_the_page_in_a_browser(written, chromium, scheme):
-    report = json.loads((written / "report.json").read_text())
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        page, faults = browser.new_page(color_scheme=scheme, offline=True), []
-        page.on("pageerror", faults.append)
-        page.goto((written / "report.html").as_uri())
-        expect(page.locator("#themes button")).to_have_count(len(report["themes"]))
-        expect(page.locator("#details")).to_contain_text("machine learning")
-        page.fill("#search", "ANODE")
-        expect(page.locator("#map text")).to_have_text(["graphite anode"])
-        page.click("#map text")
-        expect(page.locator("#details li").first).to_contain_text("What we know")
-        page.click("#whole")
-        before = page.locator("#map circle").count()
-        page.click("#closer", click_count=3)
-        assert page.locator("#map circle").count() < before
-        page.fill("#search", "=1+1")
-        page.click("#details button")
-        expect(page.locator("#details h2")).to_contain_text("=1+1")
-        assert (page.locator("img").count(), page.evaluate("window.ran"), faults) == (0, None, [])

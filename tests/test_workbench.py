@@ -216,20 +216,21 @@ def test_other_sites_are_refused(plant):
 def test_confirmed_decisions_survive_a_kill_and_new_documents(tmp_path, save):
     project = tmp_path / "plant.keyspan"
     with started("annotate", project, LOG) as server:
-        server.decide("hydraulic", "Item", notes="oil-driven")
+        server.decide("conveyor", "Item", notes="oil-driven")
         server.decide("side", state="rejected")
         server.review(3, ["a label"])
         server.process.kill()
     header, *rows = LOG.read_text().splitlines()
-    grown = save("grown.csv", "\n".join([header, "2025-07-01,North,hydraulics winch,10", *rows]))
+    grown = save("grown.csv", "\n".join([header, "2025-07-01,North,conveyors winch,10", *rows]))
     with started("annotate", project, grown) as server:
-        status, term = server.look("status"), server.term("hydraulics")
+        status, term = server.look("status"), server.term("conveyors")
         assert (status["documents"], status["reviewed"]) == (81, 1)
-        assert (term["name"], term["type"], term["notes"]) == ("hydraulic", "Item", "oil-driven")
+        assert (term["name"], term["type"], term["notes"]) == ("conveyor", "Item", "oil-driven")
         assert server.term("side")["state"] == "rejected"
         assert "a label" in [shown["phrase"] for shown in server.look("documents/3")["phrases"]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["ranker", "toolkit"])
 def test_reviews_retrain_the_suggestions(method, request, tmp_path, work_orders):
     if method == "toolkit":

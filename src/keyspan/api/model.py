@@ -228,6 +228,11 @@ class Model:
         if protocol != "candidates":
             results = predict_for_scoring(self, documents, protocol, jobs)
             return evaluation.evaluate(results, protocol, language=reading_language(self))
+        if gives_subjects(self):
+            raise OptionError(
+                "The candidates protocol scores phrases, and this model gives a thesaurus's "
+                f"concepts. Give {option('protocol')} subjects."
+            )
         stripped = stripping_gold_lists(as_documents(documents))
         labelled = evaluation.with_gold(stripped, lambda document: document)
         counts = Workers(jobs).results(partial(_candidate_counts, self._routing), labelled)

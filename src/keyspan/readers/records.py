@@ -10,7 +10,6 @@ from keyspan.document import Document, mutable
 from keyspan.errors import InputError, option
 from keyspan.readers import columns
 from keyspan.readers.columns import Record, UsualNames, find
-from keyspan.readers.controls import blank_controls
 from keyspan.readers.keyphrases import (
     commas_separate,
     separator_kind,
@@ -127,13 +126,13 @@ def _text_columns(
 def as_text(value: object, name: str = "") -> str:
     """A value as it was typed: the number 7.0 in a spreadsheet was a 7."""
     if isinstance(value, str):
-        return blank_controls(value)
+        return value
     if is_missing(value):
         return ""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     if isinstance(value, list | tuple) and all(isinstance(part, str) for part in value):
-        return blank_controls("\n\n".join(value))
+        return "\n\n".join(value)
     if isinstance(value, list | tuple | dict | bytes):
         raise InputError(f"{name!r} holds a {type(value).__name__}. Give it as a text.")
     return str(value)

@@ -12,8 +12,8 @@ from typing import IO, cast
 from keyspan.document import MOST_CHARACTERS, Document
 from keyspan.errors import InputError, option, warn
 from keyspan.readers import encoding
-from keyspan.readers.controls import blank_controls
 from keyspan.readers.options import ReadOptions
+from keyspan.text.controls import blank_controls
 
 MOST_AT_ONCE = 100_000_000  # characters of a line or a record, or of a file that is parsed whole
 MOST_BYTES = 500_000_000  # of a PDF, or of an office file once unpacked

@@ -13,6 +13,7 @@ from keyspan.document import Document
 from keyspan.text import markup
 from keyspan.text.abbreviations import find_abbreviations
 from keyspan.text.context import initial_stops, read_terms
+from keyspan.text.controls import blank_controls
 from keyspan.text.kinds import Case, Kind
 from keyspan.text.lang import get_language
 from keyspan.text.run_table import RunTable
@@ -34,7 +35,7 @@ class Analyser:
 
     def tokens(self, documents: Sequence[Document]) -> Tokens:
         """Return the tokens of all the titles and texts, with offsets into them as given."""
-        fields = fields_of(documents)
+        fields = list(map(blank_controls, fields_of(documents)))
         marked_up = markup.marked_up_among(fields)
         for index, plain in marked_up.items():
             fields[index] = plain.text

@@ -16,6 +16,7 @@ import numpy as np
 import regex
 
 from keyspan.arrays import Ints
+from keyspan.text.controls import blank_controls
 
 GAP = "\ufffc"  # stands for a formula or a citation, and so ends a phrase
 INNER_SPACE = "\u202f"  # keeps "poly(lactic acid)" in one token
@@ -229,7 +230,7 @@ def _character(command: str) -> str:
 
 def spelling(text: str) -> str:
     """Return a stretch of a document as a phrase: without markup, and on one line."""
-    return text if text.isalnum() else " ".join(plain_text(text).split())
+    return text if text.isalnum() else " ".join(plain_text(blank_controls(text)).split())
 
 
 def spellings_of(texts: list[str]) -> list[str]:

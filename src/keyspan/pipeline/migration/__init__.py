@@ -39,6 +39,7 @@ def _from_format_2(folder: Path, declared: Mapping[str, Any]) -> dict[str, Any]:
     implied: dict[str, dict[str, float]] = {
         "encoder": {"always_spaced": 1},
         "reranker": {"prose": 1, "least": -3.5 if version == 2 else -1000.0},
+        "threshold": {"phrases_a_word": 0.6 if version == 2 else 0.5},
         "toolkit": {"proper_nouns": int(version == 2)},
     }
     return part | {"options": implied.get(name, {}) | part["options"]}

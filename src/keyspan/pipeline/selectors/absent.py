@@ -15,6 +15,8 @@ from keyspan.pipeline.parts import Selector
 from keyspan.pipeline.selectors.rows import keyphrase_at
 from keyspan.text.same_term import closed_form
 
+_HOPELESS = 0.001  # such a phrase would only pad the list
+
 
 @dataclass(frozen=True)
 class Absent(Selector):
@@ -24,7 +26,7 @@ class Absent(Selector):
 
     def select(self, batch: Batch) -> Lists:
         scores, document, most = probability(batch.score), batch.pool.document, batch.limits.absent
-        rows = np.flatnonzero(batch.pool.is_absent)
+        rows = np.flatnonzero(batch.pool.is_absent & (scores >= min(_HOPELESS, self.threshold)))
         rows = rows[np.lexsort((-scores[rows], document[rows]))]
         rank = np.arange(len(rows)) - np.searchsorted(document[rows], document[rows])
         selected = scores >= self.threshold

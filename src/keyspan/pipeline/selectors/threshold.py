@@ -18,17 +18,21 @@ from keyspan.pipeline.selectors.present import select
 # Both were chosen on the validation sets.
 _GRAMMATICAL = 0.3
 _OVERRULES_THE_TAGGER = 0.12
-_PHRASES_A_WORD = 0.6  # the room in a note
 
 
 @dataclass(frozen=True)
 class Threshold(Selector):
     """A document's best phrase is selected even if it is below the threshold."""
 
-    OPTIONS: ClassVar[Mapping[str, Option]] = {"threshold": PROBABILITY, "nested": SWITCH}
+    OPTIONS: ClassVar[Mapping[str, Option]] = {
+        "threshold": PROBABILITY,
+        "nested": SWITCH,
+        "phrases_a_word": Option(0.6, 0.0, 1.0),
+    }
 
     threshold: float = 0.25
     nested: int = 0  # whether a part of a keyphrase is often a keyphrase too
+    phrases_a_word: float = 0.6  # the room in a note
 
     def select(self, batch: Batch) -> Found:
         scores = probability(batch.present_score)
@@ -39,7 +43,7 @@ class Threshold(Selector):
             without_fragments,
             batch.candidates,
             exempt=selected if self.nested else None,
-            phrases_a_word=_PHRASES_A_WORD,
+            phrases_a_word=self.phrases_a_word,
         )
         return select(batch, scores, selected, batch.limits.present, ranking, best)
 
