@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from keyspan.document import Document
 from keyspan.text.lang import ALL_NAMES, NAMES, NOT_IN_LATIN_LETTERS, get_language, language_code
+from keyspan.text.lang.en.inflection import base_form, lexicon
 
 Item = TypeVar("Item")
 
@@ -28,6 +29,8 @@ _ENGLISH = {"the", "of", "and", "with", "that", "this", "from", "are", "which", 
 _FUNCTION_WORDS = 0.12  # of the words: prose has three times as many
 _PLAINLY_ENGLISH = 4  # times "the" or "and" in a sample, as most English prose has
 _PROSE = re.compile(r"\s*[A-Z](?:[a-z']+,? ){8}")  # with no English function word, it is foreign
+_LONGER_WORD = re.compile(r"\b[a-z]{3,}\b")
+_MOSTLY = 0.7
 _ACCENTED = re.compile(r"[À-ÖØ-öø-ɏḀ-ỿ]")
 _OTHER_SCRIPT = re.compile(r"[^\W\x00-\u02ff\u1d00-\u2bff\ufb00-\ufb06\U0001d400-\U0001d7ff]")
 
@@ -122,7 +125,16 @@ def _without_foreign_names(text: str) -> str:
 
 def _may_be_foreign(note: str) -> bool:
     """A quick test, which spares langid nearly all English notes."""
-    return not note.isascii() or len(_function_words().keys() & note.lower().split()) > 1
+    if not note.isascii():
+        return True
+    if len(_function_words().keys() & note.lower().split()) < 2:
+        return False
+    words = _LONGER_WORD.findall(note.lower())  # "air con fan" has two Italian function words
+    return sum(map(_is_english, words)) <= _MOSTLY * len(words)
+
+
+def _is_english(word: str) -> bool:
+    return word in get_language("en").stop_words or base_form(word) in lexicon().bases
 
 
 def _clearly_other_language(note: str, usual: str) -> str | None:

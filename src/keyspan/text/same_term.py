@@ -19,6 +19,7 @@ _CASE_SAMPLE = 2000  # characters of a document
 _SHORTEST_SHOUTED_WORD = 4  # letters: "PUMP" is a word in capitals, and "CAT" may be an acronym
 _ACRONYM = re.compile(r"[A-Z]{2,5}s?")
 _SYMBOL = re.compile(r"[A-Z][a-z]")  # as "Mg", which is no "mg"
+_MAY_HOLD_AN_ACRONYM = re.compile(r"(?<!\S)(?:[A-Z]{2,5}s?|[A-Z][a-z])(?!\S)")
 _PLURAL_ACRONYM = re.compile(r"(?<=[A-Z]{2})s\b")
 _HYPHEN_IN_A_WORD = re.compile(rf"(?<=\w)[{HYPHENS}](?=\w)")
 _BETWEEN_DIGITS = re.compile(rf"(?<=\d)[{HYPHENS}/:](?=\d)")
@@ -126,7 +127,7 @@ def _lemmas(phrase: str, language: str) -> tuple[str, str]:
         return rules.lemma(phrase.lower() if phrase.isupper() else phrase), rules.lemma(phrase)
     spaced = phrase if phrase.replace(" ", "").isalnum() else _HYPHEN_IN_A_WORD.sub(" ", phrase)
     plain = rules.lemma(spaced)
-    if phrase.islower():
+    if phrase.islower() or not _MAY_HOLD_AN_ACRONYM.search(spaced):
         return plain, plain
     words = (
         word.rstrip("s") if len(word) <= 6 and _is_known_acronym(word, language) else base

@@ -168,7 +168,10 @@ def _phrases(written: list[str], ends: Ints, count: Ints, language: str) -> tupl
 def _usual_term(written: list[str], language: str) -> tuple[str, list[bool]]:
     """A candidate has all words of one stem, so "radiator" must shed the spans of "radiation"."""
     phrase = usual_spelling(Counter(written), language)
-    forms = {text: closed_form(text, language) for text in set(written)}
+    plain = {text: text.lower() for text in written}
+    if len({text.removesuffix("s") for text in plain.values()}) == 1 and " " in phrase:
+        return phrase, [True] * len(written)  # as is usual, only case or a plural differs
+    forms = {text: closed_form(text, language) for text in plain}
     return phrase, [forms[text] == forms[phrase] for text in written]
 
 
