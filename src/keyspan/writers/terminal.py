@@ -14,6 +14,7 @@ from keyspan.writers import Layout, staging
 
 _ROWS_AT_ONCE = 100
 _EXCERPT = 100
+_WIDEST_ID = 20
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 as_line = staging.as_line
@@ -22,15 +23,16 @@ as_line = staging.as_line
 def write(lines: Iterable[str], stream: TextIO, layout: Layout) -> None:
     console = Console(file=stream, highlight=False)
     results = iter(staging.results_of(lines))
-    first = True
+    first, id_width = True, len("id")
     while rows := list(islice(results, _ROWS_AT_ONCE)):
+        id_width = min(max(id_width, *(len(document.id) for document, _ in rows)), _WIDEST_ID)
         table = Table(
-            Column("id", ratio=2, overflow="fold"),
+            Column("id", width=id_width, overflow="fold"),
             Column("document", ratio=5, overflow="fold"),
             Column("keyphrases (* selected)", ratio=7, overflow="fold"),
             box=None,
             expand=True,
-            padding=(0, 1, 1, 0),
+            padding=(0, 2, 0, 0),
             show_header=first,
         )
         for document, keyphrases in rows:
