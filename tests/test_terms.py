@@ -87,3 +87,10 @@ def test_a_large_corpus_is_scored_in_a_sample_and_counted_whole(monkeypatch):
         whole[0].term,
         pytest.approx(whole[0].score, 0.1),
     )
+
+
+def test_a_word_cut_down_to_its_stem_is_a_guess():
+    terms = keyspan.find_terms(["replace cylinder"] * 5 + ["replac cylind"])
+    found = {term.term: (term.documents, term.guessed) for term in terms}
+    assert found["replace"] == (5, ("replac",))
+    assert found["cylinder"] == (5, ("cylind",))

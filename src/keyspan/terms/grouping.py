@@ -9,7 +9,7 @@ import numpy as np
 
 from keyspan.arrays import Bools, Keys, first_places
 from keyspan.terms.lexicon import Lexicon
-from keyspan.terms.variants import find_variants
+from keyspan.terms.variants import find_variants, find_words_cut_short
 from keyspan.text.analyser import Analyser
 from keyspan.text.candidates import Candidates
 from keyspan.text.lang import get_language
@@ -29,7 +29,7 @@ class TermKeys(NamedTuple):
 @dataclass(frozen=True)
 class Grouping:
     analyser: Analyser
-    variant_stems: Keys  # of the words that look like a typo or a short form
+    variant_keys: Keys  # of the words that look like a typo or a short form
     meant_keys: Keys  # of the words that each stands for
     meant_scales: Keys
     long_forms: Mapping[int, int]  # by abbreviation, for the documents that do not define it
@@ -40,17 +40,17 @@ class Grouping:
     ) -> Self:
         # Words of one or two characters are too short to tell a typo from another word.
         is_segmented = get_language(analyser.language).SEGMENTER_MODULES
-        variants = {} if is_segmented else find_variants(lexicon)
-        meant = (" ".join(lexicon.words[row] for row in phrase) for phrase in variants.values())
-        polynomials = [term_polynomial(phrase, analyser.language) for phrase in meant]
-        keys, scales = np.array(polynomials, np.uint64).reshape(-1, 2).T
-        return cls(analyser, lexicon.keys[list(variants)], keys, scales, _meanings(definitions))
+        guesses = {} if is_segmented else _guesses(lexicon)
+        variants = [term_polynomial(word, analyser.language)[0] for word in guesses]
+        meant = [term_polynomial(phrase, analyser.language) for phrase in guesses.values()]
+        keys, scales = np.array(meant, np.uint64).reshape(-1, 2).T
+        return cls(analyser, np.array(variants, np.uint64), keys, scales, _meanings(definitions))
 
     def of_occurrences(self, candidates: Candidates) -> TermKeys:
         tokens, start, stop = candidates.tokens, candidates.start, candidates.stop
         text = TermText.of(tokens)
         own = text.distinct_keys(start, stop)
-        variant = first_places(tokens.key, self.variant_stems)
+        variant = first_places(text.key, self.variant_keys)
         written_out = text._replace(
             key=np.where(variant >= 0, np.append(self.meant_keys, text.key[:1])[variant], text.key),
             scale=np.where(
@@ -68,10 +68,21 @@ class Grouping:
 
     def of_words(self, words: list[str]) -> Keys:
         """Return the proposed key of each single word."""
-        keys = [term_polynomial(word, self.analyser.language)[0] for word in words]
-        variant = first_places(self.analyser.keys(words), self.variant_stems)
+        language = self.analyser.language
+        keys = np.array([term_polynomial(word, language)[0] for word in words], np.uint64)
+        variant = first_places(keys, self.variant_keys)
         meant = np.append(self.meant_keys, np.uint64(0))[variant]
-        return np.where(variant >= 0, meant, np.array(keys, np.uint64))
+        return np.where(variant >= 0, meant, keys)
+
+
+def _guesses(lexicon: Lexicon) -> dict[str, str]:
+    """Return what each typo or short form probably stands for."""
+    by_stem = find_variants(lexicon)
+    return find_words_cut_short(lexicon) | {
+        word: " ".join(lexicon.words[row] for row in by_stem[stem])
+        for word, stem in zip(lexicon.words, lexicon.stem.tolist(), strict=True)
+        if stem in by_stem
+    }
 
 
 def _meanings(definitions: Counter[tuple[int, int]]) -> dict[int, int]:

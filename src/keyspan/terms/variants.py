@@ -44,6 +44,18 @@ def find_variants(lexicon: Lexicon) -> dict[int, Phrase]:
     return _followed_to_the_end(links, stem)
 
 
+def find_words_cut_short(lexicon: Lexicon) -> dict[str, str]:
+    """Return the non-words that begin a commoner word of their own stem, as "replac" does."""
+    usual, known = lexicon.usual(), lexicon.ordinary > _IN_DICTIONARY
+    return {
+        word: lexicon.words[full]
+        for row, word in enumerate(lexicon.words)
+        if known[full := usual[lexicon.stem[row]]]
+        and not known[row]
+        and lexicon.words[full].startswith(word)
+    }
+
+
 def letters_of(text: str) -> str:
     return _MARKS.sub("", text)
 
