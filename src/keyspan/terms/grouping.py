@@ -9,7 +9,7 @@ import numpy as np
 
 from keyspan.arrays import Bools, Keys, first_places
 from keyspan.terms.lexicon import Lexicon
-from keyspan.terms.variants import find_variants, find_words_cut_short
+from keyspan.terms.variants import find_typos_of_one_stem, find_variants
 from keyspan.text.analyser import Analyser
 from keyspan.text.candidates import Candidates
 from keyspan.text.lang import get_language
@@ -77,9 +77,10 @@ class Grouping:
 
 def _guesses(lexicon: Lexicon) -> dict[str, str]:
     """Return what each typo or short form probably stands for."""
-    by_stem = find_variants(lexicon)
-    return find_words_cut_short(lexicon) | {
-        word: " ".join(lexicon.words[row] for row in by_stem[stem])
+    by_stem, typos = find_variants(lexicon), find_typos_of_one_stem(lexicon)
+    mended = [typos.get(word, word) for word in lexicon.words]
+    return typos | {
+        word: " ".join(mended[row] for row in by_stem[stem])
         for word, stem in zip(lexicon.words, lexicon.stem.tolist(), strict=True)
         if stem in by_stem
     }

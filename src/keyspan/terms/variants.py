@@ -44,15 +44,16 @@ def find_variants(lexicon: Lexicon) -> dict[int, Phrase]:
     return _followed_to_the_end(links, stem)
 
 
-def find_words_cut_short(lexicon: Lexicon) -> dict[str, str]:
-    """Return the non-words that begin a commoner word of their own stem, as "replac" does."""
+def find_typos_of_one_stem(lexicon: Lexicon) -> dict[str, str]:
+    """Return the non-words that nearly spell a commoner word of their stem, as "replac" does."""
     usual, known = lexicon.usual(), lexicon.ordinary > _IN_DICTIONARY
-    return {
-        word: lexicon.words[full]
+    pairs = (
+        (word, lexicon.words[full])
         for row, word in enumerate(lexicon.words)
-        if known[full := usual[lexicon.stem[row]]]
-        and not known[row]
-        and lexicon.words[full].startswith(word)
+        if known[full := usual[lexicon.stem[row]]] and not known[row]
+    )
+    return {
+        word: full for word, full in pairs if full.startswith(word) or OSA.distance(word, full) == 1
     }
 
 
