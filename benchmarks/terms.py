@@ -11,7 +11,7 @@ import keyspan
 from keyspan import Document
 from keyspan.evaluation.stems import stems
 from keyspan.pipeline.storage import default_pipeline
-from keyspan.workbench.records import ROLES
+from keyspan.readers.entry import ROLES
 from keyspan.workbench.suggestion import role_shares
 
 TYPES = {

@@ -17,7 +17,7 @@ import keyspan
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
 
-pytest_plugins = ["literature"]
+pytest_plugins = ["browsing", "literature"]
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
@@ -27,9 +27,10 @@ FIXTURES = Path(__file__).parent / "fixtures"
 # `--quick` leaves out what needs PyTorch, spaCy, a browser, a cluster or a corpus, or takes long.
 SLOW_FIXTURES = {"data", "networks", "chromium", "spacy_pipeline", "many_orders"}
 SLOW_MODULES = """
-    adapters cluster docstrings embedded_keywords encoder experiments generator generator_training
-    hard_input imports methods objectives options outputs pages project_files ranker
-    ranker_with_generator service stopping themes_page toolkit two_clients writers
+    adapters cluster docstrings embedded_keywords encoder experiments figures generator
+    generator_training hard_input imports methods objectives options outputs page_places pages
+    project_files ranker ranker_with_generator removal service stopping themes_page toolkit
+    two_clients two_tabs writers
 """.split()  # noqa: SIM905
 
 

@@ -64,3 +64,23 @@ def test_a_failing_function_is_reported_as_a_problem():
     [found] = keyspan.extract("horn not working", vocabulary=TYPED)
     assert (found.label, found.type, found.negated) == ("not working", "Problem", False)
     assert verdicts("horn working", TYPED) == "working"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("No oil left in gearbox", "oil"),
+        ("No compression", "compression"),
+        ("Unable to extend gear", "not extend"),
+        ("Gear could not be extended", "not extend"),
+        ("Gear failed to extend", "not extend"),
+        ("Engine no start", "not start"),
+        ("Cap not properly secured", "-secure"),
+        ("Pilot failed to secure cap", "-secure"),
+        ("unable to weld", "-weld"),
+    ],
+)
+def test_what_failed_is_a_problem_and_what_was_not_done_is_denied(text, expected):
+    actions = [{"phrase": phrase, "type": "Action"} for phrase in ("secure", "weld")]
+    vocabulary = [TYPED[0], *actions, "oil", "compression", "extend", "start"]
+    assert verdicts(text, vocabulary) == expected

@@ -105,3 +105,101 @@ def test_dates_in_another_order_are_counted_and_change_no_others(tmp_path, save)
         amended = {"version": source["version"], "decimal": ".", "taken_back": False}
         server.ask("PUT", "/api/imports/1", amended | {"dates": "mdy"})
         assert server.totals("date (month)")["2024-03"] == 1
+
+
+def orders(column, ids, cost="10", more=""):
+    rows = (f"{id},2024-03-0{id % 9 + 1},pump number {id} noisy,{cost}\n" for id in ids)
+    return f"{column},Date,Description,Cost\n{''.join(rows)}{more}"
+
+
+@pytest.mark.parametrize("column", ["WO", "IDENT", "Auftrag"])
+def test_the_id_column_is_found_by_its_values(column, tmp_path, save):
+    with started(
+        "annotate", tmp_path / "p", save("a.csv", orders(column, range(100, 110)))
+    ) as server:
+        known = orders(column, [*range(100, 104), *range(110, 116)])
+        later = known + orders(column, range(104, 107), cost="99").partition("\n")[2]
+        assert counts(server.upload("b.csv", later, preview=True)) == [6, 3, 4, 0]
+        server.upload("b.csv", later.replace("Cost", "COST"))
+        assert server.look("status")["amounts"] == ["Cost"]
+        assert server.pivot("tags", amount="Cost")["total"] == 13 * 10 + 3 * 99
+
+
+@pytest.mark.parametrize("names", [[f"X-{n}" for n in range(6)], list(map(str, range(1, 7)))])
+def test_a_column_that_only_looks_like_ids_replaces_no_record(names, tmp_path, save):
+    def month(number, fault):
+        rows = (f"{name},2024-0{number}-01,{fault} pump,{number}0\n" for name in names)
+        return f"Rig,Date,Description,Cost\n{''.join(rows)}"
+
+    files = save("a.csv", month(1, "noisy")), save("b.csv", month(2, "leaking"))
+    with started("annotate", tmp_path / "p", *files) as server:
+        assert server.count() == 12
+
+
+def test_near_copies_are_pointed_out_and_an_id_column_set_later_joins_them(tmp_path, save):
+    first = "Name,Description,Cost\nann,pump noisy,10\nbo,hose split,20\n"
+    later = "NAME,Description,Cost\nbo,hose split,25\ncy,fan loose,5\n"
+    with started("annotate", tmp_path / "p", save("a.csv", first)) as server:
+        [warning] = server.upload("b.csv", later, preview=True)["warnings"]
+        assert "hose split · 25" in warning
+        assert "“Id column”" in warning
+        assert counts(server.upload("b.csv", later, preview=True, id_field="name")) == [1, 1, 0, 0]
+        server.upload("b.csv", later)
+        server.review(2, ["hose"])
+        joined = server.ask("PUT", "/api/id-column", {"column": "Name"})
+        assert server.pivot("tags", amount="Cost")["total"] == 40
+        assert (server.look("documents/1")["name"], server.look("status")["reviewed"]) == ("bo", 1)
+        server.undo(joined)
+        assert server.pivot("tags", amount="Cost")["total"] == 60
+        server.ask("PUT", "/api/id-column", {"column": "Nom"}, 422)
+    with started("annotate", tmp_path / "p", "--id-field", "Name") as server:
+        assert server.count() == 3
+        assert server.upload("b.csv", later) == {"changed": []}
+
+
+@pytest.mark.parametrize(
+    ("more", "said", "total"),
+    [
+        ("Total,,,60\n", "of totals", 60),
+        (",,Grand total:,60\n", "of totals", 60),
+        (",,,60\n", "of totals", 60),
+        ("103,2024-03-05,pump number 103 noisy,15\n", "such as 103", 65),
+        ("106,2024-03-05,total loss,15\n", "", 75),
+    ],
+)
+def test_totals_and_repeated_ids_are_shown_and_left_out(july, more, said, total):
+    july.ask("PUT", "/api/imports/1", july_taken_back(july))
+    table = orders("Job", range(100, 106), more=more)
+    assert said in "".join(july.upload("b.csv", table, preview=True)["warnings"])
+    july.upload("b.csv", table)
+    assert july.pivot("tags", amount="Cost")["total"] == total
+
+
+def july_taken_back(july):
+    [source] = july.look("status")["imports"]
+    return {"version": source["version"], "decimal": ".", "dates": "", "taken_back": True}
+
+
+def test_a_vocabulary_is_no_documents(july):
+    said = july.upload("v.csv", "tokens,NE,alias,notes,score\npump,I,pump,,1\n", 422)["detail"]
+    assert "is a vocabulary" in said
+
+
+def test_the_table_has_one_convention_and_each_records_file(july):
+    july.upload("august.csv", AUGUST)
+    table = pandas.read_csv(io.BytesIO(july.exported("table")), index_col="WO")
+    assert table["Cost"].sum() == july.pivot("tags", amount="Cost")["total"]
+    assert table.loc[105, ["Date", "Source file"]].tolist() == ["2024-08-02", "august.csv"]
+    assert table.loc[104, ["Not read", "Source file"]].tolist() == ["Cost: 12,50", "july.csv"]
+    july.accept(Item="pump, hose")
+    pivot = pandas.read_csv(io.BytesIO(july.exported("pivot", rows="Item", row_search="hos")))
+    assert pivot["Item"].tolist() == ["hose"]
+
+
+def test_a_far_date_is_shown_and_a_group_has_one_spelling(tmp_path, save):
+    rows = [f"2025-0{n % 9 + 1}-01,{['North', 'North', 'north '][n % 3]},pump" for n in range(30)]
+    table = "\n".join(["date,site,text", *rows, "1900-01-01,South,fan"])
+    with started("annotate", tmp_path / "p", save("a.csv", table)) as server:
+        far = [{"column": "date", "cells": 1, "examples": ["1900-01-01"]}]
+        assert server.look("status")["far"] == far
+        assert server.totals("site") == {"North": 30, "South": 1}

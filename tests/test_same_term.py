@@ -220,3 +220,27 @@ def test_a_language_that_is_matched_poorly_says_so():
         pytest.warns(keyspan.KeyspanWarning, match="Terms in Korean may be missed"),
     ):
         assert matches("펌프에서 기름이 샙니다", ["펌프"], language="ko") == {"펌프": ["펌프에서"]}
+
+
+def labels(text, vocabulary, **options):
+    return {found.label for found in keyspan.extract(text, vocabulary=vocabulary, **options)}
+
+
+def test_irregular_forms_and_rare_plurals_are_the_term():
+    verbs = ["wear", "break", "stick", "tear", "freeze", "bend", "run"]
+    assert labels("Seal worn, bolt broke, stuck, torn, frozen, bent. Ran it.", verbs) == set(verbs)
+    nouns = ["clinic", "inhaler", "adenoma", "diagnosis"]
+    assert labels("clinics, inhalers, adenomas and diagnoses", nouns) == set(nouns)
+    assert labels("the left spoke is on the ground", ["leave", "speak", "grind"]) == set()
+
+
+def test_a_german_noun_in_er_is_its_own_word():
+    text = "Wegen der Lüfter liest der Spieler die Zähler ab, zwei Schrauben fehlen."
+    vocabulary = ["Weg", "Luft", "Spiel", "Zahl", "Fehler", "Zähler"]
+    assert labels(text, vocabulary, language="de") == {"Zähler"}
+
+
+def test_an_abbreviation_that_the_document_defines_otherwise_is_another_term():
+    vocabulary = [{"phrase": "confidence interval", "variants": ["CI"]}, "in-patient"]
+    assert labels("In patients with cochlear implants (CI), the CI helps.", vocabulary) == set()
+    assert labels("The CI was wide.", vocabulary) == {"confidence interval"}

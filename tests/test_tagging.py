@@ -19,6 +19,12 @@ TRIPLES = {
     ("", "REPLACED PUMP AND HOSE. NO LEAKS"): {"pump, , replaced", "hose, , replaced"},
     ("LEAKING PUMP HOSE", "REPLACED"): {"hose, leaking, replaced"},
     ("LEAKING", "REPLACED; LEAK CHECKED GOOD"): {", leaking, replaced"},
+    ("INTAKES #2 & 4 LEAKING ON R/H ENGINE", "REMOVED & REPLACED #3 GASKET"): {
+        "intake, leaking, removed",
+        "intake, leaking, replaced",
+        "gasket, , removed",
+        "gasket, , replaced",
+    },
     ("PUMP IN BAY", "PUMP LEAKING"): {"pump, leaking, "},
 }
 
@@ -31,9 +37,9 @@ def log(tmp_path_factory):
     columns = ("--text-field", "PROBLEM", "--text-field", "ACTION")
     with started("annotate", folder / "project", folder / "log.csv", *columns) as server:
         server.accept(
-            Item="baffle, intake gasket, intake, gasket, pump, hose",
+            Item="baffle, intake gasket, intake, gasket, pump, hose, engine",
             Problem="cracked, leaking",
-            Solution="stop drilled, replaced",
+            Solution="stop drilled, replaced, removed",
         )
         server.source = [folder / "log.csv", *columns]
         yield server
@@ -87,23 +93,23 @@ def test_problems_and_actions_are_linked_to_their_items(log):
 
 def test_the_command_tags_as_the_workbench_does(log, save):
     vocabulary = save("vocabulary.csv", log.exported("vocabulary"))
-    printed = run("extract", *log.source, "--vocabulary", vocabulary, "--longest").stdout
+    printed = run("extract", *log.source, "--vocabulary", vocabulary).stdout
     for result, (_, row) in zip(json_lines(printed), table(log, "table").iterrows(), strict=True):
         tags = "; ".join(row[["Item", "Problem", "Solution"]]).split("; ")
         stated = {
             keyphrase["label"] for keyphrase in result["keyphrases"] if not keyphrase.get("negated")
         }
         assert stated == set(tags) - {""}
-    assert "intake" not in log.totals("Item")
+    assert log.totals("Item")["intake"] == 1
     assert table(log, "table")["Denied"][3] == "leaking"
 
 
 def test_a_type_that_is_tied_to_a_column_counts_only_there(log):
-    assert log.totals("Problem")["leaking"] == 5
+    assert log.totals("Problem")["leaking"] == 6
     types = [{"was": name, "name": name} for name in ("Problem", "Item", "Solution")]
     types[0]["column"] = "PROBLEM"
     log.ask("PUT", "/api/types", {"version": 0, "types": types})
-    assert log.totals("Problem")["leaking"] == 4
+    assert log.totals("Problem")["leaking"] == 5
     log.undo()
 
 

@@ -94,3 +94,10 @@ def test_a_word_cut_down_to_its_stem_is_a_guess():
     found = {term.term: (term.documents, term.guessed) for term in terms}
     assert found["replace"] == (5, ("replac",))
     assert found["cylinder"] == (5, ("cylind",))
+
+
+def test_a_terms_documents_are_those_that_a_vocabulary_would_tag():
+    notes = ["Pump leaks.", "Seal leaking.", "Leak check good.", "Could not find any leaks."]
+    notes += ["Bolt sheared.", "Bolt sheared off.", "Stud sheared off.", "Pin sheared."]
+    found = {term.term: term.documents for term in keyspan.find_terms(notes)}
+    assert (found["leak"], found["sheared"]) == (2, 4)

@@ -124,3 +124,45 @@ def test_every_format_has_the_same_phrases(written):
     (network,) = set(written.glob("*.txt")) - {written / "report.txt"}
     ends = {end for line in network.read_text().splitlines() for end in line.split("\t")[:2]}
     assert ends <= {item["id"] for item in items}
+
+
+def test_a_phrase_counts_inside_longer_ones():
+    notes = ["total hip arthroplasty failed"] * 9 + ["hip arthroplasty failed"] * 4
+    found = named(keyspan.find_themes([*notes, *["door hinge bent"] * 5]))
+    assert found["hip arthroplasty"].documents == 13
+    assert found["total hip arthroplasty"].documents == 9
+
+
+def with_field(papers, cells):
+    return [
+        {"text": record["abstract"], "Unit": cells[index % len(cells)]}
+        for index, record in enumerate(papers)
+    ]
+
+
+def test_codes_are_no_years_and_a_group_has_one_spelling(papers):
+    report = keyspan.find_themes(with_field(papers, ["1901", "2003", "2104"]), by="Unit")
+    assert {trend.kind for phrase in report.phrases for trend in phrase.trends} == {"distinctive"}
+    report = keyspan.find_themes(with_field(papers, ["North", "north", "North", "S"]), by="Unit")
+    assert report.groups == {"North": 135, "S": 45}
+
+
+@pytest.mark.parametrize(
+    ("stray", "kind"),
+    [("1900-01-01", "far_dates"), ("2052-03-01", "far_dates"), ("2025", "without_value")],
+)
+def test_a_stray_date_changes_no_period_and_empty_periods_stay(papers, stray, kind):
+    records = with_field(papers, [f"2025-{month:02}-05" for month in (1, 2, 3, 6)])
+    records[0]["Unit"] = stray
+    report = keyspan.find_themes(records, by="Unit")
+    assert list(report.groups.values()) == [44, 45, 45, 0, 0, 45]
+    assert report.left_out[kind] == 1
+
+
+def test_chapters_of_one_book_and_orders_of_one_title_are_no_duplicates(papers):
+    chapters = [record | {"doi": "10.1000/book"} for record in papers[:3]]
+    copy = chapters[0] | {"title": chapters[0]["title"].upper(), "abstract": ""}
+    assert keyspan.find_themes([*chapters, copy, *papers[3:]]).left_out["duplicates"] == 1
+    order = {"title": "Monthly inspection of the conveyor line", "authors": "Crew 2"}
+    orders = [order | {"text": f"{part} leaking"} for part in ("fuel pump", "gear box")] * 10
+    assert len(keyspan.find_themes(orders).documents) == 20

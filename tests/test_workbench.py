@@ -300,3 +300,11 @@ def test_an_input_given_as_the_project_stays_whole(save):
     table = save("log.csv", LOG.read_bytes())
     assert "log.csv" in run("annotate", table, LOG, "--port", 0, status=1).stderr
     assert table.read_bytes() == LOG.read_bytes()
+
+
+def test_a_project_of_format_3_opens_whole(tmp_path):
+    with started("annotate", shutil.copy(FIXTURES / "project-v3.keyspan", tmp_path)) as server:
+        assert (server.count(), server.look("status")["reviewed"]) == (3, 1)
+        assert server.totals("triples", amount="Cost") == {"hose, split, ": 25}
+        server.undo()  # of the id column, which had made two records one
+        assert server.count() == 4

@@ -56,6 +56,14 @@ def distinct(values: Array) -> tuple[Ints, Ints]:
     return places, ranks
 
 
+def distinct_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints]:
+    """Return each pair once, in order. No number may be negative."""
+    bits = int(second.max(initial=0)).bit_length()
+    pairs = np.sort(first.astype(np.int64) << bits | second)
+    pairs = pairs[np.diff(pairs, prepend=-1) != 0]
+    return pairs >> bits, pairs & ((1 << bits) - 1)
+
+
 def stable_order(numbers: Array) -> Ints:
     """A stable `np.argsort` of integers, none negative.
 

@@ -11,7 +11,7 @@ import typer
 
 from keyspan.cli import options, reading, serving
 from keyspan.cli.progress import say, say_if_slow
-from keyspan.errors import warn
+from keyspan.errors import OptionError, warn
 
 
 class Decimal(StrEnum):
@@ -38,7 +38,10 @@ def annotate(
     ] = None,
     dates: options.Dates = None,
     ignore_ids: Annotated[
-        bool, typer.Option("--ignore-ids", help="A known id with other cells is a new record.")
+        bool, typer.Option("--ignore-ids", help="Count every row, even if its id is known.")
+    ] = False,
+    purge: Annotated[
+        bool, typer.Option("--purge", help="Erase removed documents from the file, and stop.")
     ] = False,
     browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
     port: serving.Port = 8001,
@@ -54,11 +57,13 @@ def annotate(
     from keyspan.service import guard, hosting, workbench
     from keyspan.text.detection import AUTO, corpus_language
     from keyspan.text.lang import language_code
-    from keyspan.workbench import intake, nestor, opening
+    from keyspan.workbench import ids, intake, nestor, opening
     from keyspan.workbench.incoming import read_incoming
     from keyspan.workbench.ranking import rank_terms
     from keyspan.workbench.trainer import Trainer
 
+    if purge:
+        return _purge(path, bool(inputs or vocabulary))
     access = guard.Access(host, token, allow_host or ())
     with hosting.listen(access, port) as listener:
         (earlier, code), given = opening.earlier_reading(path), reading.given(context)
@@ -73,6 +78,9 @@ def annotate(
         lists = {file: read_entries(file, code) for file in vocabulary or ()}
         project = opening.open_project(path, bool(files), model, method, language, detected)
         with project.store.writing():
+            if not files and given.get("id_field"):
+                project.store.commit(merge := ids.set_id_column(project, given["id_field"]))
+                say(merge.summary.replace("Tell records", "Records are now told", 1))
             while files:
                 planned = intake.plan(
                     project, files.pop(0), decimal or "", dates or "", not ignore_ids
@@ -96,6 +104,17 @@ def annotate(
             hosting.run(app, listener, access, lambda address: _show(address, browser))
 
 
+def _purge(path: Path, has_inputs: bool) -> None:
+    from keyspan.workbench.project import Project
+    from keyspan.workbench.purging import purge
+    from keyspan.workbench.store import Store
+
+    if has_inputs:
+        raise OptionError("--purge takes only the project. Import in a run of its own.")
+    with closing(Store(path)) as store:
+        say(f"Erased {purge(Project(store)):,} documents and the history from {path}")
+
+
 def warn_of_unread(columns: Iterable[Mapping[str, Any]]) -> None:
     for column in columns:
         warn(
@@ -107,10 +126,16 @@ def warn_of_unread(columns: Iterable[Mapping[str, Any]]) -> None:
 
 def _report(preview: Mapping[str, Any]) -> None:
     counts = (f"{preview[name]:,} {name}" for name in ("new", "updated", "known", "unreadable"))
-    say(f"{preview['name']}: {', '.join(counts)}")
+    column = preview["options"].get("id_field")
+    say(f"{preview['name']}: {', '.join(counts)}{f'; ids from {column!r}' if column else ''}")
     for message in preview["warnings"]:
         warn(message)
     warn_of_unread(preview["cells"])
+    for far in preview["far"]:
+        warn(
+            f"{far['cells']:,} dates of {far['column']!r} lie far from the rest, such as "
+            f"{', '.join(map(repr, far['examples']))}. They count in their own months."
+        )
 
 
 def _show(address: str, browser: bool) -> None:

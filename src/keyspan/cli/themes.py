@@ -16,6 +16,7 @@ _LEFT_OUT = {
     "empty": "empty and left out",
     "without_text": "with only a title",
     "without_value": "with no {by}",
+    "far_dates": "with a {by} far from the rest, and in no trend",
     "without_theme": "in no theme",
 }
 

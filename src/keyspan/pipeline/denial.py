@@ -1,6 +1,4 @@
-"""Denials, with what a term's type or the `notes` model says of the thing that is denied."""
-
-import re
+"""Denials, with what the `notes` model says of the thing that is denied."""
 
 import numpy as np
 
@@ -9,30 +7,14 @@ from keyspan.pipeline import storage
 from keyspan.pipeline.phrase_types import PhraseTypes, cues
 from keyspan.text import negation
 from keyspan.text.candidates import Candidates
-from keyspan.text.negation import TermRole
 from keyspan.text.tokens import Tokens
 
-_ITEM = re.compile(r"(?i)i|(?:item|part|component|equipment|asset|object|function|property)s?")
-_PROBLEM = re.compile(r"(?i)p|(?:problem|fault|failure|defect|symptom|state|damage|issue)s?")
-_ACTION = re.compile(r"(?i)s|(?:solution|action|repair|work)s?|activit(?:y|ies)")
 _LAST_STEM = 2  # among the cues
 
 
 def denials(tokens: Tokens) -> Ints:
     """Return each token's `Denial` flags."""
     return negation.denials(tokens, _are_items)
-
-
-def role_of_type(name: str | None) -> TermRole:
-    """Return what a vocabulary's type is, if its name tells: "Item", or Nestor's "I"."""
-    if _ITEM.fullmatch(name or ""):
-        return TermRole.ITEM
-    is_event = is_problem_type(name) or _ACTION.fullmatch(name or "")
-    return TermRole.EVENT if is_event else TermRole.UNKNOWN
-
-
-def is_problem_type(name: str | None) -> bool:
-    return bool(_PROBLEM.fullmatch(name or ""))
 
 
 def _are_items(tokens: Tokens, heads: Ints) -> Bools:

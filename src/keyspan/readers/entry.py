@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 State = Literal["open", "accepted", "rejected"]
+ROLES = ("item", "problem", "action")
 
 _QUALIFIER = re.compile(r"\s+\([^()]*\)$")
 
@@ -23,10 +24,15 @@ class Entry:
     broader: tuple[str, ...] = ()
     related: tuple[str, ...] = ()
     replaces: tuple[str, ...] = ()
+    # As the workbench exports them; see `counting.TermType`.
+    role: str | None = None
+    column: str | None = None
+    nested: bool = False
+    is_complete: bool = False  # whether `forms` are as texts have them, and need no inverting
 
     def natural_forms(self) -> Iterator[str]:
         """How a text would have "Libraries, Academic" or "Mercury (planet)"."""
-        for form in self.forms:
+        for form in () if self.is_complete else self.forms:
             plain = _QUALIFIER.sub("", form)
             if plain.count(", ") == 1:
                 yield " ".join(reversed(plain.split(", ")))

@@ -1,17 +1,19 @@
 """The entries of a vocabulary that has columns: a table's rows, or dicts."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from keyspan.errors import InputError, option
 from keyspan.readers.columns import find, plain
-from keyspan.readers.entry import Entry, State
+from keyspan.readers.entry import ROLES, Entry, State
 from keyspan.readers.keyphrases import split_keyphrases
 from keyspan.readers.records import as_text, is_missing
 from keyspan.readers.source import File
 
 # In the column NE of Nestor's files.
 NESTOR_REJECTED, NESTOR_UNTYPED = "X", "U"
+# In the column notes, which Nestor keeps. It would drop a further column.
+ONLY_FOR_NESTOR = "as Nestor spells it; keyspan passes over this row"
 _GUARDED_FORMULA = re.compile(r"^'(?=\s*[-=+@＝＋－＠])")
 _LABEL_NAMES = (
     *("label", "preferred", "preferredname", "preferredterm", "canonical", "alias"),
@@ -39,6 +41,12 @@ def header_index(rows: Sequence[FilledRow]) -> int | None:
     if index and all(len(row) == 1 for _, row in rows):
         return index if rows[index][1][0].lower() in ("phrase", "term") and index < 3 else None
     return index
+
+
+def heads_a_vocabulary(names: Collection[str]) -> bool:
+    """Tell whether these are surely the columns of Nestor's file, or of a list with variants."""
+    is_nestors = find(names, ["tokens"]) and find(names, ["ne"])
+    return bool(is_nestors or (find(names, ["phrase", "term"]) and find(names, _VARIANT_NAMES)))
 
 
 def row_entries(file: File, rows: Sequence[FilledRow], language: str) -> Iterator[Entry]:
@@ -104,10 +112,23 @@ def _entry(cells: Mapping[str, object], language: str) -> Entry | None:
 def _nestor_entry(cells: Mapping[str, str]) -> Entry | None:
     """A row without a type or an alias awaits a decision. Nestor joins words with underscores."""
     form, alias, kind = (cells.get(name, "") for name in ("tokens", "alias", "ne"))
-    if not form:
+    if not form or cells.get("notes") == ONLY_FOR_NESTOR:
         return None
     state: State = "accepted" if kind or alias else "open"
     if kind.upper() == NESTOR_REJECTED:
         state, kind = "rejected", ""
-    forms = (form, form.replace("_", " ")) if "_" in form and " " in form else (form,)
-    return Entry(alias or form, forms, kind or None, state, cells.get("notes", ""), True)
+    is_joined = "_" in form and " " in form
+    if (role := cells.get("role", "").lower()) not in ("", *ROLES):
+        raise InputError(f"the role is {role!r}. Choose one of: {', '.join(ROLES)}.")
+    return Entry(
+        alias or form,
+        (form, form.replace("_", " ")) if is_joined else (form,),
+        kind or None,
+        state,
+        cells.get("notes", ""),
+        from_nestor=True,
+        role=role or None,
+        column=cells.get("column") or None,
+        nested=bool(cells.get("nested")),
+        is_complete=True,
+    )

@@ -4,15 +4,17 @@ import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from keyspan.errors import option, require, warn
-from keyspan.readers.entry import Entry
+from keyspan.readers.entry import ROLES, Entry
 from keyspan.readers.source import MOST_BYTES, File
 
 ENDINGS = (".ttl", ".nt", ".n3", ".rdf", ".owl", ".skos", ".xml")
 _TURTLE = re.compile(r"(?:#.*\s+)*(?:@?(?i:prefix|base)\s[^<]*<|<\S+>\s+<\S+>\s)")
 _XML = re.compile(r"<\?xml|<!|<\w+:RDF")
+KEYSPAN = "urn:keyspan:vocabulary:"  # the namespace of what SKOS has no word for
 _XL = "http://www.w3.org/2008/05/skos-xl#"
 _KINDS = ("prefLabel", "altLabel", "hiddenLabel")
 _BASE = "urn:thesaurus:/"  # for relative URIs, which would otherwise take the file's path
@@ -78,7 +80,31 @@ def read(file: File, language: str) -> list[Entry]:
         own = tuple(dict.fromkeys(forms))
         return Entry(own[0], own, uri=uri, broader=broader, related=related, replaces=replaces)
 
-    return list(map(entry, named))
+    return _as_the_workbench_tags(graph, list(map(entry, named)))
+
+
+def _as_the_workbench_tags(graph: Any, entries: list[Entry]) -> list[Entry]:
+    """Return the entries with the types, spellings and exceptions that the workbench exported."""
+    from rdflib import URIRef
+
+    def values(name: str, uri: str | None = None) -> list[str]:
+        return sorted(map(str, graph.objects(uri and URIRef(uri), URIRef(KEYSPAN + name))))
+
+    def completed(entry: Entry) -> Entry:
+        kind, role, column, nested = (
+            next(iter(values(name, entry.uri)), None)
+            for name in ("type", "role", "column", "nested")
+        )
+        # A label that another program added counts too. The preferred one may be only a name.
+        spellings = values("spelling", entry.uri)
+        forms = tuple(dict.fromkeys([*spellings, *entry.forms[bool(spellings) :]]))
+        rules = {"role": role if role in ROLES else None, "column": column, "nested": bool(nested)}
+        return replace(entry, forms=forms, type=kind, is_complete=bool(spellings), **rules)  # type: ignore[arg-type]
+
+    if not values("spelling"):
+        return entries
+    exceptions = (Entry(form, (form,), state="open", is_complete=True) for form in values("except"))
+    return [*map(completed, entries), *exceptions]
 
 
 def _parsed(file: File) -> Any:

@@ -39,6 +39,7 @@ def commit(
             "id": id,
             "was": record.version if record else 0,
             "version": done.versions[kind, id] or 0,
+            "is_gone": done.versions[kind, id] is None,
         }
         for (kind, id), record in islice(done.before.items(), _MOST_TOLD)
     ]

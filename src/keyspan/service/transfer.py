@@ -20,9 +20,11 @@ from keyspan.service.changes import Action, Answer, Token, commit
 from keyspan.service.hosting import Body
 from keyspan.workbench import intake, nestor
 from keyspan.workbench.exports import export
+from keyspan.workbench.ids import set_id_column
 from keyspan.workbench.incoming import Incoming, read_incoming
 from keyspan.workbench.pivot import Question
 from keyspan.workbench.project import Project
+from keyspan.workbench.purging import purge
 from keyspan.workbench.ranking import rank_terms
 from keyspan.workbench.trainer import Trainer
 
@@ -46,6 +48,8 @@ _CONTROLS = {
     "sheet": "“Sheet”",
     "header_row": "“Header row”",
     "input_format": "“Format”",
+    "ignore_ids": "“Count every row, whatever its id”",
+    "vocabulary": "“A vocabulary”",
     "with_tags": "“Label unreviewed documents”",
 }
 
@@ -79,6 +83,10 @@ class Amendment(Action):
     taken_back: bool
 
 
+class IdColumn(Action):
+    column: str
+
+
 class Export(Body):
     part: Literal["all", "words", "phrases"] = "all"
     with_tags: bool = False
@@ -86,6 +94,8 @@ class Export(Body):
     columns: str = ""
     amount: str = ""
     where: Conditions
+    row_search: str = ""
+    column_search: str = ""
 
 
 async def _content(request: Request) -> bytes:
@@ -116,13 +126,24 @@ def routes(project: Project, trainer: Trainer) -> APIRouter:
 
         if given.preview:
             with store.reading():
-                return plan().preview(project)
+                preview = plan().preview(project)
+            return preview | {
+                "warnings": [spell(note, _as_control) for note in preview["warnings"]]
+            }
         return settled(commit(project, given.action, lambda: intake.take_in(project, plan())))
 
     @router.put("/imports/{id}")
     def amend(id: int, given: Amendment) -> Answer:
         changes = given.model_dump(exclude={"action"})
         return settled(commit(project, given.action, lambda: intake.amend(project, id, **changes)))
+
+    @router.put("/id-column")
+    def set_ids(given: IdColumn) -> Answer:
+        return settled(commit(project, given.action, lambda: set_id_column(project, given.column)))
+
+    @router.post("/purge")
+    def purge_documents() -> Answer:
+        return settled({"purged": purge(project)})
 
     def settled(answer: Answer) -> Answer:
         rank_terms(project)
@@ -136,7 +157,7 @@ def routes(project: Project, trainer: Trainer) -> APIRouter:
         what: Literal["vocabulary", "skos", "table", "triples", "pivot", "labels", "iob", "model"],
         given: Export,
     ) -> Response:
-        question = Question(given.rows, given.columns, given.amount, given.where)
+        question = Question(**given.model_dump(exclude={"part", "with_tags"}))
         with _scratch() as folder, collected_warnings() as warnings:
             path = folder / what
             export(project, what, path, given.part, given.with_tags, question)

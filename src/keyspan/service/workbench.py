@@ -69,6 +69,7 @@ class Verdict(Action):
     version: int
     keyphrases: Annotated[list[Phrase], Field(max_length=2000)]
     rejected: Phrases
+    added: Phrases
     corrected: bool = True
 
 
@@ -111,15 +112,19 @@ def workbench(project: Project, trainer: Trainer, access: Access) -> FastAPI:
                 "documents": int(present.sum()),
                 "reviewed": len(project.reviews),
                 "terms": states,
-                "coverage": project.coverage,
+                "coverage": project.tagging.coverage,
                 "settings": vars(store.settings),
                 "imports": [
-                    {"id": id, **vars(imported)} for id, imported in sorted(store.imports.items())
+                    {"id": id, **vars(imported), "same_as": len(imported.same_as)}
+                    for id, imported in sorted(store.imports.items())
                 ],
                 "dimensions": list(project.dimensions),
+                "columns": project.column_names,
                 "amounts": list(columns.amounts),
-                "text_columns": list(project.concordance.in_column),
+                "text_columns": project.concordance.columns,
                 "unread": columns.faults(present),
+                "far": columns.far_dates(present),
+                "removed": int(project.held.sum() - present.sum()),
                 "history": store.history(_HISTORY),
                 "training": trainer.status(),
             }
@@ -138,12 +143,8 @@ def workbench(project: Project, trainer: Trainer, access: Access) -> FastAPI:
     @app.post("/api/pivot")
     def pivot(given: Table) -> Json:
         with store.reading():
-            table = Pivot(project, Question(given.rows, given.columns, given.amount, given.where))
-            return Json(
-                table.page(
-                    given.most_rows, given.most_columns, given.row_search, given.column_search
-                )
-            )
+            question = Question(**given.model_dump(exclude={"most_rows", "most_columns"}))
+            return Json(Pivot(project, question).page(given.most_rows, given.most_columns))
 
     for routes in (
         _terms(project),

@@ -10,6 +10,7 @@ from keyspan.pipeline.storage import default_pipeline
 from keyspan.readers import Source, as_documents
 from keyspan.readers.reader import Reader
 from keyspan.runtime.workers import Workers
+from keyspan.terms.documents import with_documents
 from keyspan.terms.grouping import Grouping
 from keyspan.terms.lexicon import Lexicon
 from keyspan.terms.neighbours import Neighbours
@@ -76,4 +77,7 @@ def find_terms(
     announce("Collecting spellings")
     find = partial(find_spellings, grouping=grouping, keys=best_keys(votes))
     spellings, counts = count_spellings(workers.map_batches(find, corpus), code)
-    return ranked(votes, spellings, counts, grouping)
+    terms = ranked(votes, spellings, counts, grouping)
+
+    announce("Counting documents")
+    return with_documents(terms, corpus, code, workers)

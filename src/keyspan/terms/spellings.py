@@ -14,6 +14,7 @@ from keyspan.document import Document
 from keyspan.terms.grouping import Grouping
 from keyspan.text.candidates import pair_with_document
 from keyspan.text.folding import BASE, fold
+from keyspan.text.lang import get_language
 from keyspan.text.markup import spelling
 from keyspan.text.ngrams import ngram_candidates
 from keyspan.text.same_term import is_acronym, term_name
@@ -105,8 +106,17 @@ def named(key: int, spellings: Sequence[Spelling], language: str) -> Naming:
             counts[form.text] += form.count
     name = term_name(counts, language)
     variants = tuple(text for text in dict.fromkeys(form.text for form in ordered) if text != name)
-    sure_texts = {form.text for form in sure}
-    guessed = tuple(text for text in variants if text not in sure_texts)
+    # An abbreviation that some document leaves undefined may mean something else there.
+    unsure = {form.text for form in ordered if form.own_key != best.own_key}
+    sure_texts = {form.text for form in sure if not (form.is_abbreviation and form.text in unsure)}
+    stop_words = get_language(language).stop_words
+    guessed = tuple(
+        text
+        for text in variants
+        if text not in sure_texts
+        # "in patients" has the letters of "in-patients", but seldom their meaning.
+        or (text.partition(" ")[0] in stop_words and " " in text and " " not in name)
+    )
     return Naming(name, best.own_key, variants, guessed)
 
 

@@ -53,7 +53,9 @@ class _Reader:
             start = bracket
             while kind[start - 1] <= Kind.COMMA and bracket - start < _MOST_LONG_TOKENS:
                 start -= 1
-            if (first := self._long_form(letters, start, bracket)) is not None:
+            # "Risk rose with occasional partners (OR, 3.25)" only reports a figure.
+            is_figure = kind[stop] == Kind.COMMA and kind[stop + 1] == Kind.NUMBER
+            if (first := self._long_form(letters, start, bracket, is_figure)) is not None:
                 yield Abbreviation(inside, (first, bracket))
         elif not self._tied[bracket - 1]:
             letters = self._letters(bracket - 1, bracket)
@@ -72,13 +74,13 @@ class _Reader:
         is_name = self._cased[start] and short[1:].islower() and stop - start == 1
         return letters if 2 <= len(letters) <= (3 if is_name else _MOST_LETTERS) else ""
 
-    def _long_form(self, letters: str, start: int, stop: int) -> int | None:
+    def _long_form(self, letters: str, start: int, stop: int, initials: bool = False) -> int | None:
         """The first token of the words before `stop` that the letters abbreviate."""
         words = [token for token in range(start, stop) if self._kind[token] <= Kind.NUMBER]
         first: int | None
         if "".join(chr(self._initial[token]) for token in words[-len(letters) :]) == letters:
             first = words[-len(letters)]
-        elif self._cased[start]:
+        elif self._cased[start] and not initials:
             most = min(len(letters) + 3, 2 * len(letters))
             first = self._spelled_out(letters, max(start, stop - most), stop)
         else:

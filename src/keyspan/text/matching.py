@@ -19,6 +19,7 @@ from keyspan.text.tokens import Tokens
 
 _ONLY_WORDS = re.compile(r"[\w\s'’/+#‐‑–-]*")
 _WORD = re.compile(r"\w+(?:'(?:t\b)?)?")
+_PREFIX = re.compile(r"^\w+-(?=\w+$)")
 _TOKEN = re.compile(r"[^\W\u2e80-\U0003ffff]+|\w")  # in Chinese, each character may be one
 
 
@@ -31,8 +32,17 @@ class PhraseIndex:
         analyser: Analyser,
         is_shouted: bool = False,
         text_of: Callable[[Tokens], TermText] = TermText.of,
+        short_forms: Sequence[bool] = (),
     ) -> None:
-        """In a list that `is_shouted`, "PUMP" is the word too. `text_of` makes what is searched."""
+        """Index the phrases.
+
+        Args:
+            is_shouted: Whether the list is in capitals, so that "PUMP" is the word too.
+            text_of: Makes what is searched.
+            short_forms: Which phrases are listed with their long form: see `are_short_forms`.
+        """
+        self._is_short_form = np.zeros(len(phrases) + 1, bool)
+        self._is_short_form[: len(short_forms)] = short_forms
         self._phrases, self._longest = phrases, most_tokens(phrases)
         keys, spellings = [np.zeros(0, np.uint64)], [np.zeros(0, np.uint64)]
         for batch in batches(map(Document, phrases)):
@@ -47,7 +57,8 @@ class PhraseIndex:
         self.is_acronym: Bools = in_capitals & (not is_shouted)
         self._word_keys = self.keys * ~self.is_acronym
         stop_words = get_language(analyser.language).stop_words.keys() | {"w"}  # as in "w/ new"
-        words = (_WORD.findall(fold(phrase)) for phrase in phrases)
+        # The "in" of "in-patient" is a prefix, so that "in patients" is not its plural.
+        words = (_WORD.findall(_PREFIX.sub("", fold(phrase))) for phrase in phrases)
         self._stop_words = np.array([sum(map(stop_words.__contains__, own)) for own in words], int)
 
     def __len__(self) -> int:
@@ -70,6 +81,7 @@ class PhraseIndex:
             stop_words[longer] += text.is_stop_word[token]
         # These match only as they are spelled: "a typical" is not "atypical".
         is_doubtful = (marks > 0) | (stop_words > self._stop_words[same_term])
+        is_doubtful |= stop_words == stop - start  # the German "wegen" is no plural of "Weg"
         as_spelled = first_places(text.spellings(start, stop), self.spellings * ~self.is_acronym)
         number = np.where((as_spelled >= 0) | is_doubtful, as_spelled, same_term)
         return np.where(text.is_acronym[start] & (stop - start == 1), -1, number)
@@ -92,12 +104,27 @@ class PhraseIndex:
     def _with_defined_forms(self, text: TermText, found: Mentions) -> Mentions:
         """Add the abbreviations that a document defines for a listed phrase, and the reverse."""
         start = np.flatnonzero(text.defined_size)
-        number = first_places(text.defined_key[start], self.keys)
-        defined = Mentions(number, start, start + np.abs(text.defined_size[start]))
-        if not (number >= 0).any():
+        if not len(start):
             return found
+        # Where a document says "cochlear implant (CI)", the "CI" of another term is not meant.
+        is_defined = text.defined_size[found.start] == found.stop - found.start
+        found = found.where(~(is_defined & self._is_short_form[found.number]))
+        number = first_places(text.defined_key[start], self.keys)
+        number[self._is_short_form[number] & (text.defined_size[start] < 0)] = -1
+        defined = Mentions(number, start, start + np.abs(text.defined_size[start]))
         both = Mentions(*map(np.append, found, defined.where(number >= 0)))
         return both.where(np.lexsort((-both.stop, both.start)))
+
+
+def precedence(form: str, state: str) -> tuple[bool, int, str]:
+    """Return a sort key for listed forms. An unlisted spelling goes to the first of its term."""
+    return state != "accepted", len(form), fold(form)
+
+
+def are_short_forms(forms: Sequence[str]) -> list[bool]:
+    """Tell which of one term's forms are single words beside a long form."""
+    has_long_form = any(" " in form for form in forms)
+    return [has_long_form and " " not in form for form in forms]
 
 
 def _cuts_words(text: TermText, start: Ints, stop: Ints) -> Bools:

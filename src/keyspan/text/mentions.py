@@ -1,11 +1,10 @@
-"""Which mentions of a vocabulary count. The workbench and `extract --vocabulary` share it."""
+"""Where terms stand in a batch of tokens, and which of those places overlap."""
 
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from keyspan.arrays import Bools, Ints, stable_order
-from keyspan.text.negation import is_denied
 
 
 class Mentions(NamedTuple):
@@ -19,10 +18,22 @@ class Mentions(NamedTuple):
         chosen = np.flatnonzero(rows) if rows.dtype == bool else rows
         return type(self)(*(column.take(chosen) for column in self))
 
-    def denied(self, denials: Ints, roles: Ints | None = None) -> Bools:
-        """Tell which do not count. `roles` has a `TermRole` for each number."""
-        own_roles = None if roles is None else roles[self.number]
-        return is_denied(denials, self.start, self.stop, own_roles)
+    def inside_longer(self, groups: Ints) -> Bools:
+        """Tell which lie inside a longer one of their own group. Those of group -1 never do."""
+        sizes = self.stop - self.start
+        long = np.flatnonzero((sizes > 1) & (groups >= 0))
+        if not len(long):
+            return np.zeros(len(sizes), bool)
+        # For each group and token, the longest run that starts there and lies inside a longer one.
+        width = int(self.stop.max())
+        room = np.zeros((int(groups.max()) + 2) * width, np.int16)
+        places = (groups.astype(np.int64) + 1) * width + self.start
+        first, size = places[long], sizes[long].astype(np.int16)
+        np.maximum.at(room, first, size - np.int16(1))
+        for offset in range(1, int(size.max())):
+            first, size = first[size > offset], size[size > offset]
+            np.maximum.at(room, first + offset, size - np.int16(offset))
+        return room.take(places) >= sizes
 
     def longest(self) -> Self:
         """Those that no longer one overlaps; of equals, the earlier."""

@@ -25,7 +25,12 @@ class Denial(IntFlag):
 class TermRole(IntEnum):
     UNKNOWN = 0
     ITEM = 1
-    EVENT = 2  # a problem or an action
+    PROBLEM = 2
+    ACTION = 3
+
+    @classmethod
+    def named(cls, role: str | None) -> "TermRole":
+        return cls[role.upper()] if role else cls.UNKNOWN
 
 
 # Tells which of some tokens name items.
@@ -51,16 +56,16 @@ def denials(tokens: Tokens, are_items: ItemTest | None = None) -> Ints:
     return flags
 
 
-def is_denied(flags: Ints, start: Ints, stop: Ints, roles: Ints | None = None) -> Bools:
+def is_denied(flags: Ints, start: Ints, stop: Ints, roles: Ints) -> Bools:
     """Tell which mentions do not count. One that holds its own negation ("no power") counts."""
     first, last = flags.take(start), flags.take(stop - 1)
     in_scope = _has(first, Denial.FROM_BEFORE) | _has(last, Denial.FROM_AFTER)
-    is_item = _has(first | last, Denial.OF_AN_ITEM)
-    if roles is not None:
-        # "oil" in "no oil leaks" is denied with its leak, though it is an item.
-        type_decides = (roles != TermRole.UNKNOWN) & ~_has(last, Denial.MODIFIER)
-        is_item = np.where(type_decides, roles == TermRole.ITEM, is_item)
-    return in_scope & ~is_item & ~_has(first | last, Denial.OF_A_FUNCTION)
+    # "oil" in "no oil leaks" is denied with its leak, though it is an item.
+    type_decides = (roles != TermRole.UNKNOWN) & ~_has(last, Denial.MODIFIER)
+    is_item = np.where(type_decides, roles == TermRole.ITEM, _has(first | last, Denial.OF_AN_ITEM))
+    # "Unable to weld" welds nothing.
+    is_function = _has(first | last, Denial.OF_A_FUNCTION) & (roles != TermRole.ACTION)
+    return in_scope & ~is_item & ~is_function
 
 
 def is_failing_function(flags: Ints, start: Ints) -> Bools:

@@ -95,6 +95,15 @@ def usual_spelling(counts: Mapping[str, int], language: str) -> str:
     )
 
 
+def spelled_alike(counts: Mapping[str, int]) -> dict[str, str]:
+    """Return for each name of a group the commonest that differs only in case or spaces."""
+    usual: dict[str, str] = {}
+    return {
+        name: usual.setdefault(" ".join(fold(name).split()), name)
+        for name in sorted(counts, key=lambda name: (-counts[name], name))
+    }
+
+
 def term_name(counts: Mapping[str, int], language: str) -> str:
     """Return the name of a corpus's term: its usual spelling, in the singular if that occurs."""
     ordered = dict(sorted(counts.items()))  # so that the order of documents breaks no tie

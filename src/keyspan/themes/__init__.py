@@ -19,12 +19,12 @@ from keyspan.runtime.workers import Workers
 from keyspan.text.analyser import Analyser
 from keyspan.text.detection import AUTO, corpus_language
 from keyspan.text.lang import language_code
+from keyspan.themes.division import Division, divide
 from keyspan.themes.phrases import Phrase, find_usage
 from keyspan.themes.records import Corpus, gather
 from keyspan.themes.report import CorpusPhrase, Theme
 from keyspan.themes.saving import Themes
 
-_EXAMPLES = 100
 _IN_A_NAME = 3
 
 
@@ -70,7 +70,6 @@ def find_themes(
     """
     require("igraph", "themes")
     from keyspan.themes.clustering import NONE, cluster
-    from keyspan.themes.division import divide
     from keyspan.themes.layout import positions
     from keyspan.themes.trends import find_trends
 
@@ -145,7 +144,7 @@ def find_themes(
         cells = slice(*weights.indptr[index : index + 2])
         having = weights.indices[cells]
         best = having[np.argsort(-weights.data[cells] - clusters.typicality[having], kind="stable")]
-        theme, examples = int(clusters.of_phrase[index]), tuple(best[:_EXAMPLES].tolist())
+        theme, examples = int(clusters.of_phrase[index]), tuple(best.tolist())
         phrases.append(
             CorpusPhrase(*phrase, theme, len(having), x, y, counts, tuple(trends), examples)
         )
@@ -167,7 +166,7 @@ def find_themes(
         division.in_time,
         dict(zip(division.names, sizes, strict=True)),
         tuple(division.of_document.tolist()),
-        _left_out(corpus, division.of_document, len(corpus.documents) - len(rows)),
+        _left_out(corpus, division, len(corpus.documents) - len(rows)),
     )
 
 
@@ -187,12 +186,14 @@ def _name(phrases: Sequence[Phrase], analyser: Analyser) -> str:
     return ", ".join(parts)
 
 
-def _left_out(corpus: Corpus, groups: Ints, without_theme: int) -> dict[str, int]:
+def _left_out(corpus: Corpus, division: Division, without_theme: int) -> dict[str, int]:
+    groups = division.of_document
     counts = {
         "duplicates": corpus.duplicates,
         "empty": corpus.empty,
         "without_text": sum(not document.text.strip() for document in corpus.documents),
-        "without_value": int((groups < 0).sum()) if corpus.by else 0,
+        "without_value": int((groups < 0).sum()) - division.far_dates if corpus.by else 0,
+        "far_dates": division.far_dates,
         "without_theme": without_theme,
     }
     if corpus.by and len(set(groups[groups >= 0].tolist())) == 1:

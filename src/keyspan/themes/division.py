@@ -13,22 +13,33 @@ from keyspan.arrays import Ints
 from keyspan.errors import InputError
 from keyspan.pipeline.matrices import matrix
 from keyspan.readers.cells.conventions import Evidence
-from keyspan.readers.cells.dates import DATE_ORDERS, Period, holds_dates, is_date, read_date
+from keyspan.readers.cells.dates import (
+    DATE_ORDERS,
+    Period,
+    far_from_the_rest,
+    holds_dates,
+    is_date,
+    read_date,
+)
 from keyspan.readers.cells.values import mostly
+from keyspan.text.same_term import spelled_alike
 from keyspan.themes.by_field import Cell
 
 _MOST_MONTHS = 36
 _MOST_GROUPS = 30
 _MOST_UNREAD = 0.05  # of a file's dates: more would bend the trends
 _OTHERS = "(others)"
-_STARTS_WITH_YEAR = re.compile(r"(?:FY ?)?(?:1[5-9]|2[01])\d\d(?!\d)")
+_MOST_VAGUE = 0.05  # of the dates: more of only a year make the periods years
+# A plain "2003" may as well be a code.
+_NAMES_A_YEAR = re.compile(r"FY ?(?:19|20)\d\d|(?:19|20)\d\d[-/–](?:\d\d){1,2}$")
 
 
 @dataclass(frozen=True)
 class Division:
-    names: list[str]
-    of_document: Ints  # -1 where the cell is empty or cannot be read
+    names: list[str]  # of periods, also those between that have no document
+    of_document: Ints  # -1 where the cell is empty, cannot be read, or is a date far from the rest
     in_time: bool
+    far_dates: int = 0
 
     @property
     def members(self) -> csr_array:
@@ -50,14 +61,19 @@ def divide(cells: Sequence[Cell], evidence: Mapping[str, Evidence], dates: str) 
         dates: The order in the files that do not tell, or "".
     """
     counts = Counter(cell.text for cell in cells if cell.text)
-    in_time = _are_dates(counts, {cell.column for cell in cells if cell.text}, bool(dates))
-    if in_time:
-        labels = _period_of_each(cells, evidence, dates)
-    else:
-        largest = dict(counts.most_common(_MOST_GROUPS))
-        labels = [cell.text if cell.text in largest or not cell.text else _OTHERS for cell in cells]
-    numbers = {name: number for number, name in enumerate(sorted(set(labels) - {""}))}
-    return Division([*numbers], np.array([numbers.get(label, -1) for label in labels]), in_time)
+    if _are_dates(counts, {cell.column for cell in cells if cell.text}, bool(dates)):
+        return _into_periods(cells, evidence, dates)
+    usual = spelled_alike(counts)
+    labels = [usual.get(cell.text, "") for cell in cells]
+    largest = dict(Counter(filter(None, labels)).most_common(_MOST_GROUPS))
+    labels = [label if label in largest or not label else _OTHERS for label in labels]
+    names = sorted(set(labels) - {""})
+    return Division(names, _numbered(labels, names), in_time=False)
+
+
+def _numbered(labels: Sequence[str], names: Sequence[str]) -> Ints:
+    numbers = {name: number for number, name in enumerate(names)}
+    return np.array([numbers.get(label, -1) for label in labels])
 
 
 def _are_dates(counts: Mapping[str, int], columns: set[str], has_order: bool) -> bool:
@@ -65,41 +81,51 @@ def _are_dates(counts: Mapping[str, int], columns: set[str], has_order: bool) ->
     numbered = {text: count for text, count in counts.items() if _has_digit(text)}
     return (
         any(holds_dates(column, counts) for column in columns)
-        or mostly(
-            counts, lambda text: is_date(text) and (has_order or _STARTS_WITH_YEAR.match(text))
-        )
+        or mostly(counts, lambda text: is_date(text) and (has_order or _NAMES_A_YEAR.match(text)))
         # "n.d." and "unknown" may be the most, and are still no groups beside dates.
         or (len(numbered) > 1 and any(holds_dates(column, numbered) for column in columns))
     )
 
 
-def _period_of_each(
-    cells: Sequence[Cell], evidence: Mapping[str, Evidence], dates: str
-) -> list[str]:
-    """Name each cell's period, and refuse if an order of dates that is unknown would change it."""
+def _into_periods(cells: Sequence[Cell], evidence: Mapping[str, Evidence], dates: str) -> Division:
+    """Divide by date, and refuse if an order of dates that is unknown would change a period."""
     orders = {source: evidence[source].convention(dates) for source in evidence}
     read = cache(read_date)
     periods, other_periods = (
         [read(cell.text, orders[cell.source] or assumed) for cell in cells]
         for assumed in DATE_ORDERS
     )
-    labels = _named(periods)
-    if labels != _named(other_periods):
+    division, other_division = _by_period(periods), _by_period(other_periods)
+    if division.names != other_division.names or any(
+        division.of_document != other_division.of_document
+    ):
         for cell, period, other in zip(cells, periods, other_periods, strict=True):
             if period and other and period != other:
                 raise evidence[cell.source].refusal(cell.source)
     _check_read(cells, periods)
-    return labels
+    return division
 
 
-def _named(periods: Sequence[Period | None]) -> list[str]:
-    """Name the periods by month or quarter over up to three years, and otherwise by year."""
-    known = {period for period in periods if period}
-    months = [12 * period.year + (period.month or 3 * period.quarter) for period in known]
-    is_short = bool(known) and max(months) - min(months) < _MOST_MONTHS
-    units = ("month", "quarter") if is_short else ()
-    unit = next((unit for unit in units if all(period.name(unit) for period in known)), "year")
-    return [period.name(unit) if period else "" for period in periods]
+def _by_period(periods: Sequence[Period | None]) -> Division:
+    """Divide by month or quarter over up to three years, and otherwise by year."""
+    counts = Counter(period for period in periods if period)
+    far = far_from_the_rest(counts)
+    known = Counter({period: count for period, count in counts.items() if period not in far})
+    if not known:
+        return Division([], np.full(len(periods), -1), in_time=True)
+
+    def is_exact_to(unit: str) -> bool:
+        vague = sum(count for period, count in known.items() if not period.name(unit))
+        return vague <= _MOST_VAGUE * known.total()
+
+    months = [period.months for period in known]
+    units = ("month", "quarter") if max(months) - min(months) < _MOST_MONTHS else ()
+    unit = next(filter(is_exact_to, units), "year")
+    months = [period.months for period in known if period.name(unit)]
+    every_month = (divmod(month, 12) for month in range(min(months), max(months) + 1))
+    names = [*dict.fromkeys(Period(y, m // 3 + 1, m + 1).name(unit) for y, m in every_month)]
+    labels = [period.name(unit) if period and period not in far else "" for period in periods]
+    return Division(names, _numbered(labels, names), True, counts.total() - known.total())
 
 
 def _check_read(cells: Sequence[Cell], periods: Sequence[Period | None]) -> None:

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array, vstack
 from keyspan.arrays import Ints
 from keyspan.corpus.table import short_keys
 from keyspan.document import Document, Keyphrase
-from keyspan.pipeline.denial import denials
+from keyspan.pipeline.counting import stated
 from keyspan.pipeline.matrices import matrix, terms_of
 from keyspan.runtime.workers import Workers
 from keyspan.text.analyser import Analyser
@@ -69,6 +69,7 @@ def find_usage(
     columns = np.repeat(np.arange(len(terms)), [len(term.documents) for term in terms])
     chosen = matrix(np.ones(len(rows)), rows, columns, (len(documents), len(terms)))
 
+    analyser = Analyser(language, splits_compounds=True)
     forms = {form: column for column, term in enumerate(terms) for form in term.spellings}
     read = partial(
         _read,
@@ -77,11 +78,11 @@ def find_usage(
         columns=np.array(list(forms.values()), int),
         width=len(terms),
     )
-    stated, words = (
+    mentions, words = (
         vstack(parts, format="csr") for parts in zip(*workers.results(read, documents), strict=True)
     )
-    chosen = csr_array(chosen - chosen * (stated < 0))
-    mentioned = ((stated > 0) + chosen).sign()
+    chosen = csr_array(chosen - chosen * (mentions < 0))
+    mentioned = ((mentions > 0) + chosen).sign()
     times = chosen.sum(axis=0)
     is_telling = (times >= least) & (times >= _LEAST_KEY_SHARE * mentioned.sum(axis=0))
     best = np.flatnonzero(is_telling)[:_MOST_PHRASES]
@@ -133,7 +134,7 @@ def _long_and_short_forms(
 def _read(
     documents: Sequence[Document], analyser: Analyser, index: PhraseIndex, columns: Ints, width: int
 ) -> tuple[csr_array, csr_array]:
-    """Count the mentions and the words. A phrase inside a longer one is not counted."""
+    """Count the mentions and the words."""
     tokens = analyser.tokens(documents)
     text = TermText.of(tokens)
     found = index.find(text)
@@ -141,8 +142,8 @@ def _read(
     defined_size, size = text.defined_size[found.start], found.stop - found.start
     is_other_form = index.keys[found.number] == text.defined_key[found.start]
     names_the_short_form = (np.abs(defined_size) == size) & (is_other_form == (defined_size < 0))
-    found = found.where(~names_the_short_form).longest()
-    weights = np.where(found.denied(denials(tokens)), _DENIED, 1)
+    found = found.where(~names_the_short_form)
+    weights = np.where(stated(found, tokens), 1, _DENIED)
     rows, shape = tokens.document[found.start], (len(documents), width)
     document, keys, count = terms_of(tokens, False)
     word_columns = short_keys(keys) >> (32 - _WORD_BITS)

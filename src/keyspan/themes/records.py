@@ -1,9 +1,12 @@
 """One corpus from several exports, in which a record that two databases hold counts once."""
 
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
 
 from keyspan.document import Document
 from keyspan.readers.cells.conventions import Evidence
@@ -15,6 +18,8 @@ from keyspan.themes.by_field import ByField, Cell
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
 _WORD = re.compile(r"[^\W_]+")
 _SHORTEST_TITLE = 25  # letters: "Editorial" or "Book reviews" names no one paper
+_MOST_COMPARED = 30
+_MUCH, _NEARLY_ALL = 0.5, 0.95  # of the words of the shorter abstract
 
 
 @dataclass
@@ -32,24 +37,20 @@ class Corpus:
 def gather(documents: Iterable[Document], by: str | None) -> Corpus:
     """Collect the documents. A later copy of a record gives the first one what it lacks."""
     corpus, by_field = Corpus(), ByField(by)
-    places: dict[str, list[int]] = defaultdict(list)  # by DOI or title
+    works = _Works()
     place_of_each: list[int] = []  # of the copies too
     for given in documents:
         document = replace(given, doi=_doi(given), fields={})
         if not (document.title.strip() or document.text.strip()):
             corpus.empty += 1
             continue
-        keys = list(filter(None, (document.doi, _title_key(given))))
-        earlier = (place for key in keys for place in places[key])
-        place = next((same for same in earlier if _is_same(corpus.documents[same], document)), None)
-        if place is None:
-            place = len(corpus.documents)
+        unused = len(corpus.documents)
+        place = works.place(document, unused) if _is_published(given) else unused
+        if place == unused:
             corpus.documents.append(document)
         else:
             corpus.duplicates += 1
             corpus.documents[place] = _completed(corpus.documents[place], document)
-        for key in keys:
-            places[key] += [] if place in places[key] else [place]
         by_field.add(given)
         place_of_each.append(place)
     if corpus.documents:
@@ -67,18 +68,59 @@ def _doi(document: Document) -> str:
     return match[0].lower().rstrip(".") if match else ""
 
 
-def _title_key(document: Document) -> str:
-    """Only of a publication: work orders share a title and are still two."""
-    title = "".join(_WORD.findall(fold(plain_text(document.title))))
-    is_published = document.doi or find(document.fields, ["abstract", "authors", "journal"])
-    return title if is_published and len(title.encode()) >= _SHORTEST_TITLE else ""
+def _is_published(document: Document) -> bool:
+    """Work orders share a title, and even have authors, and are still two."""
+    names = document.fields
+    is_cited = find(names, ["authors"]) and find(names, ["year"]) and not document.text.strip()
+    return bool(document.doi or is_cited or find(names, ["abstract", "journal"]))
 
 
-def _is_same(document: Document, other: Document) -> bool:
-    if document.doi and other.doi:
-        return document.doi == other.doi
-    first, second = (set(_WORD.findall(fold(each.text))) for each in (document, other))
-    return 2 * len(first & second) >= min(len(first), len(second))
+class _Work(NamedTuple):
+    place: int
+    doi: str
+    title: str  # only its letters and digits
+    text: str
+
+    def is_same(self, other: "_Work") -> bool:
+        if self.doi and other.doi and self.doi != other.doi:
+            return False
+        if self.doi and other.doi and self.title and self.title == other.title:
+            return True
+        first, second = _words(self.text), _words(other.text)
+        shared = len(first & second) / least if (least := min(len(first), len(second))) else None
+        # Chapters share their book's DOI. One database drops a subtitle, or translates the title.
+        is_titled_alike = self.title in other.title or other.title in self.title
+        if shared is None:
+            return is_titled_alike
+        return shared >= (_MUCH if is_titled_alike else _NEARLY_ALL)
+
+
+class _Works:
+    """The publications so far, by their DOIs and titles."""
+
+    def __init__(self) -> None:
+        # Hundreds of records may be called "Editorial comment", so only the latest are compared.
+        self._latest: dict[str, deque[_Work]] = defaultdict(lambda: deque(maxlen=_MOST_COMPARED))
+        self._exact: dict[tuple[str, str], _Work] = {}
+
+    def place(self, document: Document, unused: int) -> int:
+        """Return the place of the document's earlier copy, or else give it the unused one."""
+        title = "".join(_WORD.findall(fold(plain_text(document.title))))
+        work = _Work(unused, document.doi, title, document.text)
+        keys = [key for key in (work.doi, title * (len(title.encode()) >= _SHORTEST_TITLE)) if key]
+        exact = filter(None, (self._exact.get((key, work.text or title)) for key in keys))
+        earlier = chain(exact, *(self._latest[key] for key in keys))
+        if copy := next(filter(work.is_same, earlier), None):
+            work = work._replace(place=copy.place, doi=work.doi or copy.doi)
+        for key in keys:
+            self._latest[key].append(work)
+            self._exact.setdefault((key, work.text or title), work)
+        return work.place
+
+
+@lru_cache(maxsize=4 * _MOST_COMPARED)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(fold(text)))
 
 
 def _completed(kept: Document, copy: Document) -> Document:

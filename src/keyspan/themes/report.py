@@ -26,7 +26,7 @@ class CorpusPhrase:
     y: float
     counts: tuple[int, ...]  # in each period or group
     trends: tuple[Trend, ...]
-    examples: tuple[int, ...] = field(repr=False)  # places among the documents, the best first
+    examples: tuple[int, ...] = field(repr=False)  # the places of its documents, the best first
 
 
 @dataclass(frozen=True)

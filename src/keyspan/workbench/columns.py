@@ -1,24 +1,23 @@
 """The input's other columns as groups, months and amounts."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from keyspan.arrays import Bools, Floats, Ints
-from keyspan.document import Document
 from keyspan.readers.cells.amounts import currency, is_amount, read_amount
-from keyspan.readers.cells.dates import holds_dates, read_date
-from keyspan.readers.cells.values import mostly, names_an_identifier, text_of
+from keyspan.readers.cells.dates import Period, far_from_the_rest, holds_dates, read_date
+from keyspan.readers.cells.values import are_serial, mostly, names_an_identifier, text_of
+from keyspan.text.same_term import spelled_alike
 from keyspan.workbench.records import Import
+from keyspan.workbench.tables import Table
 
 EMPTY, UNREAD = "(empty)", "(not read)"
 _LONGEST_GROUP = 100
 _EXAMPLES = 3
-
-Table = tuple[Import, Mapping[int, Document]]  # with its documents by number
 
 
 class Groups(NamedTuple):
@@ -46,7 +45,8 @@ class Columns:
         self.groups: dict[str, Groups] = {}
         self.amounts: dict[str, Floats] = {}  # NaN where there is none
         self.unread: dict[str, Bools] = {}
-        self._columns: dict[str, Column] = {}
+        self.far: dict[str, Bools] = {}  # dates that lie far from the rest
+        self.cells: dict[str, Column] = {}
         self.texts = [
             *dict.fromkeys(name for imported, _ in tables for name in _text_columns(imported))
         ]
@@ -58,17 +58,22 @@ class Columns:
 
     def faults(self, present: Bools) -> list[dict[str, Any]]:
         """For each column with cells that could not be read: how many, and the first of them."""
-        found = []
-        for name, unread in self.unread.items():
-            column = self._columns[name]
-            if len(own := column.of_document[unread & present]):
+        return list(self._summaries(self.unread, present))
+
+    def far_dates(self, present: Bools) -> list[dict[str, Any]]:
+        """Likewise, the dates that lie far from the rest."""
+        return list(self._summaries(self.far, present))
+
+    def _summaries(self, marks: dict[str, Bools], present: Bools) -> Iterator[dict[str, Any]]:
+        for name, is_marked in marks.items():
+            column = self.cells[name]
+            if len(own := column.of_document[is_marked & present]):
                 examples = [column.cells[index][0] for index in np.unique(own)[:_EXAMPLES]]
                 shown = [text_of(example)[:_LONGEST_GROUP] for example in examples]
-                found.append({"column": name, "cells": len(own), "examples": shown})
-        return found
+                yield {"column": name, "cells": len(own), "examples": shown}
 
     def _add(self, name: str, column: Column) -> None:
-        self._columns[name] = column
+        self.cells[name] = column
         texts = [text_of(cell) for cell, _ in column.cells]
         is_filled = np.array(list(map(bool, texts)))
         uses = np.bincount(column.of_document, minlength=len(texts)) * is_filled
@@ -80,19 +85,26 @@ class Columns:
         if holds_dates(name, counts):
             self._add_dates(name, column, is_filled)
             return
-        if not names_an_identifier(name) and not (is_unique and _are_serial(texts)):
+        if not names_an_identifier(name) and not (is_unique and are_serial(texts)):
             amounts = np.array(list(_amounts(column, uses)), float)
             if mostly(counts, is_amount):
                 self.amounts[name] = amounts[column.of_document]
                 self.unread[name] = (is_filled & np.isnan(amounts))[column.of_document]
         if uses.any() and not is_unique:
-            self.groups[name] = column.groups([text[:_LONGEST_GROUP] or EMPTY for text in texts])
+            usual = spelled_alike(counts)
+            self.groups[name] = column.groups(
+                [usual[text][:_LONGEST_GROUP] or EMPTY for text in texts]
+            )
 
     def _add_dates(self, name: str, column: Column, is_filled: Bools) -> None:
         periods = [read_date(cell, source.dates) for cell, source in column.cells]
         is_read = np.array([period is not None for period in periods])
         self.unread[name] = (is_filled & ~is_read)[column.of_document]
-        known = [period for period in periods if period]
+        known: Counter[Period] = Counter()
+        for period, count in zip(periods, np.bincount(column.of_document).tolist(), strict=False):
+            known.update({period: count} if period and count else {})
+        far = far_from_the_rest(known)
+        self.far[name] = np.array([period in far for period in periods])[column.of_document]
         if any(period.month for period in known):
             dimensions = {f"{name} (month)": "month", f"{name} (year)": "year"}
         elif any(period.quarter for period in known):
@@ -128,14 +140,6 @@ def _column(name: str, tables: Sequence[Table], count: int) -> Column:
         of_document[list(own)] = list(map(codes.__getitem__, own.values()))
         distinct += [(cell, source) for cell in codes]
     return Column(distinct, of_document)
-
-
-def _are_serial(texts: Sequence[str]) -> bool:
-    """Whole numbers that lie close together number the records."""
-    if not all(text.isdecimal() and len(text) < 19 for text in texts if text):
-        return False
-    numbers = sorted(int(text) for text in texts if text)
-    return len(numbers) > 2 and bool(np.median(np.diff(numbers)) <= max(1, numbers[0] / 1000))
 
 
 def _amounts(column: Column, uses: Ints) -> Iterator[float | None]:

@@ -4,19 +4,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from keyspan.arrays import Bools, Ints, is_among
+from keyspan.arrays import Bools
 from keyspan.document import Document, Field, Span, batches
 from keyspan.pipeline.denial import denials
 from keyspan.text.analyser import Analyser
-from keyspan.text.folding import form_of
+from keyspan.text.columns import in_column
 from keyspan.text.kinds import Kind
 from keyspan.text.matching import PhraseIndex
 from keyspan.text.mentions import Mentions
 from keyspan.text.term_text import TermText
-from keyspan.workbench.incoming import place_of
+from keyspan.workbench.layout import Layout
 
 _FEW_FORMS = 200
-_JOINERS = np.array([form_of(mark) for mark in "&/+"])
 
 
 class Concordance:
@@ -31,25 +30,31 @@ class Concordance:
         for batch in batches(documents or [Document("")]):
             tokens = analyser.tokens(batch)
             places = (tokens.document + done, tokens.start, tokens.end, tokens.initial)
-            kind = np.where(is_among(tokens.form, _JOINERS), Kind.CONJUNCTION.value, tokens.kind)
             narrow = (column.astype(np.int32) for column in places)
-            parts.append((*narrow, kind, denials(tokens), *TermText.of(tokens)))
+            own = (*narrow, tokens.kind == Kind.WORD, denials(tokens))
+            parts.append((*own, *Layout.marks(tokens), *TermText.of(tokens)))
             done += len(batch)
-        self.document, self.start, self.end, self._initial, self.kind, self.denials, *text = map(
+        self.document, self.start, self.end, initial, self.content, self.denials, *others = map(
             np.concatenate, zip(*parts, strict=True)
         )
-        self.text, self._initial = TermText(*text), np.minimum(self._initial, 128).astype(np.uint8)
-        self.content: Bools = self.kind == Kind.WORD
-        is_bracket = (self.kind == Kind.OPENING) | (self.kind == Kind.CLOSING)
-        self.clause: Ints = np.cumsum((self.kind >= Kind.COMMA) & ~is_bracket, dtype=np.int32)
-        # Whether a type that is tied to the column counts at each token.
-        self.in_column = {name: self._in_column(name) for name in columns if len(columns) > 1}
+        self.layout = Layout.of(others[: len(Layout._fields)])
+        self.text = TermText(*others[len(Layout._fields) :])
+        self._initial = np.minimum(initial, 128).astype(np.uint8)
+        self.content_words = np.bincount(self.document[self.content], minlength=done)  # of each
+        self.columns = list(columns) if len(columns) > 1 else []  # that a type can be tied to
+        self._in_column: dict[str, Bools] = {}
+
+    def in_column(self, name: str) -> Bools:
+        if name not in self._in_column:
+            places = (self.document, self.text.in_title, self.start)
+            self._in_column[name] = in_column(name, self.documents or [Document("")], *places)
+        return self._in_column[name]
 
     def span(self, start: int, stop: int) -> Span:
         field: Field = "title" if self.text.in_title[start] else "text"
         return Span(field, int(self.start[start]), int(self.end[stop - 1]))
 
-    def mentions(self, forms: Sequence[str]) -> Mentions:
+    def mentions(self, forms: Sequence[str], short_forms: Sequence[bool] = ()) -> Mentions:
         """Return the forms' mentions. An unlisted spelling goes to the first form of its term."""
         starts = None
         if len(forms) <= _FEW_FORMS:  # however a form is spaced, its first letter stays
@@ -60,23 +65,5 @@ class Concordance:
             if initials.max(initial=0) < 128:  # but "α" is also written "alpha"
                 is_wanted = np.isin(np.arange(129), [*initials, 128])
                 starts = np.flatnonzero(is_wanted.take(self._initial))
-        found = PhraseIndex(forms, self.analyser).find(self.text, starts)
+        found = PhraseIndex(forms, self.analyser, short_forms=short_forms).find(self.text, starts)
         return Mentions(*(column.astype(np.int32) for column in found))
-
-    def _in_column(self, name: str) -> Bools:
-        """Everywhere, in a document that lacks the column."""
-        places = [
-            (place_of(document, name) or (0, 0))
-            if name in document.fields
-            else (0, len(document.text))
-            for document in self.documents
-        ]
-        start, end = np.array(places, np.int32).reshape(-1, 2)[self.document].T
-        is_title = np.array(
-            [
-                document.fields.get(name, document.title) == document.title
-                for document in self.documents
-            ]
-        )
-        in_text = (self.start >= start) & (self.end <= end)
-        return np.where(self.text.in_title, is_title[self.document], in_text)

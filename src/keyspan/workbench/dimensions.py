@@ -8,13 +8,14 @@ import numpy as np
 from scipy import sparse
 
 from keyspan.arrays import Bools, Ints, distinct
+from keyspan.readers.entry import ROLES
 from keyspan.workbench.columns import Columns, Groups
-from keyspan.workbench.records import ROLES, Settings
+from keyspan.workbench.records import Settings
 from keyspan.workbench.search import needles, searchable
 from keyspan.workbench.tagging import Tagging
 from keyspan.workbench.triples import Triples
 
-TAGS, TRIPLES = "tags", "triples"
+TAGS, TRIPLES, DENIED = "tags", "triples", "denied tags"
 
 
 @dataclass(frozen=True)
@@ -80,8 +81,9 @@ def dimensions(
         return lambda: Dimension(parts, np.arange(count), groups.of_document, count, groups.in_time)
 
     found = {name: of_type(name) for name in settings.types}
-    found[TAGS] = lambda: _of_tags(tagging(), count)
+    found[TAGS] = lambda: _of_tags(tagging(), tagging().counted, count)
     found[TRIPLES] = lambda: _of_triples(tagging(), triples(), count)
+    found[DENIED] = lambda: _of_tags(tagging(), tagging().denied, count)
     for name, groups in columns.groups.items():
         name = f"{name} (column)" if name in found else name
         found[name] = of_column(name, groups)
@@ -96,10 +98,10 @@ def _of_type(tagging: Tagging, name: str, count: int) -> Dimension:
     return Dimension({name: (names, np.flatnonzero(typed))}, document[rows], value, count)
 
 
-def _of_tags(tagging: Tagging, count: int) -> Dimension:
+def _of_tags(tagging: Tagging, pairs: tuple[Ints, Ints], count: int) -> Dimension:
     each = np.arange(len(tagging.tags))
     names, types = [tag.name for tag in tagging.tags], [tag.type or "" for tag in tagging.tags]
-    return Dimension({"tag": (names, each), "type": (types, each)}, *tagging.counted, count)
+    return Dimension({"tag": (names, each), "type": (types, each)}, *pairs, count)
 
 
 def _of_triples(tagging: Tagging, triples: Triples, count: int) -> Dimension:

@@ -1,7 +1,7 @@
 """What a project gives out: a vocabulary, tables, labels, IOB and a model."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,14 +10,15 @@ import numpy as np
 from keyspan.document import Document, Span
 from keyspan.errors import InputError, option, warn
 from keyspan.pipeline import modelstore
+from keyspan.readers.entry import ROLES
 from keyspan.text.matching import locate
-from keyspan.workbench import nestor
 from keyspan.workbench.dimensions import TAGS
+from keyspan.workbench.originals import Originals
 from keyspan.workbench.pivot import Pivot, Question
 from keyspan.workbench.project import Project
-from keyspan.workbench.records import ROLES
 from keyspan.workbench.skos import as_skos
 from keyspan.workbench.training_data import TrainingData
+from keyspan.workbench.vocabulary_table import vocabulary_table
 from keyspan.writers import Layout, destination, iob, json_lines, spreadsheet
 
 _UNTYPED = "Untyped"
@@ -37,9 +38,7 @@ def export(
         return _export_model(project, path, with_tags)
     with project.store.reading(), destination(path) as stream:
         if what == "vocabulary":
-            spreadsheet.write_rows(
-                nestor.rows(project, part), nestor.COLUMNS, stream, Layout(to_file=True)
-            )
+            spreadsheet.write_rows(*vocabulary_table(project, part), stream, Layout(to_file=True))
         elif what == "skos":
             stream.write(as_skos(project, path, base_uri))
         elif what == "table":
@@ -85,18 +84,6 @@ def _labelled(project: Project, with_tags: bool, required: bool) -> dict[int, Do
     return labelled
 
 
-def _originals(project: Project) -> tuple[dict[int, Mapping[str, object]], list[str]]:
-    """Each document's own cells, and the names of all their columns."""
-    documents = project.documents
-    originals = {
-        number: document.fields
-        or {"id": document.id, "title": document.title, "text": document.text}
-        for number in np.flatnonzero(project.present).tolist()
-        for document in [documents[number]]
-    }
-    return originals, list(dict.fromkeys(name for fields in originals.values() for name in fields))
-
-
 def _new_column(name: str, names: list[str]) -> str:
     while name in names:
         name += " (keyspan)"
@@ -105,13 +92,15 @@ def _new_column(name: str, names: list[str]) -> str:
 
 
 def _table(project: Project) -> tuple[Iterator[dict[str, str]], list[str]]:
-    """The input's columns, one for each type, the denied tags, and the reviewed keyphrases."""
-    tagging, (originals, names) = project.tagging, _originals(project)
+    """Return the input's columns, one for each type, the denied tags, the reviews and the file."""
+    tagging, originals = project.tagging, Originals(project)
+    names = originals.names
     untyped = [None] if any(tag.type is None for tag in tagging.tags) else []
     kinds = (*project.store.settings.types, *untyped)
     columns = {kind: _new_column(kind or _UNTYPED, names) for kind in kinds}
     denied = _new_column("Denied", names) if len(tagging.denied[0]) else ""
-    reviewed = _new_column("keyphrases", names)
+    reviewed, source = _new_column("keyphrases", names), _new_column("Source file", names)
+    unread = _new_column("Not read", names) if originals.unread else ""
     added: dict[int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for pairs, column in ((tagging.counted, ""), (tagging.denied, denied)):
         for number, tag_number in zip(*(column.tolist() for column in pairs), strict=True):
@@ -119,17 +108,23 @@ def _table(project: Project) -> tuple[Iterator[dict[str, str]], list[str]]:
             added[number][column or columns[tag.type]].append(tag.name)
     for number, review in project.reviews.items():
         added[number][reviewed] += review.keyphrases
-    rows = (spreadsheet.cells({**fields, **added[number]}) for number, fields in originals.items())
+    for number, cells in originals.unread.items():
+        added[number][unread] = cells
+    files = {number: imported.name for imported, entries in project.tables for number in entries}
+    rows = (
+        spreadsheet.cells({**own, **added[number], source: files[number]})
+        for number, own in originals.cells.items()
+    )
     return rows, names
 
 
 def _triples(project: Project) -> Iterator[list[str]]:
-    """A row for each triple, after its document's own cells."""
-    originals, names = _originals(project)
-    own, tags = names.copy(), ["", *(tag.name for tag in project.tagging.tags)]
-    yield [*own, *(_new_column(role, names) for role in ROLES)]
+    """Yield a row for each triple, after its document's own cells."""
+    originals = Originals(project)
+    own, tags = originals.names.copy(), ["", *(tag.name for tag in project.tagging.tags)]
+    yield [*own, *(_new_column(role, originals.names) for role in ROLES)]
     for number, *triple in zip(*(triple.tolist() for triple in project.triples), strict=True):
-        cells = spreadsheet.cells(originals[number])
+        cells = spreadsheet.cells(originals.cells[number])
         yield [*(cells.get(name, "") for name in own), *(tags[tag] for tag in triple)]
 
 

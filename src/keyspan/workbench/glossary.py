@@ -7,20 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from keyspan.arrays import Bools
+from keyspan.arrays import Ints
 from keyspan.errors import OptionError
-from keyspan.readers.entry import State
+from keyspan.pipeline.counting import Verdict
+from keyspan.readers.entry import ROLES, State
 from keyspan.text.folding import fold
 from keyspan.text.mentions import Mentions
 from keyspan.text.same_term import closed_form
-from keyspan.workbench.dimensions import TAGS, TRIPLES
+from keyspan.workbench.dimensions import DENIED, TAGS, TRIPLES
 from keyspan.workbench.nestor import RESERVED_TYPES
 from keyspan.workbench.paging import Place, page
 from keyspan.workbench.project import Project
-from keyspan.workbench.records import ROLES, SETTINGS, Change, Edits, TermRecord, check_version
+from keyspan.workbench.records import SETTINGS, Change, Edits, TermRecord, check_version
 from keyspan.workbench.search import needles
 from keyspan.workbench.suggestion import suggested_type
-from keyspan.workbench.tagging import role_of
+from keyspan.workbench.tagging import Tag
 
 _EXAMPLES = 14
 _CONTEXT = 70  # characters on each side
@@ -64,18 +65,19 @@ def listing(project: Project, search: str, only: str, place: Place) -> dict[str,
     if place.row is None and named in ids and named not in index.unmentioned:
         place = Place(named)
     shown, left_out = page(order, fits, place)
-    present = project.present
-    return left_out | {"start": named, "rows": [_summary(project, id, present) for id in shown]}
+    return left_out | {"start": named, "rows": [_summary(project, id) for id in shown]}
 
 
 def details(project: Project, id: int) -> dict[str, Any]:
-    term, present = project.term(id), project.present
-    mentions = _mentions(project, id, present)
-    lines = _contexts(project, term, mentions)
+    term, tagging = project.term(id), project.tagging
+    mentions, verdicts = project.index.mentions(id), tagging.verdicts(id)
+    shown = verdicts != Verdict.ELSEWHERE
+    lines = _contexts(project, term, mentions.where(shown), verdicts[shown])
     contexts = [(line["before"], line["match"], line["after"]) for line in lines]
-    return _summary(project, id, present) | {
+    return _summary(project, id) | {
         "contexts": lines,
-        "denied": int(_is_denied(project, term, mentions).sum()),
+        "denied": int((verdicts == Verdict.DENIED).sum()),
+        "hidden": int((verdicts == Verdict.HIDDEN).sum()),
         "guessed": [
             form
             for forms in _by_term(term.forms, project)[1:]
@@ -85,9 +87,9 @@ def details(project: Project, id: int) -> dict[str, Any]:
         "suggested": suggested_type(project, id, contexts),
         "merged": [
             other.forms[0]
-            for other in project.store.terms.values()
-            if other.name == term.name and other is not term
-            if (other.state, other.type) == ("accepted", term.type) and term.state == "accepted"
+            for other_id, other in project.store.terms.items()
+            if other.state == term.state == "accepted" and other_id != id
+            if tagging.tag_of(other_id) == tagging.tag_of(id)
         ],
     }
 
@@ -106,6 +108,8 @@ def decide(project: Project, id: int, decision: Decision) -> Change:
     if name == term.name and name in decision.without:
         name = forms[0]
     kind = decision.type if decision.state == "accepted" else None
+    if decision.state == "accepted" and Tag(name, kind).key != Tag(term.name, term.type).key:
+        name = _as_its_tag_is_spelled(project, Tag(name, kind))
     decided = TermRecord(name, forms, term.score, decision.state, kind, decision.notes)
     edits: Edits = {(TermRecord, id): decided}
     parted = _by_term([form for form in term.forms if form not in forms], project)
@@ -132,7 +136,9 @@ def set_types(project: Project, version: int, rows: Sequence[TypeRow], longest: 
     names = [_tidy(row.name) for row in rows]
     for name in names:
         is_taken = (
-            name.upper() in RESERVED_TYPES or name in (TAGS, TRIPLES) or names.count(name) > 1
+            name.upper() in RESERVED_TYPES
+            or name in (TAGS, TRIPLES, DENIED)
+            or names.count(name) > 1
         )
         if is_taken or not 0 < len(name) <= _LONGEST_TYPE:
             raise OptionError(
@@ -156,22 +162,29 @@ def set_types(project: Project, version: int, rows: Sequence[TypeRow], longest: 
     return Change("Edit the types", edits)
 
 
-def _mentions(project: Project, id: int, present: Bools) -> Mentions:
-    found = project.index.mentions(id)
-    if project.store.removals:
-        return found.where(present[project.concordance.document[found.start]])
-    return found
+def _as_its_tag_is_spelled(project: Project, tag: Tag) -> str:
+    """Return "bucket" for "Bucket", if other terms have that name."""
+    tags = (
+        Tag(term.name, term.type)
+        for term in project.store.terms.values()
+        if term.type == tag.type
+        if term.state == "accepted"
+    )
+    return next((other.name for other in tags if other.key == tag.key), tag.name)
 
 
-def _summary(project: Project, id: int, present: Bools) -> dict[str, Any]:
-    term, found = project.term(id), _mentions(project, id, present)
-    has = np.zeros(len(present), bool)
-    has[project.concordance.document[found.start]] = True
+def _summary(project: Project, id: int) -> dict[str, Any]:
+    term, verdicts = project.term(id), project.tagging.verdicts(id)
+    found = project.index.mentions(id).where(verdicts <= Verdict.FAILING)
+    has = np.zeros(len(project.documents), bool)
+    has[project.concordance.document.take(found.start)] = True
     counts = np.bincount(found.number, minlength=len(term.forms)).tolist()
     return vars(term) | {"id": id, "documents": int(np.count_nonzero(has)), "counts": counts}
 
 
-def _contexts(project: Project, term: TermRecord, mentions: Mentions) -> list[dict[str, Any]]:
+def _contexts(
+    project: Project, term: TermRecord, mentions: Mentions, verdicts: Ints
+) -> list[dict[str, Any]]:
     """Mentions from all over the corpus, of each form in turn, with no line twice."""
     text, documents = project.concordance, project.documents
     bounds = np.searchsorted(mentions.number, np.arange(len(term.forms) + 1)).tolist()
@@ -179,7 +192,6 @@ def _contexts(project: Project, term: TermRecord, mentions: Mentions) -> list[di
         range(first, last, max((last - first) // (2 * _EXAMPLES), 1))
         for first, last in pairwise(bounds)
     ]
-    denied = _is_denied(project, term, mentions)
     lines: dict[str, dict[str, Any]] = {}
     for turn in range(2 * _EXAMPLES):
         for form, sample in zip(term.forms, samples, strict=True):
@@ -192,7 +204,8 @@ def _contexts(project: Project, term: TermRecord, mentions: Mentions) -> list[di
                     "match": field[span.start : span.end],
                     "after": field[span.end : span.end + _CONTEXT],
                 }
-                line = parts | {"form": form, "document": number, "denied": bool(denied[row])}
+                verdict = Verdict(verdicts[row]).name.lower()
+                line = parts | {"form": form, "document": number, "verdict": verdict}
                 lines.setdefault(fold("".join(parts.values())), line)
     kept = islice(lines.values(), max(_EXAMPLES, len(term.forms)))
     return sorted(kept, key=lambda line: term.forms.index(line["form"]))
@@ -203,11 +216,6 @@ def _by_term(forms: Sequence[str], project: Project) -> list[list[str]]:
     for form in forms:
         groups.setdefault(closed_form(form, project.analyser.language), []).append(form)
     return list(groups.values())
-
-
-def _is_denied(project: Project, term: TermRecord, mentions: Mentions) -> Bools:
-    roles = np.full(len(term.forms), role_of(term.type, project.store.settings))
-    return mentions.denied(project.concordance.denials, roles)
 
 
 def _tidy(text: str) -> str:

@@ -14,6 +14,8 @@ def reversal(project: Project, action: str) -> Change:
     store, done = project.store, project.store.done(action)
     if not done:
         raise ConflictError("That change was not saved, or is too old to undo.")
+    if not done.before:
+        raise ConflictError(f"‘{done.summary}’ cannot be undone.")
     edits = dict(done.before)
     for key, left in done.versions.items():
         now, before = store.get(key), edits[key]
@@ -39,4 +41,4 @@ def reversal(project: Project, action: str) -> Change:
 
 
 def _changed_since(summary: str) -> ConflictError:
-    return ConflictError(f"Cannot take back ‘{summary}’: that would erase a later change.")
+    return ConflictError(f"Cannot undo ‘{summary}’: that would erase a later change.")

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from keyspan.document import Document
-from keyspan.errors import InputError, collected_warnings
+from keyspan.errors import InputError, collected_warnings, option
 from keyspan.readers.files import Listing, are_paired, listed, read_files
+from keyspan.readers.phrase_tables import heads_a_vocabulary
 from keyspan.readers.reader import Reader
 from keyspan.readers.source import File
 from keyspan.readers.tally import Tally
+from keyspan.text.columns import place_of
 
 Options = Mapping[str, Any]  # as `keyspan.read` takes them
 
@@ -34,6 +36,7 @@ class Incoming:
     unreadable: list[str]  # why, for each record
     warnings: list[str]
     tally: Tally
+    id_is_given: bool = False
 
 
 def read_incoming(
@@ -44,6 +47,8 @@ def read_incoming(
     with listed([path], Reader.of(**_UNSET | given).options, ignored) as files:
         groups = [files] if are_paired(files) else [[file] for file in files]
         read = [_read(group, given, earlier) for group in groups]
+    for incoming in read:
+        _refuse_a_vocabulary(incoming)
     found = []
     for is_table, run in groupby(read, lambda incoming: len(incoming.documents) > 1):
         own = list(run)
@@ -57,7 +62,7 @@ def read_incoming(
             cause for incoming in found for cause in (*incoming.tally.skipped, *incoming.unreadable)
         ]
         raise InputError(causes[0] if causes else f"{path} holds no text. Give a file that does.")
-    return found
+    return [replace(incoming, id_is_given="id_field" in given) for incoming in found]
 
 
 def text_columns(documents: Sequence[Document]) -> list[str]:
@@ -71,13 +76,12 @@ def text_columns(documents: Sequence[Document]) -> list[str]:
     return sorted(found, key=found.__getitem__)
 
 
-def place_of(document: Document, column: str) -> tuple[int, int] | None:
-    """Where a cell stands in the text."""
-    cell = document.fields.get(column)
-    if not isinstance(cell, str) or not cell.strip():
-        return None
-    start = f"\n\n{document.text}\n\n".find(f"\n\n{cell}\n\n")
-    return (start, start + len(cell)) if start >= 0 else None
+def _refuse_a_vocabulary(incoming: Incoming) -> None:
+    if incoming.documents and heads_a_vocabulary(incoming.documents[0].fields):
+        raise InputError(
+            f"{incoming.name} is a vocabulary, and holds no documents. Give it as "
+            f"{option('vocabulary')}."
+        )
 
 
 def _read(files: Listing, given: Options, earlier: Sequence[Options]) -> Incoming:
@@ -92,7 +96,7 @@ def _attempts(given: Options, earlier: Sequence[Options]) -> Iterator[Options]:
     """Each names its text's columns, so a file that it does not fit is refused and not misread."""
     tried: list[Options] = []
     for options in reversed(earlier):
-        for names in ((*_COLUMNS, *_LAYOUT), _COLUMNS):
+        for names in ((*_COLUMNS, *_LAYOUT), _COLUMNS, set(_COLUMNS) - {"id_field"}):
             attempt = {name: options[name] for name in names if options.get(name)} | dict(given)
             if attempt.get("text_field") and attempt not in (given, *tried):
                 tried.append(attempt)

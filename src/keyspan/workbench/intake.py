@@ -1,24 +1,24 @@
 """Telling a file's new records from the known and the updated, and taking them in."""
 
-from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import count
 from typing import Any
 
 import numpy as np
 
 from keyspan.document import Document
-from keyspan.readers.cells.amounts import read_amount
+from keyspan.errors import option
 from keyspan.readers.cells.conventions import date_evidence, decimal_evidence, written_cells
-from keyspan.readers.cells.dates import read_date
 from keyspan.readers.cells.values import text_of
-from keyspan.readers.columns import plain
 from keyspan.workbench.columns import Columns
+from keyspan.workbench.ids import can_be_ids, find_id_column, names_the_record
 from keyspan.workbench.incoming import Incoming
+from keyspan.workbench.pairing import Pairing, are_alike
 from keyspan.workbench.project import Project
 from keyspan.workbench.records import Change, Edits, Import, NotFoundError, Review, check_version
+from keyspan.workbench.screening import shown, without_repeated_ids, without_totals
+from keyspan.workbench.tables import column_key, column_like, column_names, renumbered
 
 _SHOWN = 5
 
@@ -31,28 +31,22 @@ class Plan:
     documents: dict[int, Document]  # by the number that each has, or will have
     updated: list[int]
     incoming: Incoming
+    notes: list[str]  # on the rows that are left out, or may be counted twice
 
     def preview(self, project: Project) -> dict[str, Any]:
         size = max(self.documents, default=0) + 1
-        columns = Columns([(self.record, self.documents)], size)
-
-        def shown(document: Document) -> str:
-            return " · ".join(map(text_of, document.fields.values() or [document.text]))[:200]
-
+        columns, every = Columns([(self.record, self.documents)], size), np.ones(size, bool)
+        incoming = self.incoming
         return vars(self.record) | {
-            "samples": [
-                (document.title or document.text)[:200]
-                for document in self.incoming.documents[:_SHOWN]
-            ],
+            "samples": [(row.title or row.text)[:200] for row in incoming.documents[:_SHOWN]],
             "updates": [
                 [shown(project.documents[number]), shown(self.documents[number])]
                 for number in self.updated[:_SHOWN]
             ],
-            "columns": list(
-                dict.fromkeys(n for document in self.documents.values() for n in document.fields)
-            ),
-            "cells": columns.faults(np.ones(size, bool)),
-            "warnings": [*self.incoming.unreadable[:_SHOWN], *self.incoming.warnings[:_SHOWN]],
+            "columns": column_names(self.documents.values()),
+            "cells": columns.faults(every),
+            "far": columns.far_dates(every),
+            "warnings": [*incoming.unreadable[:_SHOWN], *incoming.warnings[:_SHOWN], *self.notes],
         }
 
 
@@ -60,36 +54,53 @@ def plan(
     project: Project, incoming: Incoming, decimal: str = "", dates: str = "", by_id: bool = True
 ) -> Plan:
     """A record is known if its cells mean the same, and an update if only its id is known."""
-    store, given = project.store, incoming.documents
+    store = project.store
+    rows, notes = without_totals(incoming.documents)
+    record = _described(project, incoming, rows, decimal, dates)
+    column = column_like(record.options.get("id_field"), column_names(rows))
+    if by_id:
+        rows, more = without_repeated_ids(rows, column)
+        notes += more
+        by_id = can_be_ids([text_of(row.fields.get(column or "")) for row in rows])
     # Imports that were taken back come last: their records are new again, but get their reviews.
     earlier = sorted(store.imports.items(), key=lambda pair: (pair[1].taken_back, -pair[0]))
-    record = Import(incoming.name, incoming.options, *_conventions(incoming, decimal, dates))
-    numbers: dict[int, int] = {}  # by the place in the file
-    changed: set[int] = set()
-    for exactly in (True, False)[: 1 + by_id]:
-        passed: set[int] = set()  # an older import's version of a document is out of date
-        for id, source in earlier:
-            entries = {n: entry for n, entry in store.entries[id].items() if n not in passed}
-            passed |= entries.keys()
-            found = _matched(given, record, entries, source, numbers, exactly)
-            numbers |= found
-            changed |= set() if exactly else {*found.values()}
+    pairing = Pairing(
+        rows, record, [(own, renumbered(own, store.entries[id])) for id, own in earlier]
+    )
+    pairing.numbers |= pairing.pairs("cells")
+    changed = pairing.pairs("id") if by_id else {}
+    if record.id_is_guess and not _are_updates(project, rows, changed, pairing, column or ""):
+        notes.append(
+            f"{len(changed):,} rows have a known {column!r} but little else in common, so they "
+            f"count as new. If they are updates, name that column with {option('id_field')}."
+        )
+        changed = {}
+    pairing.numbers |= changed
+    if not column and store.imports:
+        notes += _near_copies(project, rows, record, pairing)
+
     unused = count(len(project.documents))
     documents = {
-        numbers[index] if index in numbers else next(unused): document
-        for index, document in enumerate(given)
+        pairing.numbers[place] if place in pairing.numbers else next(unused): row
+        for place, row in enumerate(rows)
     }
-    held = {number for number in numbers.values() if project.held[number]}
-    updated = sorted(held & changed)
-    counts = (len(given) - len(held), len(updated), len(held) - len(updated))
-    record = replace(record, new=counts[0], updated=counts[1], known=counts[2])
-    return Plan(replace(record, unreadable=len(incoming.unreadable)), documents, updated, incoming)
+    held = {number for number in pairing.numbers.values() if project.held[number]}
+    updated = sorted(held.intersection(changed.values()))
+    record = replace(
+        record,
+        new=len(rows) - len(held),
+        updated=len(updated),
+        known=len(held) - len(updated),
+        left_out=len(incoming.documents) - len(rows),
+    )
+    return Plan(record, documents, updated, incoming, notes)
 
 
 def take_in(project: Project, planned: Plan) -> Change | None:
     """None if there is nothing new. A document's own keyphrases count as its review."""
     store, record = project.store, replace(planned.record, ranked=False)
-    more_columns = _names(planned.documents.values()) - _names(project.documents)
+    theirs, ours = project.column_names, column_names(planned.documents.values())
+    more_columns = set(map(column_key, ours)) - set(map(column_key, theirs))
     if not (record.new or record.updated or more_columns):
         return None
     id = store.add_import(replace(record, taken_back=True), planned.documents)
@@ -117,87 +128,58 @@ def amend(project: Project, id: int, version: int, **changes: Any) -> Change:
     return Change(f"{verb} {record.name}", edits)
 
 
-def _conventions(incoming: Incoming, decimal: str, dates: str) -> tuple[str, str]:
-    """Return a file's decimal mark and order of dates. The given ones serve if no cell tells."""
-    columns = written_cells(document.fields for document in incoming.documents)
-    for name in incoming.options.get("text_field") or ():
-        columns.pop(name, None)
-    return (
-        decimal_evidence(columns).required_convention(decimal, incoming.name) or ".",
-        date_evidence(columns).required_convention(dates, incoming.name),
+def _described(
+    project: Project, incoming: Incoming, rows: Sequence[Document], decimal: str, dates: str
+) -> Import:
+    """Return how a file is read. The given conventions serve if no cell tells."""
+    options, cells = dict(incoming.options), written_cells(row.fields for row in rows)
+    texts = [*(options.get("text_field") or ()), options.get("title_field") or ""]
+    for name in texts:
+        cells.pop(name, None)
+    is_guess = not options.get("id_field") or any(
+        imported.id_is_guess and imported.options["id_field"] == options["id_field"]
+        for imported in project.store.imports.values()
+    )
+    column = options["id_field"] = options.get("id_field") or find_id_column(rows, texts)
+    return Import(
+        incoming.name,
+        options,
+        decimal_evidence(cells).required_convention(decimal, incoming.name) or ".",
+        date_evidence(cells).required_convention(dates, incoming.name),
+        unreadable=len(incoming.unreadable),
+        id_is_guess=bool(
+            column and is_guess and not incoming.id_is_given and not names_the_record(column)
+        ),
     )
 
 
-def _names(documents: Any) -> set[str]:
-    return set(map(plain, {name for document in documents for name in document.fields}))
-
-
-def _matched(
-    given: Sequence[Document],
-    record: Import,
-    entries: Mapping[int, Document],
-    source: Import,
-    numbers: Mapping[int, int],
-    exactly: bool,
-) -> dict[int, int]:
-    """The entries' numbers for some places in `given`. Like records pair off in order."""
-    free = [index for index in range(len(given)) if index not in numbers]
-    if not free:
-        return {}
-    shared, taken = _names(given) & _names(entries.values()), set(numbers.values())
-    texts = {plain(name) for name in record.options.get("text_field") or ()}
-    by_cells = bool(texts) and texts <= shared
-    theirs, ours = (
-        _content(document, shared, by_cells) if exactly else _own_id(document)
-        for document in (source, record)
+def _are_updates(
+    project: Project,
+    rows: Sequence[Document],
+    changed: dict[int, int],
+    pairing: Pairing,
+    column: str,
+) -> bool:
+    """Tell whether most rows with a known id are like the records that have it."""
+    unlike = sum(
+        not are_alike(project.documents[number], rows[place], column)
+        for place, number in changed.items()
+        if project.held[number]
     )
-    waiting: dict[Hashable, deque[int]] = defaultdict(deque)
-    for number, document in entries.items():
-        if number not in taken and (key := theirs(document)):
-            waiting[key].append(number)
-    return {
-        index: own.popleft()
-        for index in free
-        if waiting and (own := waiting.get(ours(given[index])))
-    }
+    return 2 * unlike <= len(changed) + len(pairing.numbers)
 
 
-def _content(source: Import, names: set[str], by_cells: bool) -> Callable[[Document], Hashable]:
-    """Only the columns that both files have are compared, by what their cells mean."""
-
-    @cache
-    def meaning(cell: object) -> object:
-        text = " ".join(text_of(cell).split())
-        number = None if text[:1] == "0" and text.isdigit() else read_amount(cell, source.decimal)
-        period = read_date(text, source.dates, numbers=False)
-        return (period if period and period.day else None) or (
-            text if number is None else round(number, 6)
-        )
-
-    def content(document: Document) -> Hashable:
-        own = frozenset(
-            (plain(name), meaning(cell if isinstance(cell, Hashable) else str(cell)))
-            for name, cell in document.fields.items()
-            if plain(name) in names
-        )
-        words = () if by_cells else (*document.title.split(), "", *document.text.split())
-        return own, words, "" if document.fields else document.id
-
-    return content
-
-
-def _own_id(source: Import) -> Callable[[Document], Hashable]:
-    """A row's number is no id. A file's name is."""
-    column = source.options.get("id_field")
-
-    def own_id(document: Document) -> str:
-        if not document.fields:
-            return "" if document.id.rpartition(":")[2].isdigit() else document.id
-        named = (
-            cell
-            for name, cell in document.fields.items()
-            if column and plain(name) == plain(column)
-        )
-        return document.id if text_of(next(named, "")) else ""
-
-    return own_id
+def _near_copies(
+    project: Project, rows: Sequence[Document], record: Import, pairing: Pairing
+) -> list[str]:
+    """Point out the new rows that differ from a known record only in amounts, or in case."""
+    amounts = Columns([(record, dict(enumerate(rows)))], len(rows)).amounts
+    pairs = pairing.pairs("cells", ignored=[*amounts, ""]).items()
+    if not (near := [(place, number) for place, number in pairs if project.held[number]]):
+        return []
+    place, number = near[0]
+    return [
+        f"{len(near):,} of the new rows differ from a known record only in an amount or in case, "
+        f"such as “{shown(rows[place])}” from “{shown(project.documents[number])}”. Both count. "
+        f"If they are updates, name the column of ids with {option('id_field')}, or remove one."
+    ]

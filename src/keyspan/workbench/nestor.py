@@ -1,21 +1,21 @@
-"""A project's terms to and from Nestor's vocabulary files."""
+"""Taking the decisions of a vocabulary, such as Nestor's, into a project."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count
 
 from keyspan.errors import InputError
-from keyspan.readers.entry import Entry, State
+from keyspan.readers.entry import ROLES, Entry, State
 from keyspan.readers.phrase_lists import respelled, spellings_of_words
 from keyspan.readers.phrase_tables import NESTOR_REJECTED, NESTOR_UNTYPED
 from keyspan.text.folding import fold
-from keyspan.text.same_term import closed_form
+from keyspan.text.matching import precedence
+from keyspan.text.same_term import closed_form, is_shouted_list
 from keyspan.workbench.project import Project
-from keyspan.workbench.records import SETTINGS, Change, Edits, TermRecord
+from keyspan.workbench.records import SETTINGS, Change, Edits, Settings, TermRecord
 
-COLUMNS = ["tokens", "NE", "alias", "notes", "score"]
 _TYPES = {
     "P": "Problem",
     "I": "Item",
@@ -24,21 +24,10 @@ _TYPES = {
     "SI": "Solution Item",
     NESTOR_UNTYPED: None,
 }
-_CODES = {name: code for code, name in _TYPES.items()}
+CODES = {name: code for code, name in _TYPES.items()}
 RESERVED_TYPES = (*_TYPES, NESTOR_REJECTED)
 
 Verdict = tuple[str, State, str | None]  # a name, a state and a type
-
-
-def rows(project: Project, part: str = "all") -> Iterator[dict[str, str]]:
-    """A row for each form. Nestor keeps `words` and `phrases` in a file each."""
-    for term in map(project.term, project.index.ranking):
-        code = _CODES.get(term.type, term.type) if term.state == "accepted" else NESTOR_REJECTED
-        decision = {} if term.state == "open" else {"NE": code or "", "alias": term.name}
-        for form in term.forms:
-            if part in ("all", "phrases" if " " in form else "words"):
-                token = form if part == "all" else form.lower()  # as Nestor has its text
-                yield {"tokens": token, **decision, "notes": term.notes, "score": str(term.score)}
 
 
 def adopt(project: Project, entries: Sequence[Entry], source: str) -> Change:
@@ -51,8 +40,7 @@ def adopt(project: Project, entries: Sequence[Entry], source: str) -> Change:
     implied: dict[str, Verdict] = {}
     notes: dict[Verdict, list[str]] = defaultdict(list)
     for entry in (entry for entry in entries if entry.state != "open"):
-        kind = entry.type and _TYPES.get(entry.type.upper(), entry.type)
-        verdict = (entry.label, entry.state, kind)
+        verdict = (entry.label, entry.state, _type_of(entry))
         notes[verdict] += [entry.notes] if entry.notes else []
         for form in entry.forms:
             verdicts.setdefault(_form(form), verdict)
@@ -61,11 +49,16 @@ def adopt(project: Project, entries: Sequence[Entry], source: str) -> Change:
         raise InputError(f"{source} holds no decided term. Give some a type in the column NE.")
     listed = {_form(form) for entry in entries for form in entry.forms}
     verdicts |= _followers(project, implied | verdicts, listed)
-    spellings = {_form(form): " ".join(form.split()) for entry in entries for form in entry.forms}
+    unlisted = [form for form in implied.keys() - listed if form not in project.index.owners]
+    occurring = project.occurring(sorted(unlisted))
+    verdicts |= {form: implied[form] for form in occurring}
+    forms = [*occurring, *(" ".join(form.split()) for entry in entries for form in entry.forms)]
+    is_shouted = is_shouted_list(forms, project.analyser.language)
+    spellings = {fold(form): form.lower() if is_shouted else form for form in forms}
     edits = _regrouped(project, verdicts, notes, spellings)
     settings = project.store.settings
     types = list(dict.fromkeys([*settings.types, *(kind for _, _, kind in notes if kind)]))
-    edits = {SETTINGS: replace(settings, types=types), **edits}
+    edits = {SETTINGS: _with_rules(replace(settings, types=types), entries), **edits}
     return Change(f"Import {len(verdicts):,} spellings from {source}", edits)
 
 
@@ -77,25 +70,35 @@ def _form(text: str) -> str:
     return fold(" ".join(text.split()))
 
 
+def _type_of(entry: Entry) -> str | None:
+    return entry.type and _TYPES.get(entry.type.upper(), entry.type)
+
+
+def _with_rules(settings: Settings, entries: Sequence[Entry]) -> Settings:
+    """Return the settings with the roles, ties and nesting that another project exported."""
+    roles = {entry.role: _type_of(entry) for entry in entries if entry.role}
+    tied = {_type_of(entry) or "": entry.column for entry in entries if entry.column}
+    own_roles = zip(ROLES, settings.roles, strict=True)
+    return replace(
+        settings,
+        roles=[roles.get(role, None if own in roles.values() else own) for role, own in own_roles],
+        tied={**settings.tied, **tied},
+        longest=settings.longest and not any(entry.nested for entry in entries),
+    )
+
+
 def _followers(
     project: Project, verdicts: dict[str, Verdict], listed: set[str]
 ) -> dict[str, Verdict]:
-    """Undecided forms that the file does not list go with a listed one of the same term.
-
-    Nestor lists a phrase once, after replacing its words' variants, so all its forms follow.
-    """
+    """Return the undecided forms that the file implies, or lists in another spelling."""
     terms, same_term = project.store.terms, partial(closed_form, language=project.analyser.language)
-    by_term = dict(zip(map(same_term, verdicts), verdicts.values(), strict=True))
-    free = [
-        (form, terms[id])
-        for form, id in project.index.owners.items()
-        if form not in listed and terms[id].state == "open"
-    ]
-    keys = [same_term(form) for form, _ in free]
+    ordered = sorted(verdicts, key=lambda form: precedence(form, verdicts[form][1]), reverse=True)
+    by_term = {same_term(form): verdicts[form] for form in ordered}
     return {
         form: verdict
-        for (form, term), key in zip(free, keys, strict=True)
-        if (verdict := by_term.get(key) or (verdicts.get(term.name) if " " in term.name else None))
+        for form, id in project.index.owners.items()
+        if form not in listed and terms[id].state == "open"
+        if (verdict := verdicts.get(form) or by_term.get(same_term(form)))
     }
 
 

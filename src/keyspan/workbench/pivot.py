@@ -14,6 +14,8 @@ from keyspan.workbench.project import Project
 
 Condition = Sequence[str]  # a dimension, then the names of one of its values
 
+_MOST_PERIODS = 360
+
 
 @dataclass(frozen=True)
 class Question:
@@ -21,6 +23,8 @@ class Question:
     columns: str = ""
     amount: str = ""  # the column to sum; without one, documents are counted
     where: Sequence[Condition] = ()
+    row_search: str = ""
+    column_search: str = ""
 
 
 def meeting(project: Project, conditions: Sequence[Condition]) -> Bools:
@@ -43,23 +47,23 @@ class Pivot:
                 raise OptionError(f"Cannot sum {question.amount!r}. Choose from: {choices}.")
             self._weights *= np.nan_to_num(amounts[question.amount])
             self._unread = int((project.columns.unread[question.amount] & self._chosen).sum())
+        self._denying = int(self._chosen[np.unique(project.tagging.denied[0])].sum())
         self._rows = project.dimension(question.rows)
         self._columns = project.dimension(question.columns) if question.columns else None
 
-    def page(
-        self, rows: int, columns: int, row_search: str = "", column_search: str = ""
-    ) -> dict[str, Any]:
+    def page(self, rows: int, columns: int) -> dict[str, Any]:
         """Where there is no room for all, the rows and columns with the largest cells are shown."""
-        down, row_totals = self._values(self._rows, row_search)
+        down, row_totals = self._values(self._rows, self._question.row_search)
         answer = {
             "documents": int(self._chosen.sum()),
             "total": _rounded(self._weights.sum()),
             "unread": self._unread,
+            "denying": self._denying,
         }
         if not self._columns:
             shown = _largest(down, row_totals[down], rows, self._rows)
             return answer | {"rows": _side(self._rows, shown, row_totals, len(down))}
-        across, column_totals = self._values(self._columns, column_search)
+        across, column_totals = self._values(self._columns, self._question.column_search)
         cells = self._cells(self._columns)[down][:, across]
         sizes = abs(cells)
         own = [
@@ -77,8 +81,9 @@ class Pivot:
 
     def table(self) -> Iterator[list[str]]:
         """All of it, with a header, for a spreadsheet."""
-        down, totals = self._values(self._rows)
-        across = self._values(self._columns)[0] if self._columns else down[:0]
+        down, totals = self._values(self._rows, self._question.row_search)
+        search = self._question.column_search
+        across = self._values(self._columns, search)[0] if self._columns else down[:0]
         names = [
             ", ".join(filter(None, self._columns.names(value))) for value in across if self._columns
         ]
@@ -94,7 +99,7 @@ class Pivot:
             blanks = [""] * (len(self._rows.parts) - 1)
             yield [f"{self._unread} cells of {self._question.amount} were not read", *blanks]
 
-    def _values(self, dimension: Dimension, search: str = "") -> tuple[Ints, Floats]:
+    def _values(self, dimension: Dimension, search: str) -> tuple[Ints, Floats]:
         """Those that some document has, in order of time or of their totals; and all totals."""
         counts, totals = (
             sums(dimension.value, weights[dimension.document], len(dimension))
@@ -120,9 +125,9 @@ def _most(sizes: sparse.csr_array, axis: int) -> Floats:
 
 
 def _largest(values: Ints, sizes: Floats, most: int, dimension: Dimension) -> Ints:
-    """In their given order. Of months, the latest."""
+    """In their given order. Of months, all or the latest."""
     if dimension.in_time:
-        return values[-most:]
+        return values[-max(most, _MOST_PERIODS) :]
     return values[np.sort(np.argsort(-abs(sizes), kind="stable")[:most])]
 
 

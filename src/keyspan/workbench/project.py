@@ -1,6 +1,6 @@
 """A store with what is worked out from it, each part again only when it is out of date."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -11,12 +11,13 @@ from keyspan.document import Document
 from keyspan.errors import OptionError
 from keyspan.pipeline.storage import default_pipeline
 from keyspan.text.analyser import Analyser
-from keyspan.workbench.columns import Columns, Table
+from keyspan.workbench.columns import Columns
 from keyspan.workbench.concordance import Concordance
 from keyspan.workbench.dimensions import Dimension, dimensions
 from keyspan.workbench.records import NotFoundError, Removal, Review, Settings, TermRecord
 from keyspan.workbench.search import WordIndex
 from keyspan.workbench.store import Store
+from keyspan.workbench.tables import Table, column_names, fitted
 from keyspan.workbench.tagging import Tagging
 from keyspan.workbench.term_index import TermIndex
 from keyspan.workbench.triples import Linker, Triples
@@ -31,7 +32,7 @@ class Project:
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self._parts: dict[str, tuple[Hashable, Any]] = {}
+        self._parts: dict[str, tuple[object, Any]] = {}
 
     def prepare(self) -> None:
         """Work out what takes seconds, so that no request waits for it."""
@@ -46,6 +47,14 @@ class Project:
         if not (0 <= number < len(self.held) and self.held[number]):
             raise NotFoundError(f"There is no document {number}. Its import may be taken back.")
         return self.documents[number]
+
+    def occurring(self, forms: Sequence[str]) -> list[str]:
+        """Return the forms that a present document has. Of several of one term, some may lack."""
+        if not forms:
+            return []
+        found = self.concordance.mentions(forms)
+        numbers = found.number[self.present[self.concordance.document[found.start]]]
+        return [forms[number] for number in np.unique(numbers).tolist()]
 
     def labelled(self) -> dict[int, Document]:
         return {
@@ -67,7 +76,7 @@ class Project:
                 (max(entry, default=-1) for entry in self.store.entries.values()), default=-1
             )
             documents = [_NO_DOCUMENT] * (count + 1)
-            for _, entries in self._tables:
+            for _, entries in self.tables:
                 for number, entry in entries.items():
                     earlier = documents[number].fields
                     is_whole = earlier.keys() <= entry.fields.keys()
@@ -96,7 +105,7 @@ class Project:
     @property
     def reviews(self) -> dict[int, Review]:
         """Of the present documents."""
-        present, standing = self.present, {0, *self._standing}
+        present, standing = self.present, {0, *self.standing}
         reviews = self.store.reviews.items()
         return {
             number: review
@@ -106,10 +115,14 @@ class Project:
 
     @property
     def columns(self) -> Columns:
-        conventions = tuple((imported.decimal, imported.dates) for imported, _ in self._tables)
+        conventions = tuple((imported.decimal, imported.dates) for imported, _ in self.tables)
         return self._of_documents(
-            "columns", lambda: Columns(self._tables, len(self.documents)), conventions
+            "columns", lambda: Columns(self.tables, len(self.documents)), conventions
         )
+
+    @property
+    def column_names(self) -> list[str]:
+        return self._of_documents("names", lambda: column_names(self.documents))
 
     @property
     def concordance(self) -> Concordance:
@@ -140,25 +153,8 @@ class Project:
         self._of_documents(
             "terms", lambda: index.update(self.store.terms), self.store.edits[TermRecord]
         )
+        self._of_documents("hidden", lambda: index.keep_to(self.present), self.store.edits[Removal])
         return index
-
-    @property
-    def coverage(self) -> dict[str, float]:
-        """The shares of the content words that lie in a term, and of the documents with one."""
-
-        def measure() -> dict[str, float]:
-            text, present = self.concordance, self.present
-            counted = present[text.document] if self.store.removals else True
-            covered, words = (self.index.covering > 0) & counted, text.content & counted
-            firsts = np.flatnonzero(np.diff(text.document, prepend=np.int32(-1)))
-            tagged = np.count_nonzero(np.logical_or.reduceat(covered, firsts))
-            return {
-                "words": int(np.count_nonzero(covered & words))
-                / max(int(np.count_nonzero(words)), 1),
-                "documents": tagged / max(int(present.sum()), 1),
-            }
-
-        return self._of_tags("coverage", measure)
 
     @property
     def tagging(self) -> Tagging:
@@ -168,13 +164,11 @@ class Project:
 
     @property
     def triples(self) -> Triples:
-        store = self.store
+        store, tagging = self.store, self.tagging
         linker = self._of_documents(
-            "linker",
-            lambda: Linker(self.concordance, store.settings, self.present),
-            *(store.edits[kind] for kind in (Settings, Removal)),
+            "linker", lambda: Linker(store.settings), store.edits[Settings], tagging.problem_type
         )
-        return self._of_tags("triples", lambda: linker.triples(self.index))
+        return self._of_tags("triples", lambda: linker.triples(tagging, self.index, self.present))
 
     @property
     def dimensions(self) -> dict[str, Callable[[], Dimension]]:
@@ -187,21 +181,35 @@ class Project:
         return self._of_tags(f"dimension {name}", known[name], self.columns)
 
     @property
-    def _standing(self) -> tuple[int, ...]:
+    def standing(self) -> tuple[int, ...]:
+        """The imports that are not taken back."""
         return tuple(
             id for id, imported in sorted(self.store.imports.items()) if not imported.taken_back
         )
 
     @property
-    def _tables(self) -> list[Table]:
-        return [(self.store.imports[id], self.store.entries[id]) for id in self._standing]
+    def tables(self) -> list[Table]:
+        store, standing = self.store, self.standing
+        tables = self._of_documents(
+            "tables", lambda: fitted((store.imports[id], store.entries[id]) for id in standing)
+        )
+        # How an import's cells are read can change without its documents changing.
+        return [
+            (replace(store.imports[id], options=imported.options), entries)
+            for id, (imported, entries) in zip(standing, tables, strict=True)
+        ]
 
     def _of_tags(self, name: str, make: Callable[[], Part], *more: Hashable) -> Part:
         edits = (self.store.edits[kind] for kind in (TermRecord, Settings, Removal))
         return self._of_documents(name, make, *edits, *more)
 
     def _of_documents(self, name: str, make: Callable[[], Part], *more: Hashable) -> Part:
-        source = (self._standing, len(self.store.entries), *more)
+        imports = [
+            (id, imported.options.get("id_field"), imported.same_as)
+            for id, imported in self.store.imports.items()
+            if not imported.taken_back
+        ]
+        source = [imports, self.store.entry_edits, *more]
         known = self._parts.get(name)
         part = known[1] if known and known[0] == source else make()
         self._parts[name] = source, part

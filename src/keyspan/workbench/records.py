@@ -7,8 +7,6 @@ from typing import Any, NamedTuple
 from keyspan.errors import KeyspanError
 from keyspan.readers.entry import State
 
-ROLES = ("item", "problem", "action")
-
 
 class ConflictError(KeyspanError):
     """A change was based on a record that has changed since."""
@@ -51,7 +49,7 @@ class Removal:
 
 @dataclass(frozen=True)
 class Import:
-    """A file as it was read. Its documents stay in the project's file when it is taken back."""
+    """A file as it was read. When it is taken back, its documents stay until they are purged."""
 
     name: str
     options: Mapping[str, Any]  # as `keyspan.read` takes them, with the columns that it chose
@@ -61,6 +59,10 @@ class Import:
     updated: int = 0
     known: int = 0
     unreadable: int = 0
+    left_out: int = 0  # rows of totals, and earlier rows of a repeated id
+    id_is_guess: bool = False
+    # For each record that an id column set later showed to be an update: the earlier one's number.
+    same_as: Mapping[str, int] = field(default_factory=dict)
     taken_back: bool = False
     ranked: bool = True  # whether the terms have been found since
     version: int = 0
@@ -84,7 +86,7 @@ class Settings:
     types: Sequence[str] = ("Problem", "Item", "Solution")
     roles: Sequence[str | None] = ("Item", "Problem", "Solution")  # the type for each of ROLES
     tied: Mapping[str, str] = field(default_factory=dict)  # a type's only column
-    longest: bool = True  # whether a term inside a longer one goes uncounted
+    longest: bool = True  # whether a term inside a longer one of its role goes uncounted
     version: int = 0
 
 

@@ -108,6 +108,7 @@ def place(project: Project, document: Document, phrases: Sequence[str]) -> list[
     return [
         {
             "phrase": phrase,
+            "term": closed_form(phrase, project.analyser.language),
             "spans": list(map(asdict, found.get(phrase, ()))),
             "type": term and term.type,
         }
@@ -122,12 +123,26 @@ def save(
     keyphrases: Sequence[str],
     rejected: Sequence[str],
     corrected: bool,
+    added: Sequence[str],
 ) -> Change:
-    """`corrected` tells whether the phrases differ from those that were shown."""
+    """Keep a review.
+
+    Args:
+        corrected: Whether the phrases differ from those that were shown.
+        added: The keyphrases that the user typed. One that another already spells is dropped.
+    """
     name, earlier = f"document {project.document(number).id}", project.store.reviews.get(number)
     check_version(earlier, version, f"The review of {name}")
     as_suggested = not corrected and (earlier is None or earlier.as_suggested)
-    review = Review(_distinct(keyphrases), _distinct(rejected), as_suggested)
+    same_term = partial(closed_form, language=project.analyser.language)
+    chosen = [phrase for phrase in _distinct(keyphrases) if phrase not in added]
+    seen = set(map(same_term, chosen))
+    for phrase in _distinct(added):
+        if same_term(phrase) not in seen:
+            seen.add(same_term(phrase))
+            chosen.append(phrase)
+    others = [phrase for phrase in _distinct(rejected) if same_term(phrase) not in seen]
+    review = Review(chosen, others, as_suggested)
     return Change(f"Review {name}", {(Review, number): review})
 
 

@@ -4,8 +4,8 @@ import json
 import sqlite3
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -28,9 +28,10 @@ from keyspan.workbench.records import (
     TermRecord,
 )
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _APPLICATION_ID = int.from_bytes(b"KSPN")
 _UNDO_DEPTH = 1000
+_OWNER_ONLY = 0o600
 _NAMES = {kind: name for name, kind in KINDS.items()}
 _ENTRIES = (
     "CREATE TABLE entries (import INTEGER, number INTEGER, body TEXT, UNIQUE (import, number))"
@@ -74,12 +75,16 @@ class Store:
         self.path = path
         self.entries: dict[int, dict[int, Document]] = {}  # of each import, by document number
         self.edits: Counter[type[Record]] = Counter()  # so that callers know what to work out again
+        self.entry_edits = 0
         self._records: dict[type[Record], dict[int, Any]] = defaultdict(dict)
         self._loaded: int | None = None
         self._lock = threading.RLock()
+        if create and not path.exists():
+            path.touch(_OWNER_ONLY)
         with self._named_errors():
             self._file = sqlite3.connect(path, 30, isolation_level=None, check_same_thread=False)
             self._file.execute("PRAGMA synchronous = EXTRA")
+            self._file.execute("PRAGMA secure_delete = ON")
             self._check_format(create, read_only)
 
     @property
@@ -194,6 +199,20 @@ class Store:
         self._load_entries()
         return id
 
+    def erase(self, entries: Mapping[int, Collection[int]], edits: Edits, summary: str) -> None:
+        """Delete some numbers of each import, and the history. No undo brings them back."""
+        rows = ((id, number) for id, numbers in entries.items() for number in numbers)
+        self._file.executemany("DELETE FROM entries WHERE (import, number) = (?, ?)", rows)
+        self._file.execute("DELETE FROM history")
+        self.put(edits)
+        self.commit(Change(summary, {}))
+        self._load_entries()
+
+    def compact(self) -> None:
+        """Rewrite the file, so that its free pages keep nothing that was ever deleted."""
+        with self._lock, self._named_errors():
+            self._file.execute("VACUUM")
+
     @contextmanager
     def _transaction(self, mode: str) -> Iterator[None]:
         with self._named_errors():
@@ -207,6 +226,7 @@ class Store:
                 self._file.rollback()
                 if edits != self.edits.total():
                     self._loaded, self.entries = None, entries
+                    self.entry_edits += 1
                 raise
 
     @contextmanager
@@ -228,6 +248,7 @@ class Store:
             return self._file.execute(f"PRAGMA {name}").fetchone()[0]
 
         if create and not pragma("page_count"):
+            self._make_private()
             self._file.executescript(f"BEGIN; {'; '.join(_SCHEMA)}; COMMIT")
         if pragma("application_id") != _APPLICATION_ID:
             raise InputError(f"{self.path} is not a keyspan project. Choose another name.")
@@ -241,11 +262,17 @@ class Store:
                 file, self._file = self._file, sqlite3.connect(":memory:", isolation_level=None)
                 file.backup(self._file)
                 file.close()
+            else:
+                self._make_private()
             with self._file:
                 self._file.execute("BEGIN IMMEDIATE")
                 if pragma("user_version") == 1:
                     from_format_1(self._file, _ENTRIES)
-                    self._file.execute(_SCHEMA[-1])
+                self._file.execute(_SCHEMA[-1])  # format 3 only gave an import further fields
+
+    def _make_private(self) -> None:
+        with suppress(OSError):  # another user's file, or a disk without rights
+            self.path.chmod(_OWNER_ONLY)
 
     def _load(self) -> None:
         """Copy the file if another program has changed it."""
@@ -260,7 +287,11 @@ class Store:
             self._loaded = version
 
     def _load_entries(self) -> None:
-        for id in sorted(self.imports.keys() - self.entries.keys()):
+        sizes = dict(self._file.execute("SELECT import, count(*) FROM entries GROUP BY import"))
+        kept = {id: own for id, own in self.entries.items() if len(own) == sizes.get(id)}
+        self.entry_edits += not kept.keys() == self.entries.keys() == self.imports.keys()
+        self.entries = kept
+        for id in sorted(self.imports.keys() - kept.keys()):
             rows = self._file.execute("SELECT number, body FROM entries WHERE import = ?", (id,))
             bodies = ((number, *json.loads(body)) for number, body in rows)
             self.entries[id] = {

@@ -9,12 +9,12 @@ import numpy as np
 from keyspan.document import Document
 from keyspan.pipeline import storage
 from keyspan.pipeline.phrase_types import PhraseTypes
+from keyspan.readers.entry import ROLES
 from keyspan.text.analyser import Analyser
 from keyspan.text.candidates import Candidates
 from keyspan.text.folding import fold
 from keyspan.text.lang import get_language
 from keyspan.workbench.project import Project
-from keyspan.workbench.records import ROLES
 
 Context = tuple[str, str, str]  # the text before a mention, the mention, and the text after it
 
@@ -42,9 +42,8 @@ def suggested_type(project: Project, id: int, contexts: Sequence[Context]) -> st
         for name, count in alike.items():
             scores[name] += weight * count / (alike.total() + 0.5)
     for name, column in settings.tied.items():
-        start, inside = project.index.mentions(id).start, project.concordance.in_column.get(column)
-        if inside is not None and len(start):
-            share = inside[start].mean()
+        if len(start := project.index.mentions(id).start):
+            share = project.concordance.in_column(column)[start].mean()
             scores[name] = scores[name] + 0.3 * share if share >= _IN_ITS_COLUMN else 0.0
     best = max(scores, key=scores.__getitem__, default=None)
     return best if best and scores[best] > 0 else None

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from keyspan.arrays import Ints, stable_order
+from keyspan.arrays import Bools, stable_order
 from keyspan.text.folding import fold
+from keyspan.text.matching import are_short_forms, precedence
 from keyspan.text.mentions import Mentions
 from keyspan.text.same_term import closed_form
 from keyspan.workbench.concordance import Concordance
@@ -23,8 +24,9 @@ class TermIndex:
         self.owners: dict[str, int] = {}  # by the folded form
         self.searchable: dict[int, str] = {}
         self.ranking: list[int] = []
-        self.unmentioned: set[int] = set()  # undecided terms of an import that was taken back
-        self.covering = np.zeros(len(text.document), np.int16)  # accepted mentions on each token
+        self.unmentioned: set[int] = set()  # undecided terms that no present document has
+        self._present = np.ones(len(text.documents), bool)
+        self._witness: dict[int, int] = {}  # for each other ranked term, a document that has it
         self.updates = 0
         self.retagged = np.zeros(len(text.documents), int)  # the last update to touch each document
         self._mentions: dict[int, Mentions] = {}  # of each term, numbered by its forms
@@ -41,6 +43,20 @@ class TermIndex:
         """Of the term's mentions."""
         own = np.array([form in forms for form in self.terms[id].forms])[self.mentions(id).number]
         return float(own.mean()) if len(own) else 0.0
+
+    def forms_in(self, id: int, documents: Bools) -> Bools:
+        """Tell which of a term's forms the documents have."""
+        mentions = self.mentions(id)
+        own = mentions.number[documents.take(self._text.document.take(mentions.start))]
+        return np.bincount(own, minlength=len(self.terms[id].forms)) > 0
+
+    def keep_to(self, present: Bools) -> None:
+        """Hide the undecided terms that only removed documents have."""
+        self._present = present
+        removed = set(np.flatnonzero(~present).tolist())
+        self._look_for_witnesses(
+            self.unmentioned | {id for id, number in self._witness.items() if number in removed}
+        )
 
     def update(self, terms: Mapping[int, TermRecord]) -> None:
         known, self.updates = self.terms, self.updates + 1
@@ -60,7 +76,7 @@ class TermIndex:
                 self.owners[fold(form)] = id
                 self._rivals[self._group(form)].add(id)
         touched = self._with_rivals([term for _, term in (*before, *now)], terms) | changed
-        self._cover(touched, -1)
+        self._mark_retagged(touched)
         self.terms = dict(terms)
         if {(id, record.score) for id, record in before} != {
             (id, record.score) for id, record in now
@@ -69,13 +85,10 @@ class TermIndex:
         is_same = (
             len(touched) == len(before) == len(now) == 1 and before[0][1].forms == now[0][1].forms
         )
-        if touched and not is_same:
+        if touched & terms.keys() and not is_same:
             self._find([id for id in touched if id in terms])
-        self._cover(touched, 1)
-        self.unmentioned -= touched
-        for id in touched & terms.keys():
-            if terms[id].state == "open" and terms[id].score and not len(self.mentions(id).start):
-                self.unmentioned.add(id)
+        self._mark_retagged(touched)
+        self._look_for_witnesses(touched)
 
     def _group(self, form: str) -> str:
         return closed_form(form, self._text.analyser.language)
@@ -91,24 +104,33 @@ class TermIndex:
         return found
 
     def _find(self, ids: list[int]) -> None:
-        """In the order of the exported vocabulary, so that it tags the same."""
-        terms = self.terms
-        ids.sort(key=lambda id: (terms[id].state != "accepted", -terms[id].score, id))
-        firsts = np.cumsum([0, *(len(terms[id].forms) for id in ids)])
-        found = self._text.mentions([form for id in ids for form in terms[id].forms])
+        terms = [self.terms[id] for id in ids]
+        forms = [form for term in terms for form in term.forms]
+        short_forms = [is_short for term in terms for is_short in are_short_forms(term.forms)]
+        keys = [precedence(form, term.state) for term in terms for form in term.forms]
+        order = sorted(range(len(forms)), key=keys.__getitem__)
+        found = self._text.mentions([forms[n] for n in order], [short_forms[n] for n in order])
+        found = found._replace(number=np.array(order, np.int32)[found.number])
         found = found.where(stable_order(found.number))
+        firsts = np.cumsum([0, *(len(term.forms) for term in terms)])
         bounds = np.searchsorted(found.number, firsts).tolist()
         for index, id in enumerate(ids):
             number, start, stop = (column[bounds[index] : bounds[index + 1]] for column in found)
             self._mentions[id] = Mentions(number - int(firsts[index]), start, stop)
 
-    def _cover(self, ids: Iterable[int], step: int) -> None:
+    def _mark_retagged(self, ids: Iterable[int]) -> None:
         for id in ids:
             if id in self.terms and self.terms[id].state == "accepted":
-                np.add.at(self.covering, _tokens(self.mentions(id)), np.int16(step))
                 self.retagged[self._text.document[self.mentions(id).start]] = self.updates
 
-
-def _tokens(mentions: Mentions) -> Ints:
-    sizes = mentions.stop - mentions.start
-    return np.repeat(mentions.stop - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
+    def _look_for_witnesses(self, ids: set[int]) -> None:
+        self.unmentioned -= ids
+        for id in ids:
+            self._witness.pop(id, None)
+            term = self.terms.get(id)
+            if term and term.state == "open" and term.score:  # one that the user added has none
+                documents = self._text.document.take(self.mentions(id).start)
+                if len(documents := documents[self._present.take(documents)]):
+                    self._witness[id] = int(documents[0])
+                else:
+                    self.unmentioned.add(id)

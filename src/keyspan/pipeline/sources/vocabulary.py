@@ -13,7 +13,8 @@ from keyspan.arrays import Array, Arrays, Keys, is_among
 from keyspan.document import Keyphrase, Reason
 from keyspan.errors import InputError
 from keyspan.pipeline.batch import Batch
-from keyspan.pipeline.denial import denials, is_problem_type, role_of_type
+from keyspan.pipeline.counting import Counting, TermType, Verdict, role_by_name
+from keyspan.pipeline.denial import denials
 from keyspan.pipeline.modelstore import Attached
 from keyspan.pipeline.parts import Source
 from keyspan.pipeline.pool import Offer
@@ -21,10 +22,10 @@ from keyspan.readers.entry import Entry
 from keyspan.readers.phrase_tables import NESTOR_UNTYPED
 from keyspan.text.analyser import Analyser
 from keyspan.text.candidates import pair_with_document
+from keyspan.text.columns import in_column
 from keyspan.text.folding import BASE, MODULUS, fold
-from keyspan.text.matching import PhraseIndex
+from keyspan.text.matching import PhraseIndex, precedence
 from keyspan.text.mentions import Mentions
-from keyspan.text.negation import is_failing_function
 from keyspan.text.same_term import is_shouted_list
 from keyspan.text.term_text import TermText
 
@@ -39,9 +40,13 @@ class Vocabulary(Source):
     def __init__(self, entries: Sequence[Entry], longest: bool = False) -> None:
         self._entries, self._longest = entries, longest
         # Open and rejected entries are kept, so that their spellings match no other entry.
-        accepted_first = sorted(entries, key=lambda entry: entry.state != "accepted")
-        self._forms = [(form, entry) for entry in accepted_first for form in entry.forms]
-        self._forms += [(form, entry) for entry in accepted_first for form in entry.natural_forms()]
+        listed = [(form, entry) for entry in entries for form in entry.forms]
+        natural = [(form, entry) for entry in entries for form in entry.natural_forms()]
+        self._forms = [
+            pair
+            for own in (listed, natural)
+            for pair in sorted(own, key=lambda pair: precedence(pair[0], pair[1].state))
+        ]
         # Concepts of a thesaurus may share a label, and a match then gives each of them.
         alike: dict[str, list[int]] = defaultdict(list)
         for index, (form, entry) in enumerate(self._forms):
@@ -49,11 +54,7 @@ class Vocabulary(Source):
                 alike[form if form.isupper() else fold(form)].append(index)
         self._homonyms = {own[0]: own for own in alike.values() if len(own) > 1}
         self._is_accepted = np.array([entry.state == "accepted" for _, entry in self._forms], bool)
-        types = [entry.type for _, entry in self._forms]
-        self._roles = np.array(list(map(role_of_type, types)), np.int8)
-        self._is_untyped = np.array([name in (None, NESTOR_UNTYPED) for name in types], bool)
-        # With such a type, an untyped "working" in "not working" is reported as a problem.
-        self._problem = next(filter(is_problem_type, types), None)
+        self._counting = Counting([_type_of(entry) for _, entry in self._forms])
         self._indexes: dict[str, tuple[PhraseIndex, Keys]] = {}
 
     def check(self, language: str) -> None:
@@ -70,12 +71,17 @@ class Vocabulary(Source):
         mentions = index.find(TermText.of(tokens))
         mentions = mentions.where(self._is_accepted[mentions.number])
         mentions = mentions.longest() if self._longest else mentions
-        form, start, stop = mentions = self._with_homonyms(mentions, keys)
-        flags = denials(tokens)
-        fails = is_failing_function(flags, start) & self._is_untyped[form] & bool(self._problem)
+        mentions = self._with_homonyms(mentions, keys)
+        places = (tokens.documents, tokens.document, tokens.in_title, tokens.start)
+        verdicts = self._counting.verdicts(
+            mentions, denials(tokens), lambda column: in_column(column, *places)
+        )
+        form, start, stop = mentions.where(verdicts <= Verdict.DENIED)
+        verdicts = verdicts[verdicts <= Verdict.DENIED]
+        fails = verdicts == Verdict.FAILING
         keys = np.where(fails, ~keys[form], keys[form])
         pairs = pair_with_document(tokens.document[start], keys)
-        negated = ~is_among(pairs, pairs[~mentions.denied(flags, self._roles)])
+        negated = ~is_among(pairs, pairs[verdicts != Verdict.DENIED])
         why = () if batch.effects is None else (Reason(_LISTED, 1.0),)
 
         def keyphrase(item: int) -> Keyphrase:
@@ -84,7 +90,7 @@ class Vocabulary(Source):
                 tokens.spelling(start[item], stop[item]),
                 1.0,
                 label=f"not {entry.label}" if fails[item] else entry.label,
-                type=self._problem if fails[item] else entry.type,
+                type=self._counting.problem_type if fails[item] else entry.type,
                 why=why,
                 negated=bool(negated[item]),
                 uri=entry.uri,
@@ -119,8 +125,14 @@ class Vocabulary(Source):
                 keys[key] = name
             forms = [form for form, _ in self._forms]
             by_name = {name: key for key, name in keys.items()}
+            spelled_out = {(entry.label, entry.type) for form, entry in self._forms if " " in form}
+            short_forms = [
+                " " not in form and (entry.label, entry.type) in spelled_out
+                for form, entry in self._forms
+            ]
+            is_shouted = is_shouted_list(forms, language)
             self._indexes[language] = (
-                PhraseIndex(forms, analyser, is_shouted_list(forms, language)),
+                PhraseIndex(forms, analyser, is_shouted, short_forms=short_forms),
                 np.array(
                     [by_name[entry.label, entry.type, entry.uri] for _, entry in self._forms],
                     np.uint64,
@@ -136,3 +148,9 @@ class Vocabulary(Source):
     def restore(cls, options: Mapping[str, Any], arrays: Arrays, attached: Attached) -> Self:
         entries = json.loads(arrays["entries"].tobytes())
         return cls([Entry(label, tuple(forms), *rest) for label, forms, *rest in entries])
+
+
+def _type_of(entry: Entry) -> TermType:
+    if entry.type in (None, NESTOR_UNTYPED):
+        return TermType()
+    return TermType(entry.type, entry.role or role_by_name(entry.type), entry.column, entry.nested)

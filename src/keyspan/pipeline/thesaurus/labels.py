@@ -8,13 +8,13 @@ from scipy.sparse import csr_array, vstack
 
 from keyspan.arrays import Floats, Ints, dense_ranks, sums
 from keyspan.document import Document, batches
+from keyspan.pipeline.counting import stated
 from keyspan.pipeline.features import wording
 from keyspan.pipeline.matrices import largest, matrix, over_terms, terms_of, unit_rows
 from keyspan.readers.entry import Entry
 from keyspan.text.analyser import Analyser
 from keyspan.text.matching import PhraseIndex
 from keyspan.text.mentions import Mentions
-from keyspan.text.negation import denials
 from keyspan.text.term_text import TermText
 from keyspan.text.tokens import Tokens
 
@@ -87,7 +87,7 @@ class Labels:
         """A mention that the text denies is none."""
         text = TermText.of_stems(tokens)
         found = self._index.find(text)
-        found = found.where(~found.denied(denials(tokens)))
+        found = found.where(stated(found, tokens))
         is_outer = Mentions(np.arange(len(found.start)), *found[1:]).longest().number
         outermost = np.bincount(is_outer, minlength=len(found.start))
         mention, form = self._alike[self._group[found.number]].nonzero()

@@ -1,7 +1,10 @@
 """Reading a date: a day, a month, a quarter or a year."""
 
 import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
 from datetime import date, timedelta
+from itertools import accumulate
 from typing import NamedTuple
 
 from keyspan.readers.cells.months import month_number
@@ -15,6 +18,10 @@ from keyspan.readers.cells.values import (
 )
 
 DATE_ORDERS = ("dmy", "mdy")
+
+_OUTER_SHARE = 0.05  # of the records, at either end
+_FEWEST_FOR_A_STRAY = 8
+_WIDEST_GAP = 24  # months
 
 _YEAR = r"(?P<year>(?:1[5-9]|2[01])\d\d)"
 _SHORT_YEAR = r"(?P<year>\d{4}|\d\d)"
@@ -77,6 +84,17 @@ class Period(NamedTuple):
             return f"{self.year:04}-Q{self.quarter}" if self.quarter else ""
         return f"{self.year:04}"
 
+    def written(self) -> str:
+        """Return it as exactly as it is known, as in 2024-12-31."""
+        if self.day:
+            return f"{self.name('month')}-{self.day:02}"
+        return self.name("month") or self.name("quarter") or self.name("year")
+
+    @property
+    def months(self) -> int:
+        """The number of its first month, counted from the year 0."""
+        return 12 * self.year + (self.month - 1 if self.month else 3 * max(self.quarter - 1, 0))
+
 
 def read_date(cell: object, order: str, numbers: bool = True) -> Period | None:
     """Read a cell as a date.
@@ -123,6 +141,33 @@ def holds_dates(column: str, cells: CellCounts) -> bool:
 
     is_identifier = names_an_identifier(column)
     return mostly(cells, is_written_as_date)
+
+
+def far_from_the_rest(periods: Mapping[Period, int]) -> set[Period]:
+    """Return the few periods that a wide gap parts from the others, as 1900 from a year of logs.
+
+    Args:
+        periods: How many records have each.
+    """
+    if not periods:
+        return set()
+    ordered = sorted(periods, key=lambda period: period.months)
+    totals = list(accumulate(map(periods.__getitem__, ordered)))
+    outer = int(_OUTER_SHARE * totals[-1]) or int(totals[-1] >= _FEWEST_FOR_A_STRAY)
+    first, last = bisect_right(totals, outer), bisect_left(totals, totals[-1] - outer)
+    widest = max(_WIDEST_GAP, 2 * (ordered[last].months - ordered[first].months))
+    while first > 0 and ordered[first].months - ordered[first - 1].months <= widest:
+        first -= 1
+    while last + 1 < len(ordered) and ordered[last + 1].months - ordered[last].months <= widest:
+        last += 1
+    return {*ordered[:first], *ordered[last + 1 :]}
+
+
+def time_of_day(cell: object) -> str:
+    """Return what a cell has after its date, as it is written."""
+    match = re.search(_TIME.pattern, text_of(cell), re.IGNORECASE)
+    time = re.sub(r"(?i)^[t ,]+(?:at )?", "", match[0]) if match else ""
+    return "" if time == "00:00:00" else time
 
 
 def _without_time(cell: object) -> str:

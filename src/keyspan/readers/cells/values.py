@@ -1,8 +1,10 @@
 """A cell as text, and what a column's name says of its cells."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
+from statistics import median
 
 LONGEST_CELL = 60  # characters of an amount or a date
 
@@ -17,6 +19,7 @@ _IDENTIFIER = re.compile(
 _TIME_WORDS = frozenset(
     {
         *("date", "dates", "datetime", "timestamp", "day", "month", "period", "quarter", "when"),
+        *("years", "fy", "season", "vintage", "cohort", "år", "vuosi", "yıl", "év", "annee"),
         *("year", "yr", "py", "pubyear", "pubdate", "coverdate", "startdate", "enddate"),
         *("published", "issued", "created", "opened", "closed", "reported", "raised", "logged"),
         *("completed", "resolved", "updated", "start", "started", "finish", "finished", "due"),
@@ -51,9 +54,23 @@ def names_an_identifier(column: str) -> bool:
     return bool(_IDENTIFIER.search(column))
 
 
+def words_of_name(column: str) -> set[str]:
+    """Return the words of a column's name: "BscStartDate" has three."""
+    return {word.lower() for word in _NAME_WORD.findall(column)}
+
+
+def are_serial(cells: Sequence[str]) -> bool:
+    """Tell whether the cells are whole numbers that lie close together, as those of records do."""
+    if not all(cell.isdecimal() and len(cell) < 19 for cell in cells if cell):
+        return False
+    numbers = sorted(int(cell) for cell in cells if cell)
+    steps = [later - earlier for earlier, later in pairwise(numbers)]
+    return len(numbers) > 2 and median(steps) <= max(1, numbers[0] / 1000)
+
+
 @lru_cache(maxsize=4096)
 def names_a_time(column: str) -> bool:
     """Tell whether a column's name, such as "BscStartDate", says that it holds dates or years."""
-    words = {word.lower() for word in _NAME_WORD.findall(column)}
+    words = words_of_name(column)
     is_time = bool(words & _TIME_WORDS) or column.lower().endswith("datum")
     return is_time and not words & _QUANTITY_WORDS

@@ -1,10 +1,14 @@
 """German."""
 
+import re
+
 from keyspan.arrays import Bools
 from keyspan.text.kinds import Case, Kind, Role
 from keyspan.text.lang.base import FunctionWords, Language, WordClasses
 from keyspan.text.lang.scopes import Denials
 from keyspan.text.tokens import Tokens, after, before
+
+_ENDS_IN_ER = re.compile(r"er[ns]?$")
 
 
 class German(Language):
@@ -14,7 +18,8 @@ class German(Language):
             "diese dieser dieses diesem diesen"
         ),
         prepositions=(
-            "von vom in im für mit zu zur zum an am auf aus bei beim nach über unter durch ohne"
+            "von vom in im für mit zu zur zum an am auf aus bei beim nach über unter durch ohne "
+            "wegen"
         ),
         conjunctions="und oder aber sowie sondern",
         before_verbs="wir ich er sie es man sich",
@@ -43,6 +48,12 @@ class German(Language):
         verb = 0.9 * (is_lower & (tokens.kind != Kind.NUMBER))
         before_a_noun = after(content & (tokens.case != Case.LOWER))
         return WordClasses(verb, after(content) & after(tokens.joined), verb * before_a_noun)
+
+    def uninflected(self, word: str) -> str:
+        """The stemmer takes "-er" for an ending, but "Lüfter" is no form of "Luft"."""
+        stem, lemma = super().uninflected(word), self._looked_up_in_any_case(word)
+        is_derived = lemma[0].isupper() and _ENDS_IN_ER.search(lemma)
+        return f"{_ENDS_IN_ER.sub('', stem)}er" if is_derived else stem
 
     def _nominal_lemma(self, word: str) -> str:
         # "Pumpe" is also a form of "Pump", but its own plural shows that it stands for itself.

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -65,13 +64,9 @@ def _write(report: Report, path: Path, name: str) -> None:
 
 
 def _plain(report: Report) -> dict[str, Any]:
-    def without(values: dict[str, Any], name: str) -> dict[str, Any]:
-        del values[name]
-        return values
-
     return {
-        "themes": [without(asdict(theme), "places") for theme in report.themes],
-        "phrases": [without(asdict(phrase), "examples") for phrase in report.phrases],
+        "themes": [page.as_values(theme, "places") for theme in report.themes],
+        "phrases": [page.as_values(phrase, "examples") for phrase in report.phrases],
         "links": report.links,
         "documents": len(report.documents),
         "left_out": report.left_out,
@@ -99,7 +94,7 @@ def _phrases(report: Report) -> Iterator[list[str]]:
             }
         )
         shares = (
-            f"{count / size:.4f}"
+            f"{count / size:.4f}" if size else ""
             for count, size in zip(phrase.counts, report.groups.values(), strict=True)
         )
         yield [

@@ -1,15 +1,14 @@
 """The report as one page that works offline."""
 
 import json
-from dataclasses import asdict, replace
 from importlib.resources import files
+from typing import Any
 
 from keyspan.document import Document
 from keyspan.text.markup import plain_text
-from keyspan.themes.report import Report
+from keyspan.themes.report import CorpusPhrase, Report, Theme
 from keyspan.writers.page import opening
 
-_SHOWN = 100  # documents of a theme
 _CAPTION = 200
 
 
@@ -19,37 +18,33 @@ def caption(document: Document) -> str:
     ]
 
 
+def as_values(finding: Theme | CorpusPhrase, *left_out: str) -> dict[str, Any]:
+    values = {name: value for name, value in vars(finding).items() if name not in left_out}
+    return values | {"trends": list(map(vars, finding.trends))}
+
+
 def as_page(report: Report) -> str:
-    themes = [
-        asdict(replace(theme, documents=(), places=()))
-        | {"documents": len(theme.places), "examples": theme.places[:_SHOWN]}
-        for theme in report.themes
-    ]
-    shown = {example for phrase in report.phrases for example in phrase.examples}
-    shown.update(place for theme in report.themes for place in theme.places[:_SHOWN])
     data = {
-        "themes": themes,
-        "phrases": list(map(asdict, report.phrases)),
+        "themes": [
+            as_values(theme, "places") | {"documents": len(theme.places), "examples": theme.places}
+            for theme in report.themes
+        ],
+        "phrases": list(map(as_values, report.phrases)),
         "links": report.links,
-        "total": len(report.documents),
-        "documents": {
-            place: [
-                caption(report.documents[place]),
-                report.documents[place].doi,
-                report.group_of[place],
-                report.documents[place].id,
-            ]
-            for place in sorted(shown)
-        },
+        "documents": [
+            [caption(document), document.doi, group, document.id]
+            for document, group in zip(report.documents, report.group_of, strict=True)
+        ],
         "by": report.by,
         "inTime": report.in_time,
         "groups": list(report.groups.items()),
         "leftOut": report.left_out,
     }
-    style, body, script = (
-        files(__package__).joinpath(f"page.{kind}").read_text("utf-8")
-        for kind in ("css", "html", "js")
+    style, body, *scripts = (
+        files(__package__).joinpath(name).read_text("utf-8")
+        for name in ("page.css", "page.html", "parts.js", "map.js", "details.js", "page.js")
     )
+    script = "\n".join(scripts)
     inert = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
     return (
         f"{opening('Themes', 'en', style, script)}{body}"

@@ -1,7 +1,7 @@
 // Edits, the one queue that saves changes in order, and this tab's undo and redo.
 
 import { send } from "../api.js";
-import { current, refresh, touch } from "./loading.js";
+import { current, enlist, noteChange, refresh, reload, touch, unlist } from "./loading.js";
 import { go, move } from "./route.js";
 import { say, state, update } from "./store.js";
 
@@ -42,7 +42,7 @@ export function save({ key, summary, method = "PUT", path, body, expected, reloa
   const isOwnDraft = (entry) => entry.key === key && !entry.action;
   state.undo = state.undo.filter((entry) => !isOwnDraft(entry));
   state.queue = [...state.queue, { action, key, method, path, body, draft, reloads, opens }];
-  remember({ action, key, summary, reloads });
+  remember({ action, key, summary, reloads, opens });
   sendQueue();
 }
 
@@ -52,7 +52,9 @@ export async function sendQueue() {
   while (state.queue.length) {
     const [next] = state.queue;
     try {
-      confirmed(next, await send(next.method, next.path, { ...next.body, action: next.action }));
+      const answer = await send(next.method, next.path, { ...next.body, action: next.action });
+      confirmed(next, answer);
+      if (next.opens && !answer.changed[0]?.is_gone) await open(answer.id ?? answer.changed[0].id);
     } catch (error) {
       if ([0, 503].includes(error.status)) {
         update({ offline: error.message });
@@ -64,15 +66,16 @@ export async function sendQueue() {
     // The status comes first, so that the page is never idle and out of date.
     if (state.queue.length === 1) await refresh().catch(() => {});
     if (state.items[next.key]) touch(state.items[next.key]).revision = undefined;
-    if (next.reloads) Object.assign(state, { lists: {}, items: {} });
+    if (next.reloads || next.body.without?.length) reload(); // the spellings are terms now
+    noteChange();
     update({ queue: state.queue.slice(1), offline: "" });
   }
   isSending = false;
 }
 
 /** What this tab saw before its own change, it has also seen after it. */
-function confirmed(sent, { changed, id }) {
-  for (const { kind, id, was, version } of changed) {
+function confirmed(sent, { changed }) {
+  for (const { kind, id, was, version, is_gone: isGone } of changed) {
     const key = { term: `terms/${id}`, review: `documents/${id}`, settings: "types" }[kind];
     const later = state.queue.slice(1).filter((one) => one.key === key);
     const drafts = [...state.undo, ...state.redo, ...later].filter((one) => one.key === key);
@@ -84,11 +87,17 @@ function confirmed(sent, { changed, id }) {
     for (const one of holders) if (one?.version === was) one.version = version;
     const item = state.items[key];
     if (item?.seen === was) Object.assign(touch(item), { seen: version, version });
+    if (kind === "term" && isGone) (setDraft(key, null), unlist(id));
   }
   if (!changed.length) forget(sent.action);
-  if (sent.key === "types" && state.dialog === "types") state.dialog = null;
-  if (sent.opens) showItem(`${sent.opens}/${id}`);
-  if (sent.body.without?.length) delete state.lists.terms; // the spellings are terms now
+  if (sent.key === "types" && state.dialog === "types" && !state.drafts.types) state.dialog = null;
+}
+
+/** Open a term that was added, unless the user has gone on to other work. */
+async function open(id) {
+  await enlist(id).catch(() => {});
+  const isBusy = state.queue.length > 1 || document.activeElement.matches("section input");
+  if (state.route.view === "terms" && !isBusy) move({ at: id }, true);
 }
 
 function refused({ action, key, draft }, error) {
@@ -113,7 +122,7 @@ export const describe = (entry) => entry.summary ?? "an unsaved edit";
 
 function reverse(entry, from, to, verb) {
   if (!entry) return say(`There is nothing to ${from}.`);
-  const { key, reloads } = entry;
+  const { key, reloads, opens } = entry;
   let opposite = { key, draft: state.drafts[key] ?? null };
   if (entry.action) {
     opposite = { ...entry, action: newAction() };
@@ -125,6 +134,7 @@ function reverse(entry, from, to, verb) {
       path: "api/reverse",
       body,
       reloads,
+      opens,
     };
     state.queue = [...state.queue, change];
     if (state.items[key]) state.items[key].revision = undefined;
@@ -153,6 +163,10 @@ export function acknowledge() {
   const item = current();
   if (!item) return;
   item.seen = item.version;
-  if (state.drafts[item.key]) state.drafts[item.key].version = item.version;
+  const draft = state.drafts[item.key];
+  if (draft) draft.version = item.version;
+  // If both tabs wrote a note, both are kept.
+  if (draft?.notes && item.notes !== draft.earlierNotes && !draft.notes.includes(item.notes))
+    draft.notes = `${item.notes} / ${draft.notes}`;
   say("");
 }

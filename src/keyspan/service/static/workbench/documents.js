@@ -14,6 +14,7 @@ import {
   Notices,
   number,
   once,
+  turnPage,
   typeClass,
   walk,
 } from "./parts.js";
@@ -21,23 +22,31 @@ import { say, state, update } from "./store.js";
 import { retrain, Training } from "./training.js";
 
 const LONGEST_PHRASE = 500;
+const WORD = /[\p{L}\p{N}]/u;
 const placed = new Map(); // the spans and type of each phrase that was added
+let clicked; // the highlight that the last click switched, as it was before
 
 // A draft holds only what the user did, so it fits whatever suggestions the document has by then.
 const draftOf = ({ key, seen }) => state.drafts[key] ?? { version: seen, chosen: [], typed: "" };
 const accepted = (phrases) => phrases.filter((one) => one.accepted).map((one) => one.phrase);
 
+/** The offered phrases and the added ones. Another spelling of a phrase stands for that phrase. */
 function phrasesOf(item) {
-  const chosen = new Map(draftOf(item).chosen);
-  const offered = item.phrases ?? [];
-  const added = [...chosen.keys()].filter(
-    (phrase) => !offered.some((one) => one.phrase === phrase),
-  );
-  return [...offered, ...added.map((phrase) => place(item, phrase))].map((one) => ({
-    ...one,
-    accepted: chosen.get(one.phrase) ?? one.accepted,
-  }));
+  const phrases = (item.phrases ?? []).map((offered) => ({ ...offered }));
+  for (const [phrase, isOn] of draftOf(item).chosen) {
+    const added = () => place(item, phrase);
+    const known =
+      phrases.find((other) => other.phrase === phrase) ??
+      phrases.find((other) => isSameTerm(other, added()));
+    if (known) known.accepted = isOn;
+    else phrases.push({ ...added(), accepted: isOn, isAdded: true });
+  }
+  return phrases;
 }
+
+const isSameTerm = (first, second) =>
+  first.phrase.toLowerCase() === second.phrase.toLowerCase() ||
+  (first.term !== undefined && first.term === second.term);
 
 function place({ key }, phrase) {
   const name = `${key} ${phrase}`;
@@ -57,8 +66,12 @@ function change(changes, field = undefined) {
 }
 
 function choose(phrase, isOn, others = {}, field = undefined) {
-  change({ chosen: [...new Map(draftOf(current()).chosen).set(phrase, isOn)], ...others }, field);
-  update({ cursor: phrasesOf(current()).findIndex((one) => one.phrase === phrase) });
+  const chosen = [...draftOf(current()).chosen];
+  // The last word on a phrase counts, but an added one keeps the place where it came first.
+  const earlier = chosen.filter(([other]) => other === phrase);
+  if (earlier.length > 1) chosen.splice(chosen.indexOf(earlier.at(-1)), 1);
+  change({ chosen: [...chosen, [phrase, isOn]], ...others }, field);
+  update({ cursor: phrasesOf(current()).findIndex((other) => isSameTerm(other, { phrase })) });
 }
 
 function toggle(at) {
@@ -66,23 +79,23 @@ function toggle(at) {
   if (one) choose(one.phrase, !one.accepted);
 }
 
+/** Tells whether the field is now empty. */
 function addTyped() {
   const phrase = current() && draftOf(current()).typed.trim().replace(/\s+/g, " ");
-  if (!phrase) return;
+  if (!phrase) return true;
+  if (!WORD.test(phrase)) return say(`“${phrase}” has no word in it.`, true);
   choose(phrase, true, { typed: "" }, "typed"); // one step to undo, with its typing
   delete state.undo.at(-1).field;
+  return true;
 }
 
 function addSelected() {
   const holders = [...document.querySelectorAll("#document-title, #document-text")];
   const words = holders.map(selectedWords).find(Boolean);
-  if (!words) return;
+  if (!words || !WORD.test(words)) return;
   if (words.length > LONGEST_PHRASE) return say("That selection is too long for a phrase.");
   getSelection().removeAllRanges();
-  const known = phrasesOf(current()).find(
-    (one) => one.phrase.toLowerCase() === words.toLowerCase(),
-  );
-  choose(known?.phrase ?? words, true);
+  choose(words, true);
 }
 
 // A selection may be let go of anywhere, but only one that began in the text adds a phrase.
@@ -94,7 +107,15 @@ function watchSelection(down) {
     setTimeout(() => removeEventListener("click", onClick, true));
     addSelected();
   };
+  // The first click of a double click switched a highlight, though a word was meant.
+  if (down.detail === 2 && clicked?.key === current()?.key) choose(clicked.phrase, clicked.accepted);
+  clicked = undefined;
   if (down.button === 0) addEventListener("mouseup", onUp, { once: true });
+}
+
+function switchMark({ key }, { phrase, accepted }) {
+  clicked = { key, phrase, accepted };
+  choose(phrase, !accepted);
 }
 
 function review() {
@@ -105,19 +126,20 @@ function review() {
     say(`Document ${item.name} is reviewed by another tab, and stays so.`, true);
     return state.drafts[item.key] || step(1);
   }
-  addTyped();
+  if (!addTyped()) return;
   const phrases = phrasesOf(item);
   const keyphrases = accepted(phrases);
   const rejected = phrases.filter((one) => !one.accepted).map((one) => one.phrase);
   const corrected = JSON.stringify(keyphrases) !== JSON.stringify(accepted(item.phrases));
-  const body = { version: item.seen, keyphrases, rejected, corrected };
+  const added = accepted(phrases.filter((phrase) => phrase.isAdded));
+  const body = { version: item.seen, keyphrases, rejected, corrected, added };
   const summary = `Review document ${item.name}`;
   save({
     key: item.key,
     summary,
     path: `api/${item.key}`,
     body,
-    expected: { reviewed: true, phrases },
+    expected: { reviewed: true, phrases: phrases.map(({ isAdded, ...phrase }) => phrase) },
   });
   step(1);
 }
@@ -136,7 +158,7 @@ function Document({ item }) {
     if (!own.length) return text;
     const chosen = own.find((one) => one.accepted);
     const names = `${chosen ? "selected" : "weak"} ${own.includes(phrases[state.cursor]) ? "cursor" : ""}`;
-    return html`<mark class=${names} onClick=${() => toggle(phrases.indexOf(chosen ?? own[0]))}>${text}</mark>`;
+    return html`<mark class=${names} onClick=${once(() => switchMark(item, chosen ?? own[0]))}>${text}</mark>`;
   };
   const marked = (field) => pieces(item[field] ?? "", field, phrases).map(mark);
   const chip = (
@@ -188,10 +210,23 @@ export function View() {
   </main>`;
 }
 
+/** Only the arrows bring a phrase's mention into view. A click or a digit leaves the text alone. */
+function walkPhrases(steps) {
+  walk(steps, current() && phrasesOf(current()).length);
+  document.querySelector("mark.cursor")?.scrollIntoView({ block: "center" });
+}
+
 export const fields = { a: "phrase-new" };
 export const moves = {
   s: () => step(1),
-  l: () => walk(1, current() && phrasesOf(current()).length),
-  h: () => walk(-1, current() && phrasesOf(current()).length),
+  l: () => walkPhrases(1),
+  h: () => walkPhrases(-1),
+  PageDown: () => turnPage(1),
+  PageUp: () => turnPage(-1),
 };
-export const keys = { " ": () => toggle(state.cursor), Enter: review, r: retrain, digit: toggle };
+export const keys = {
+  " ": () => (state.cursor < 0 ? turnPage(1) : toggle(state.cursor)),
+  Enter: review,
+  r: retrain,
+  digit: toggle,
+};

@@ -1,8 +1,8 @@
 // The view that imports and exports, and that lists the imports and the latest changes.
 
-import { download, upload } from "../api.js";
+import { download, send, upload } from "../api.js";
 import { newAction, remember, save } from "./actions.js";
-import { refresh } from "./loading.js";
+import { refresh, reload } from "./loading.js";
 import { counted, Field, html, number, once, Select, setField } from "./parts.js";
 import { say, state, update, working } from "./store.js";
 
@@ -18,7 +18,6 @@ const DATES = [
 const READING = {
   text_field: "Text columns",
   title_field: "Title column",
-  id_field: "Id column",
   keyphrase_field: "Keyphrase column",
   sheet: "Sheet",
   header_row: "Header row",
@@ -36,20 +35,31 @@ export function exportFile(what, body = {}) {
 const counts = (one) =>
   ["new", "updated", "known", "unreadable"]
     .map((name) => `${number(one[name])} ${name}`)
+    .concat(one.left_out ? `${number(one.left_out)} left out` : [])
+    .concat(one.same_as > 0 ? `${number(one.same_as)} found later to be updates` : [])
     .join(", ");
 
-export const Unread = ({ columns = state.status.unread }) =>
-  columns.map(
+const suchAs = (examples) => `such as “${examples.join("”, “")}”`;
+
+export const Unread = ({ columns = state.status.unread, far = state.status.far }) => [
+  ...columns.map(
     ({ column, cells, examples }) => html`<p class="notice unread">
-    ${counted(cells, "cell")} of ${column} could not be read, such as “${examples.join("”, “")}”. No sum or month has them.
+    ${counted(cells, "cell")} of ${column} could not be read, ${suchAs(examples)}. No sum or month has them.
   </p>`,
-  );
+  ),
+  ...far.map(
+    ({ column, cells, examples }) => html`<p class="notice unread">
+    ${column} has ${counted(cells, "date")} far from the rest, ${suchAs(examples)}. Each counts in its own month.
+  </p>`,
+  ),
+];
 
 async function imported(answer) {
   if (answer.changed.length)
     remember({ action: answer.action, summary: answer.summary, reloads: true });
   await refresh();
-  update({ lists: {}, items: {} });
+  reload();
+  update();
 }
 
 function parameters({ options }) {
@@ -88,11 +98,11 @@ const preview = (one) =>
 
 async function takeIn(one) {
   await attempt(one, "Importing", async () => {
-    await imported(
-      await upload("api/import/documents", one.file, { ...parameters(one), action: newAction() }),
-    );
+    const given = { ...parameters(one), action: newAction() };
+    const answer = await upload("api/import/documents", one.file, given);
+    await imported(answer);
     update({ uploads: state.uploads.filter((other) => other !== one) });
-    say(`Imported ${one.file.name}.`);
+    say(answer.changed.length ? `Imported ${one.file.name}.` : `${one.file.name} has nothing new.`);
   });
   for (const other of state.uploads) if (other !== one) await preview(other); // it may be known now
 }
@@ -118,6 +128,9 @@ const importVocabulary = (file) =>
     say(`${answer.summary.replace("Import", "Imported")}.`);
   });
 
+const IdColumn = ({ columns, value, ...others }) =>
+  html`<${Select} label="Id column" value=${value ?? ""} choices=${value ? columns : [["", "none: which one tells records apart?"], ...columns]} ...${others} />`;
+
 function Upload({ one }) {
   const { file, options, preview: seen, error, isBusy } = one;
   const set = (name, reads) => (value) => {
@@ -135,7 +148,7 @@ function Upload({ one }) {
       seen &&
       html`
       <p><b class="counts">${counts(seen)}</b></p>
-      <${Unread} columns=${seen.cells} />
+      <${Unread} columns=${seen.cells} far=${seen.far} />
       ${seen.warnings.map((text) => html`<p class="notice">${text}</p>`)}
       <ul class="faint">${seen.samples.map((text) => html`<li class="name">${text}</li>`)}</ul>
       ${seen.updates.map(([was, now]) => html`<p class="hint"><del>${was}</del><br />${now}</p>`)}`
@@ -143,7 +156,8 @@ function Upload({ one }) {
     <div class="wrap">
       <${Select} label="Amounts" value=${options.decimal || (seen?.decimal ?? "")} choices=${[["", "decimal mark unknown"], ...DECIMALS]} onChoice=${set("decimal", true)} />
       <${Select} label="Dates" value=${options.dates || (seen?.dates ?? "")} choices=${DATES} onChoice=${set("dates", true)} />
-      <label><input type="checkbox" checked=${options.by_id ?? true} onChange=${(event) => set("by_id", true)(event.target.checked)} /> A known id is an update</label>
+      ${seen?.columns.length > 0 && html`<label>Id column <${IdColumn} columns=${seen.columns} value=${seen.options.id_field} onChoice=${set("id_field", true)} /></label>`}
+      <label><input type="checkbox" checked=${options.by_id === false} onChange=${(event) => set("by_id", true)(!event.target.checked)} /> Count every row, whatever its id</label>
     </div>
     <details open=${Boolean(error) || Object.keys(READING).some((name) => options[name])}>
       <summary>How it is read${seen && `: ${chosen("text_field") || "as text"}`}</summary>
@@ -178,6 +192,38 @@ function Imported({ one }) {
   </div>`;
 }
 
+function purge() {
+  setField("purging")(false);
+  working("Purging", async () => {
+    const { purged } = await send("POST", "api/purge");
+    await refresh();
+    update({ lists: {}, items: {}, undo: [], redo: [] });
+    say(`Erased ${counted(purged, "document")} from the file.`);
+  });
+}
+
+/** What holds for the records of all imports: their id column, and erasing the removed ones. */
+function Records() {
+  const { imports, columns, removed } = state.status;
+  const column = imports.findLast((file) => !file.taken_back)?.options.id_field;
+  const takenBack = imports.filter((file) => file.taken_back).length;
+  const disabled = state.queue.length + state.working.length > 0;
+  const setIds = (column) =>
+    save({ summary: `Tell records by ${column}`, path: "api/id-column", body: { column }, reloads: true });
+  const what = [removed && counted(removed, "removed document"), takenBack && `${counted(takenBack, "import")} taken back`];
+  return html`<p id="records" class="wrap">
+    ${columns.length > 0 && html`<label>Id column <${IdColumn} id="id-column" disabled=${disabled} columns=${columns} value=${column} onChoice=${setIds} /></label>`}
+    ${removed + takenBack > 0 && html`<button id="purge" disabled=${disabled} onClick=${() => setField("purging")(true)}>Purge ${what.filter(Boolean).join(" and ")}…</button>`}
+  </p>
+  ${
+    state.fields.purging &&
+    html`<p class="notice">
+    This erases their text, their reviews, the spellings that only they had, and the history. It cannot be undone.
+    <button id="erase" onClick=${purge}>Erase</button> <button onClick=${() => setField("purging")(false)}>Cancel</button>
+  </p>`
+  }`;
+}
+
 export function View() {
   const { imports, history } = state.status;
   const withTags = Boolean(state.fields.withTags);
@@ -185,7 +231,7 @@ export function View() {
     html`<button onClick=${once(() => exportFile(what, { with_tags: withTags, ...body }))}>${name}</button>`;
   const reverse = (of, summary) =>
     save({
-      summary: `Take back: ${summary}`,
+      summary: `Reversal of “${summary}”`,
       method: "POST",
       path: "api/reverse",
       body: { of },
@@ -207,6 +253,7 @@ export function View() {
     </div>
     ${state.uploads.map((one) => html`<${Upload} key=${one} one=${one} />`)}
     <div id="imports" class="stack">${imports.map((one) => html`<${Imported} key=${one.id} one=${one} />`)}</div>
+    <${Records} />
     <${Unread} />
     <h2>Export</h2>
     <div class="cards">
@@ -233,7 +280,7 @@ export function View() {
     <div id="history" class="stack">
       ${history.map(
         ([action, summary]) => html`<div key=${action} class="line">
-        <button class="link" onClick=${once(() => reverse(action, summary))}>Take back</button><span class="name">${summary}</span>
+        <span class="name">${summary}</span><button class="link" onClick=${once(() => reverse(action, summary))}>${summary.startsWith("Undo: ") ? "Redo" : "Undo"}</button>
       </div>`,
       )}
     </div>

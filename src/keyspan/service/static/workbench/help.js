@@ -7,6 +7,7 @@ const KEYS = {
     "t d o i": "terms, documents, overview, in and out",
     "↓ ↑ j k": "next, previous",
     "← → Space": "choose a spelling or phrase, and switch it",
+    "PgDn PgUp": "scroll the text",
     "/ f Esc": "search, filter, leave a field",
     a: "add a term or phrase",
     "u U": "undo and redo what this tab did",

@@ -7,10 +7,12 @@ import { say, state, update } from "./store.js";
 const AHEAD = 2;
 const asked = new Set();
 let clock = 0; // orders answers and this tab's own changes
+let lastChange = 0;
 
 export const keyOf = (id, view = state.route.view) => `${view}/${id}`;
 export const isPending = (key) => state.queue.some((one) => one.key === key);
 export const touch = (item) => Object.assign(item, { touched: ++clock });
+export const noteChange = () => (lastChange = ++clock);
 export const filterOf = ({ only, search, where }) => only ?? (search || where.length ? "" : "open");
 
 const queryOf = (route) => ({
@@ -54,18 +56,41 @@ async function load(name, work, refused = () => {}) {
 /** `seen` is the version that a change will name: the listed one, and never one that came later. */
 function receive(key, data, since, isSeen) {
   const item = (state.items[key] ??= { key });
-  if (isPending(key) || item.touched > since) return false;
+  const isShown = item.id !== undefined;
+  if (isShown && (isPending(key) || item.touched > since)) return;
   if (isSeen || item.seen === undefined) item.seen = state.drafts[key]?.version ?? data.version;
   if (item.version !== data.version && !data.revision) item.revision = undefined;
   Object.assign(item, data);
-  return true;
+}
+
+/** Fetch all anew, but keep it on the screen meanwhile: the user may be typing in it. */
+export function reload() {
+  for (const own of Object.values(state.lists)) own.isStale = true;
+  for (const item of Object.values(state.items)) item.revision = undefined;
+}
+
+/** List a term just above the open one, so that the walk goes on from there. */
+export async function enlist(id) {
+  receive(keyOf(id, "terms"), await get(`api/terms/${id}`), ++clock, true);
+  const ids = state.lists.terms?.ids;
+  if (ids && !ids.includes(id)) ids.splice(Math.max(ids.indexOf(state.route.at), 0), 0, id);
+}
+
+/** Forget a term that this tab has taken back. */
+export function unlist(id) {
+  const ids = state.lists.terms?.ids ?? [];
+  const place = ids.indexOf(id);
+  if (place >= 0) ids.splice(place, 1);
+  delete state.items[keyOf(id, "terms")];
+  const isOpen = state.route.view === "terms" && state.route.at === id;
+  if (isOpen) move({ at: ids[place] ?? ids.at(-1) });
 }
 
 export function extend(side) {
   const { view } = state.route;
   const own = list();
   if (!own?.[side]) return;
-  const row = side === "after" ? own.ids.at(-1) : own.ids[0];
+  const row = own.ends[side];
   const stop = () => (own[side] = false);
   load(
     `${view} ${own.query} ${side}`,
@@ -76,7 +101,8 @@ export function extend(side) {
       for (const one of added) receive(keyOf(one.id, view), one, since, true);
       const ids = added.map(({ id }) => id);
       own.ids = side === "after" ? [...own.ids, ...ids] : [...ids, ...own.ids];
-      own[side] = page[side] && ids.length > 0;
+      own.ends[side] = page.rows.at(side === "after" ? -1 : 0)?.id;
+      own[side] = page[side] && page.rows.length > 0;
     },
     stop,
   );
@@ -86,7 +112,7 @@ function loadList({ view, at }, query) {
   const isWanted = () =>
     view === state.route.view && query === JSON.stringify(queryOf(state.route));
   const refused = (error) => {
-    if (isWanted()) state.lists[view] = { query, ids: [], total: 0, missing: at };
+    if (isWanted()) state.lists[view] = { query, ids: [], ends: {}, total: 0, missing: at };
     say(error.message, true);
   };
   load(
@@ -97,9 +123,13 @@ function loadList({ view, at }, query) {
         ...JSON.parse(query),
         row: at,
       });
-      if (!isWanted()) return;
-      for (const one of rows) receive(keyOf(one.id, view), one, since, true);
-      state.lists[view] = { ...page, query, ids: rows.map(({ id }) => id), missing: at };
+      // A list from before this tab's last change would pass that change off as another tab's.
+      const hasMoved = list()?.ids.includes(state.route.at) && state.route.at !== at;
+      if (!isWanted() || hasMoved || lastChange > since || state.queue.length) return;
+      for (const row of rows) receive(keyOf(row.id, view), row, since, true);
+      const ids = rows.map(({ id }) => id);
+      const ends = { before: ids[0], after: ids.at(-1) };
+      state.lists[view] = { ...page, query, ids, ends, missing: at };
     },
     refused,
   );
@@ -145,9 +175,9 @@ export function loadWhatIsMissing() {
   if (!state.status || !["terms", "documents"].includes(route.view)) return;
   const own = list();
   const place = own?.ids.indexOf(route.at);
-  if (!own || (place < 0 && route.at !== undefined && own.missing !== route.at)) {
-    return loadList(route, JSON.stringify(queryOf(route)));
-  }
+  const lacksRow = !own || (place < 0 && route.at !== undefined && own.missing !== route.at);
+  if ((lacksRow || own.isStale) && !state.queue.length) loadList(route, JSON.stringify(queryOf(route)));
+  if (lacksRow) return;
   if (place < 0) return own.ids.length && move({ at: own.ids.includes(own.start) ? own.start : own.ids[0] });
   for (const id of own.ids.slice(place, place + 1 + AHEAD)) loadItem(keyOf(id));
   if (place > own.ids.length - 20) extend("after");

@@ -17,6 +17,7 @@ import { Types } from "./types.js";
 const MODULES = { terms, documents, overview, files };
 const TABS = { t: "terms", d: "documents", o: "overview", i: "files" };
 const ARROWS = { ArrowDown: "j", ArrowUp: "k", ArrowRight: "l", ArrowLeft: "h" };
+const TEXT_FIELD = "input:not([type=checkbox], [type=file])";
 const POLL_MILLISECONDS = 2000;
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const find = (selector) => document.querySelector(selector);
@@ -52,6 +53,7 @@ function Page() {
         <${Saving} />
       </div>
     </header>
+    ${state.lostField && html`<p id="lost-field" class="notice" role="alert">The field is not there, so keys do nothing. Press ${kbd("Esc")} to go on.</p>`}
     <${MODULES[route.view].View} />
     <dialog onClose=${() => state.dialog && !find("dialog").open && update({ dialog: null })}>${dialog && html`<${dialog === "types" ? Types : Help} />`}</dialog>
     <div id="message" role="status" class=${message?.isError ? "error" : ""} onClick=${() => say("")}>${message?.lines.map((line) => html`<div>${line}</div>`)}</div>`;
@@ -62,24 +64,27 @@ let shown = {};
 /** At once, so that the next key finds the page that the state describes. */
 function draw() {
   if (!state.status) return;
+  const field = document.activeElement.closest(TEXT_FIELD);
   render(html`<${Page} />`, document.body);
   document.title = `${state.status.name} · keyspan`;
   const dialog = find("dialog");
   if (dialog.open !== Boolean(state.dialog)) state.dialog ? dialog.showModal() : dialog.close();
-  const now = { row: find(".rows > [aria-selected=true]"), chip: find(".chip.cursor") };
-  if (now.row && now.row !== shown.row) scrollToRow(now.row);
-  if (now.chip && now.chip !== shown.chip) {
-    for (const one of [find("mark.cursor"), now.chip]) one?.scrollIntoView({ block: "nearest" });
+  const now = { row: find(".rows > [aria-selected=true]"), chip: find("#chips .cursor") };
+  if (now.row && now.row !== shown.row) {
+    scrollTo(0, 0); // on a narrow screen the page itself scrolls
+    scrollInside(now.row);
   }
+  if (now.chip && now.chip !== shown.chip) scrollInside(now.chip);
   shown = now;
+  const isByTheUser = window.event instanceof UIEvent || window.event?.type === "submit";
+  if (field && field !== document.activeElement && !isByTheUser) update({ lostField: true });
 }
 
-// Not scrollIntoView, which would leave no rows to look ahead at.
-function scrollToRow({ offsetTop, offsetHeight, parentElement: box }) {
+// Not scrollIntoView, which would move the page too, and leave no rows to look ahead at.
+function scrollInside({ offsetTop, offsetHeight, parentElement: box }) {
   const margin = Math.min(3 * offsetHeight, (box.clientHeight - offsetHeight) / 2);
   const least = offsetTop + offsetHeight + margin - box.clientHeight;
   box.scrollTop = Math.min(Math.max(box.scrollTop, least), offsetTop - margin);
-  scrollTo(0, 0); // on a narrow screen the page itself scrolls
 }
 
 /** A key that is held down repeats only what changes nothing. */
@@ -88,6 +93,7 @@ function command(name, isRepeat) {
   const steps = moves ? { j: () => step(1), k: () => step(-1), ...moves } : {};
   if (name in steps) return steps[name];
   const focus = (field) => () => (field?.focus(), field?.select?.());
+  const type = (field) => (field ? focus(field) : () => update({ lostField: true }));
   const run = {
     "/": focus(find("main .search")),
     f: focus(find("main select")),
@@ -97,7 +103,7 @@ function command(name, isRepeat) {
     U: redo,
     c: acknowledge,
     ...(name in TABS && { [name]: () => go(TABS[name]) }),
-    ...(name in fields && { [name]: focus(document.getElementById(fields[name])) }),
+    ...(name in fields && { [name]: type(document.getElementById(fields[name])) }),
     ...(/^[1-9]$/.test(name) && keys.digit && { [name]: () => keys.digit(name - 1) }),
     ...keys,
   }[name];
@@ -107,12 +113,16 @@ function command(name, isRepeat) {
 function onKey(event) {
   const { target, key: name } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || state.dialog) return;
+  if (state.lostField && !target.matches(TEXT_FIELD) && name !== "Tab") {
+    event.preventDefault();
+    return ["Enter", "Escape"].includes(name) && update({ lostField: false });
+  }
   const leaves = target.matches("select") ? "Enter" : target.matches(".search") && "ArrowDown";
   if (name === "Escape" || name === leaves) {
     event.preventDefault();
     return (say(""), target.blur());
   }
-  if (target.matches("input:not([type=checkbox], [type=file]), select")) return;
+  if (target.matches(`${TEXT_FIELD}, select`)) return;
   if (target.matches("button, input, summary") && ["Enter", " "].includes(name)) {
     return event.repeat && event.preventDefault();
   }
@@ -127,11 +137,13 @@ function poll() {
   refresh().catch((error) => update({ offline: error.message }));
 }
 
-try {
-  state.status = await get("api/status");
-} catch (error) {
-  render(html`<p class="nothing error">${error.message}</p>`, document.body);
-  throw error;
+while (!state.status) {
+  try {
+    state.status = await get("api/status");
+  } catch (error) {
+    render(html`<p class="nothing error">${error.message}</p>`, document.body);
+    await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+  }
 }
 keep(state.status.project);
 subscribe(draw);
@@ -153,6 +165,7 @@ addEventListener(
   ({ target, detail }) => detail && !target.closest("dialog") && target.closest("button")?.blur(),
 );
 addEventListener("pointerdown", ({ target }) => {
+  if (state.lostField) update({ lostField: false });
   if (target.matches("main select"))
     target.addEventListener("change", () => target.blur(), { once: true });
 });

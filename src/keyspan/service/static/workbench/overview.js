@@ -117,6 +117,7 @@ export function View() {
     <div class="wrap toolbar">
       <${Select} id="overview-amount" label="What to count" value=${asked.amount} choices=${amounts} onChoice=${set("amount", true)} />
       ${own?.rows && html`<span id="overview-total">${counted(own.documents, "document")}${own.question.amount && `, with ${own.question.amount} ${figure(own.total, own.question)}`}</span>`}
+      ${own?.denying > 0 && html`<span id="denying" class="faint">${number(own.denying)} of them deny a term, which is not counted</span>`}
       <${Conditions} />
     </div>
     <${Unread} />
@@ -124,6 +125,7 @@ export function View() {
     <div id="frequent" class="cards">
       ${status.settings.types.map((type) => html`<${Card} key=${type} rows=${type} title=${type} />`)}
       <${Card} rows="triples" title="Item, problem, action" />
+      <${Card} rows="denied tags" title="Denied, and not counted" />
     </div>
     <div id="pivot-controls" class="wrap toolbar">
       <${Select} id="overview-rows" label="Rows" value=${asked.rows} choices=${status.dimensions} onChoice=${set("rows", true)} />
@@ -131,7 +133,7 @@ export function View() {
       by
       <${Select} id="overview-columns" label="Columns" value=${asked.columns} choices=${[["", "nothing"], ...status.dimensions]} onChoice=${set("columns", true)} />
       ${asked.columns && html`<${Field} type="search" label="Search the columns" placeholder="Search columns" value=${route.column_search} onText=${set("column_search")} />`}
-      <button onClick=${() => exportFile("pivot", asked)}>pivot.csv</button>
+      <button onClick=${() => exportFile("pivot", { ...asked, ...searches })}>pivot.csv</button>
     </div>
     ${own?.error && html`<p class="error">${own.error}</p>`}
     ${

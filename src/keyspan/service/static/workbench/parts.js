@@ -50,6 +50,14 @@ export function walk(step, count) {
   if (count) update({ cursor: (Math.max(state.cursor + step, -1) + count) % count });
 }
 
+/** Scroll the open item, which never has the focus. On a narrow screen the page scrolls instead. */
+export function turnPage(pages) {
+  const pane = document.querySelector(".panes > section");
+  const box = pane.scrollHeight > pane.clientHeight + 1 ? pane : document.scrollingElement;
+  const covered = box === pane ? 0 : (pane.querySelector(".phrases")?.offsetHeight ?? 0);
+  box.scrollBy(0, 0.85 * pages * (box.clientHeight - covered));
+}
+
 /** What is not saved about the open item, and what another tab has done to it. */
 export function Notices({ item, elsewhere }) {
   const discard = () => edit(item.key, null);

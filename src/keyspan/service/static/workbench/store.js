@@ -15,6 +15,7 @@ export const state = {
   undo: [],
   redo: [],
   cursor: -1, // the chosen spelling or phrase
+  lostField: false, // whether keys are ignored, since they were meant for a field that is gone
   uploads: [],
   fields: {},
   dialog: null,
@@ -28,7 +29,13 @@ export const subscribe = (listener) => listeners.push(listener);
 
 export function update(changes = {}) {
   Object.assign(state, changes);
-  for (const listener of listeners) listener();
+  for (const listener of listeners) {
+    try {
+      listener();
+    } catch (error) {
+      reportError(error); // a view that cannot be drawn must not stop the saving
+    }
+  }
 }
 
 /** From now on, keep this tab's unsaved work. Another project may later have the same address. */

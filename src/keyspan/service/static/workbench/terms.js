@@ -14,6 +14,7 @@ import {
   number,
   once,
   setField,
+  turnPage,
   typeClass,
   walk,
 } from "./parts.js";
@@ -21,19 +22,29 @@ import { go } from "./route.js";
 import { say, state, update } from "./store.js";
 
 const STATES = { open: "to decide", accepted: "accepted", rejected: "rejected" };
+const MARKS = { denied: "weak denied", hidden: "weak" };
 const VERBS = { open: "Reopen", accepted: "Accept", rejected: "Reject" };
 
 const badge = (term) =>
   html`<span class="badge ${term.state} ${typeClass(term.type)}">${term.type ?? STATES[term.state]}</span>`;
-const draftOf = ({ key, seen, name, notes }) =>
-  state.drafts[key] ?? { version: seen, name, notes, without: [] };
+// A draft holds only the fields that the user changed, so it overwrites no others.
+const draftOf = ({ key, seen, name, notes }) => ({
+  version: seen,
+  name,
+  notes,
+  without: [],
+  ...state.drafts[key],
+});
+const sameName = (first, second) => first.toLowerCase() === second.toLowerCase();
 const verdict = (term) => (term.type ? `accepted as ${term.type}` : STATES[term.state]);
 
 function change(changes, field = undefined) {
   const term = current();
   if (!term) return;
-  const draft = { ...draftOf(term), ...changes };
-  const isSame = draft.name === term.name && draft.notes === term.notes && !draft.without.length;
+  const empty = { version: term.seen, earlierNotes: term.notes, without: [] };
+  const draft = { ...empty, ...state.drafts[term.key], ...changes };
+  for (const name of ["name", "notes"]) if (draft[name] === term[name]) delete draft[name];
+  const isSame = !("name" in draft || "notes" in draft || draft.without.length);
   edit(term.key, isSame ? null : draft, field);
 }
 
@@ -54,11 +65,12 @@ function decide(decided, type = null) {
     say(`“${term.name}” is ${verdict(term)} by another tab, and stays so.`, true);
     return state.drafts[term.key] || step(1);
   }
-  const body = { ...draftOf(term), version: term.seen, state: decided, type };
+  const { name, notes, without } = draftOf(term);
+  const body = { name, notes, without, version: term.seen, state: decided, type };
   const expected = { state: decided, type, name: body.name, notes: body.notes };
   const summary = `${VERBS[decided]} “${body.name}”`;
   const isTwin = (one) =>
-    one !== term && one.state === "accepted" && one.name === body.name && one.type === type;
+    one !== term && one.state === "accepted" && sameName(one.name, name) && one.type === type;
   if (decided === "accepted" && Object.values(state.items).some(isTwin)) {
     say(
       `“${term.forms[0]}” now counts as the tag “${body.name}”, with the other terms of that name.`,
@@ -87,7 +99,7 @@ function add() {
     method: "POST",
     path: "api/terms",
     body: { phrase },
-    opens: "terms",
+    opens: true,
   });
   setField("term")("");
 }
@@ -107,18 +119,26 @@ function Choices({ term }) {
   </div>`;
 }
 
+function uncounted({ denied, hidden }) {
+  const parts = [
+    denied > 0 && `${counted(denied, "mention")} denied`,
+    hidden > 0 && `${counted(hidden, "mention")} inside a longer term`,
+  ].filter(Boolean);
+  return parts.length > 0 && `; not counted: ${parts.join(", ")}`;
+}
+
 function Term({ term }) {
   const { name, notes, without } = draftOf(term);
-  const line = ({ before, match, after, form, document, denied }) => html`
+  const line = ({ before, match, after, form, document, verdict }) => html`
     <div class=${without.includes(form) ? "left-out" : ""} title="Open this document" onClick=${() => go("documents", { only: "", at: document })}>
       <span class="before"><span>${before}</span></span>
-      <span class="after"><mark class=${denied ? "weak denied" : "selected"}>${match}</mark>${after}</span>
+      <span class="after"><mark class=${MARKS[verdict] ?? "selected"}>${match}</mark>${after}</span>
     </div>`;
   return html`<div id="term">
     <div class="line">
       <${Field} id="term-name" label="Preferred name" title="Preferred name (n)" maxlength="500" value=${name} onText=${(text) => change({ name: text }, "name")} />
       <span id="term-about" class="faint">
-        ${badge(term)} in ${counted(term.documents, "document")}${term.denied > 0 && `; ${counted(term.denied, "mention")} denied, and not counted`}
+        ${badge(term)} in ${counted(term.documents, "document")}${uncounted(term)}
       </span>
     </div>
     <${Choices} term=${term} />
@@ -131,7 +151,7 @@ function Term({ term }) {
       <//>`,
       )}
     </div>
-    <${Notices} item=${term} elsewhere="Another tab has changed this term. It is now ${verdict(term)}." />
+    <${Notices} item=${term} elsewhere="Another tab has changed this term. It is now “${term.name}”, ${verdict(term)}, with ${term.notes ? `the note “${term.notes}”` : "no note"}." />
     <h2>In context</h2>
     <div id="term-contexts">${term.contexts?.length === 0 ? nothing("No document has it.") : term.contexts?.map(line)}</div>
     <${Field} id="term-notes" label="Notes" placeholder="Notes  m" maxlength="10000" value=${notes} onText=${(text) => change({ notes: text }, "notes")} />
@@ -169,6 +189,8 @@ export const fields = { n: "term-name", m: "term-notes", a: "term-new" };
 export const moves = {
   l: () => walk(1, current()?.forms.length),
   h: () => walk(-1, current()?.forms.length),
+  PageDown: () => turnPage(1),
+  PageUp: () => turnPage(-1),
 };
 export const keys = {
   " ": () => toggle(state.cursor),

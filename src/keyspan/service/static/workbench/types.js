@@ -27,6 +27,7 @@ function submit(event) {
   if (!state.drafts.types) return update({ dialog: null });
   const body = { ...draft(), types: draft().types.filter(({ was, name }) => was || name.trim()) };
   update({ message: null });
+  document.activeElement.blur(); // the dialog closes when the save lands
   save({ key: "types", summary: "Edit the types", path: "api/types", body, reloads: true });
 }
 
@@ -55,7 +56,7 @@ export function Types() {
     <div id="type-rows" class="stack">${types.map(row)}</div>
     <p class="faint">The terms of a removed type stay accepted, without a type.${columns.length > 0 && " A type with a column counts only there."}</p>
     <p><label>
-      <input type="checkbox" checked=${longest} onChange=${() => change({ longest: !longest })} /> Count the longest match only: “intake gasket”, and not “gasket” too
+      <input type="checkbox" checked=${longest} onChange=${() => change({ longest: !longest })} /> A longer term hides shorter ones of its own role: “intake gasket” counts, and not “gasket” too
     </label></p>
     ${
       version !== settings.version &&

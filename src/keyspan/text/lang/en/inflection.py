@@ -22,6 +22,7 @@ class Lexicon(NamedTuple):
 
     bases: frozenset[str]  # uninflected words, also "species" and "bearing"
     irregular: Mapping[str, str]  # the forms whose base no rule finds
+    past_forms: frozenset[str]  # those of them that are verbs, such as "broken"
     short_words: frozenset[str]  # ordinary words that are as short as an acronym
     acronyms: frozenset[str]  # those of them that are acronyms too, such as "aids"
 
@@ -29,8 +30,8 @@ class Lexicon(NamedTuple):
 @cache
 def lexicon() -> Lexicon:
     stored = json.loads(LEXICON_FILE.read_bytes())
-    lists = {name: frozenset(stored[name]) for name in ("bases", "short_words", "acronyms")}
-    return Lexicon(irregular=stored["irregular"], **lists)
+    irregular = stored.pop("irregular")
+    return Lexicon(irregular=irregular, **{name: frozenset(own) for name, own in stored.items()})
 
 
 def base_form(word: str) -> str:
@@ -46,7 +47,7 @@ def head_form(word: str, is_alone: bool) -> str:
         return fold(word[:-1])
     plain = fold(word).removesuffix("'s")
     base = base_form(plain)
-    is_verb_form = plain.endswith(("ed", "ing"))
+    is_verb_form = plain.endswith(("ed", "ing")) or plain in lexicon().past_forms
     is_guessed = base not in lexicon().bases
     if is_verb_form and (is_guessed or not is_alone):
         return plain

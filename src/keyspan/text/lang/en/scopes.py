@@ -20,6 +20,9 @@ _PASSES = {"good", "ok", "okay", "passed", "satisfactory", "satisfactorily", "ne
 _ANSWERS = ("no", "nil", "none", "negative", "neg")
 _HEADINGS = {"result", "problem", "finding", "note", "comment", "remark", "status", "description"}
 _WILL_NOT = {"won't", "wont", "wouldn't", "will", "would"}
+_CANNOT = {"can't", "cant", "cannot", "couldn't", "could", "unable"}
+_FAILS = ("fail", "fails", "failed", "failing", "failure")
+_AFTER_A_LACK = {"still", "left", "remaining", "available"}
 _LONGEST_LABEL = 3  # words, of a form's field
 
 
@@ -29,8 +32,10 @@ class EnglishScopeReader(ScopeReader):
             head = self.word(scope.stop - 1)
             if scope.of == "anything" and head in _FAULTS:
                 yield scope._replace(of="finding")
-            elif scope.of == "anything" and base_form(head) in words.NEEDS | words.FUNCTIONS:
+            elif scope.of == "anything" and base_form(head) in words.NEEDS:
                 yield scope._replace(of="item")
+            elif scope.of == "anything" and base_form(head) in words.FUNCTIONS:  # "no start"
+                yield scope._replace(of="function" if scope.stop - scope.start == 1 else "item")
             else:
                 yield scope
 
@@ -41,6 +46,9 @@ class EnglishScopeReader(ScopeReader):
                 yield from self._findings(cue + 1)
         for cue in self.places(["unable"]):
             yield from self.after_cue(cue, 1)
+        for cue in self.places(_FAILS):
+            if self.word(cue + 1) == "to":
+                yield from self.after_cue(cue, 1)
         yield from self._from_after()
 
     def after_cue(self, cue: int, most_words: int) -> Iterator[Scope]:
@@ -50,7 +58,12 @@ class EnglishScopeReader(ScopeReader):
         while self.word(first) in self.fillers:
             first += 1
         word = self.word(first)
-        if word in _EVIDENCE and self.word(first + 1) == "of":
+        if most_words == 1 and self._is_of_manner(first):  # "not properly secured"
+            verb = first + 1
+            yield Scope(
+                verb, verb + 1, "function" if self._is_a_function(verb, cue) else "anything"
+            )
+        elif word in _EVIDENCE and self.word(first + 1) == "of":
             yield from self._findings(first + 1)
         elif most_words > 1:
             for scope in super().after_cue(cue, most_words):
@@ -69,7 +82,7 @@ class EnglishScopeReader(ScopeReader):
     def starts_a_clause(self, token: int) -> bool:
         word = self.word(token)
         is_verb = self.tokens.role[token] == Role.PARTICIPLE or word in words.ACTIONS
-        return bool(is_verb) or word in _FOUND or word == "still"
+        return bool(is_verb) or word in _FOUND or word in _AFTER_A_LACK
 
     def ends_a_phrase(self, token: int) -> bool:
         return super().ends_a_phrase(token) or self.word(token) in _FAULTS
@@ -83,14 +96,19 @@ class EnglishScopeReader(ScopeReader):
 
     def _is_a_function(self, verb: int, cue: int) -> bool:
         word = self.word(verb)
-        if word in _FAULTS:
+        if word in _FAULTS or base_form(word) in words.ACTIONS:
             return False
-        refuses = self.word(cue) in _WILL_NOT or self.word(cue - 1) in _WILL_NOT
-        return (
-            word in words.FUNCTIONS
-            or base_form(word) in words.FUNCTIONS
-            or (refuses and not word.endswith("ed"))
+        modal = {self.word(cue), self.word(cue - 1)}
+        return bool(
+            {word, base_form(word)} & words.FUNCTIONS
+            or modal & {*_CANNOT, *_FAILS}
+            or (modal & _WILL_NOT and not word.endswith("ed"))
         )
+
+    def _is_of_manner(self, token: int) -> bool:
+        word = self.word(token)
+        is_adverb = word.endswith("ly") and word not in ("only", "merely", "simply")
+        return is_adverb and self.tokens.kind[token + 1] == Kind.WORD
 
     def _from_after(self) -> Iterator[Scope]:
         for fault in self.places(_FAULTS):

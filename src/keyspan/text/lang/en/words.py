@@ -111,6 +111,7 @@ FUNCTIONS = _words("""
 """)
 # What a machine needs or gives, and so is missed after "no".
 NEEDS = _words("""
-    acceleration air charge coolant current drive flow fuel grease heat hydraulics ignition lube oil
-    output power pressure pwr response reverse rotation signal spark vacuum voltage water
+    acceleration air charge compression coolant current drive flow fuel grease heat hydraulics
+    ignition lube oil output power pressure pwr response reverse rotation signal spark suction
+    vacuum voltage water
 """)
