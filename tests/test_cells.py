@@ -20,7 +20,8 @@ def rows(cells, column="Date"):
 
 
 def periods(cells, column="Date", **options):
-    return dict(keyspan.find_themes(rows(cells, column), **options).groups)
+    groups = keyspan.find_themes(rows(cells, column), **options).groups
+    return {name: size for name, size in groups.items() if size}
 
 
 @pytest.fixture
@@ -74,7 +75,7 @@ def test_each_file_has_its_own_order(table):
     with pytest.raises(keyspan.InputError, match=r"april\.csv, column 'Date'.*dates='dmy'"):
         keyspan.find_themes(keyspan.read(american, april), by="Date")
     found = keyspan.find_themes(keyspan.read(american, april), by="Date", dates="dmy")
-    assert found.groups == {"2025-02": 4, "2025-04": 48}
+    assert found.groups == {"2025-02": 4, "2025-03": 0, "2025-04": 48}
 
 
 def test_an_order_that_changes_no_period_is_not_asked_for():

@@ -41,6 +41,10 @@ def verdicts(text, vocabulary):
         ("no oil in gearbox", "oil"),
         ("no oil leaks", "-leak -oil"),
         ("no change still leaking", "leak"),
+        ("cannot be done without damage", "damage"),
+        ("LEAK & OPS CK GOOD", "-leak"),
+        ("LEAK CK PROP OIL LINE - GOOD", "-leak oil"),
+        ("LEAK CK NOT GOOD", "leak"),
         ("neither engine will start", "engine start"),
     ],
 )
@@ -50,7 +54,12 @@ def test_untyped_terms(text, expected):
 
 @pytest.mark.parametrize(
     ("text", "expected"),
-    [("no seepage", "-seepage"), ("no grommet", "grommet"), ("won't start", "start")],
+    [
+        ("no seepage", "-seepage"),
+        ("no grommet", "grommet"),
+        ("no grommet crowd", "grommet"),
+        ("won't start", "start"),
+    ],
 )
 def test_a_type_decides(text, expected):
     assert verdicts(text, TYPED) == expected

@@ -203,3 +203,14 @@ def test_a_far_date_is_shown_and_a_group_has_one_spelling(tmp_path, save):
         far = [{"column": "date", "cells": 1, "examples": ["1900-01-01"]}]
         assert server.look("status")["far"] == far
         assert server.totals("site") == {"North": 30, "South": 1}
+
+
+def test_ids_and_zeros_are_known_however_they_are_written(tmp_path, save):
+    first = save("a.csv", "WO,Description,Cost\n103,fit tooth,0\n104,weld boom,5\n105,fit pin,1\n")
+    later = "WO,Description,Cost\n103,fit tooth,0.00\n000104,weld boom,6\n105.0,fit pin,2\n"
+    with started("annotate", tmp_path / "p", first) as server:
+        assert counts(server.upload("b.csv", later, preview=True)) == [0, 2, 1, 0]
+        renamed = "WO,Description,Cost (AUD)\n106,fit hose,7\n"
+        assert "'Cost (AUD)'" in server.upload("c.csv", renamed, preview=True)["warnings"][0]
+        server.upload("c.csv", renamed)
+        assert server.pivot("tags", amount="Cost")["lacking"] == 1

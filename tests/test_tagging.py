@@ -25,6 +25,7 @@ TRIPLES = {
         "gasket, , removed",
         "gasket, , replaced",
     },
+    ("GASKET ENGINE #2 CRACKED", "REPLACED GASKET, R/H ENGINE"): {"gasket, cracked, replaced"},
     ("PUMP IN BAY", "PUMP LEAKING"): {"pump, leaking, "},
 }
 

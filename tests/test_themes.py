@@ -166,3 +166,23 @@ def test_chapters_of_one_book_and_orders_of_one_title_are_no_duplicates(papers):
     order = {"title": "Monthly inspection of the conveyor line", "authors": "Crew 2"}
     orders = [order | {"text": f"{part} leaking"} for part in ("fuel pump", "gear box")] * 10
     assert len(keyspan.find_themes(orders).documents) == 20
+
+
+def test_the_order_of_the_records_and_their_copies_changes_no_finding(papers):
+    copy = papers[0] | {"abstract": papers[0]["abstract"] + " All rights reserved.", "year": 2021}
+    first, second = (keyspan.find_themes([*papers, copy][::step]) for step in (1, -1))
+    assert first.groups == second.groups
+    for report, other in zip(first.themes, second.themes, strict=True):
+        assert (report.name, set(report.documents)) == (other.name, set(other.documents))
+
+
+def test_an_abbreviation_counts_where_it_is_defined_too():
+    notes = ["GIS helps."] * 6 + ["A geographic information system (GIS) helps."] * 4
+    found = named(keyspan.find_themes([*notes, *["door hinge bent"] * 5]))
+    assert (found["gis"].documents, found["geographic information system"].documents) == (10, 4)
+
+
+def test_the_dates_of_ris_and_of_conferences_are_periods(papers):
+    cells = ["2020/07//undefined", "2017///", "2 October 2021 through 4 October 2021"]
+    records = [{"text": row["text"], "date": row["Unit"]} for row in with_field(papers, cells)]
+    assert list(keyspan.find_themes(records).groups.values()) == [60, 0, 0, 60, 60]

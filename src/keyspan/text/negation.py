@@ -17,7 +17,7 @@ from keyspan.text.tokens import Tokens
 class Denial(IntFlag):
     FROM_BEFORE = 1
     FROM_AFTER = 2
-    MODIFIER = 4  # the denied phrase goes on after this token
+    MODIFIER = 4  # of a finding that is denied, as "oil" is in "no oil leaks"
     OF_AN_ITEM = 8  # as far as its head tells, without a term's type
     OF_A_FUNCTION = 16
 
@@ -48,7 +48,8 @@ def denials(tokens: Tokens, are_items: ItemTest | None = None) -> Ints:
             flags[unsure[scope].start : unsure[scope].stop] |= Denial.OF_AN_ITEM.value
     for start, stop, denied, is_from_after in scopes:
         flags[start:stop] |= (Denial.FROM_AFTER if is_from_after else Denial.FROM_BEFORE).value
-        flags[start : stop - 1] |= Denial.MODIFIER.value
+        if denied == "finding":
+            flags[start : stop - 1] |= Denial.MODIFIER.value
         if denied == "item":
             flags[start:stop] |= Denial.OF_AN_ITEM.value
         if denied == "function":

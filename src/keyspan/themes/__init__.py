@@ -1,6 +1,7 @@
 """From a corpus to its themes and trends."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -9,6 +10,7 @@ from scipy.sparse import csr_array
 
 from keyspan.api.model import Model, load
 from keyspan.arrays import Floats, Ints
+from keyspan.document import Document
 from keyspan.errors import InputError, OptionError, option, require, warn
 from keyspan.pipeline.matrices import matrix
 from keyspan.pipeline.storage import default_pipeline
@@ -88,15 +90,24 @@ def find_themes(
     )
     analyser = default_pipeline(code).analyser
     announce("Finding keyphrases")
-    found = (own for _, own in extractor.pipe(corpus.documents, absent=0, jobs=jobs))
-    usage = find_usage(corpus.documents, found, author_keywords, analyser, workers)
+    # The themes are found in an order of the texts' own, so that the files' order changes nothing.
+    order = np.array(
+        sorted(range(len(corpus.documents)), key=lambda n: _content(corpus.documents[n]))
+    )
+    ordered = [corpus.documents[place] for place in order]
+    found = (own for _, own in extractor.pipe(ordered, absent=0, jobs=jobs))
+    usage = find_usage(ordered, found, author_keywords, analyser, workers)
     if len(usage.phrases) < 2:
         raise InputError(
             f"The {len(corpus.documents):,} documents share too few keyphrases to make themes. "
             "Give more of them."
         )
     announce("Finding themes")
-    clusters = cluster(usage)
+    clusters, given = cluster(usage), np.argsort(order)
+    usage = replace(usage, chosen=usage.chosen[given], mentioned=usage.mentioned[given])
+    clusters = replace(
+        clusters, of_document=clusters.of_document[given], typicality=clusters.typicality[given]
+    )
     rows = np.flatnonzero(clusters.of_document != NONE)
     members = matrix(
         np.ones(len(rows)),
@@ -170,6 +181,10 @@ def find_themes(
     )
 
 
+def _content(document: Document) -> tuple[str, str]:
+    return document.title, document.text
+
+
 def _best(places: Ints, scores: Floats) -> list[int]:
     return places[np.argsort(-scores[places], kind="stable")].tolist()
 
@@ -200,7 +215,8 @@ def _left_out(corpus: Corpus, division: Division, without_theme: int) -> dict[st
         warn(f"All documents have the same period or group of {corpus.by}, so there are no trends.")
     if counts["without_value"] > len(groups) / 5:
         warn(
-            f"{counts['without_value']:,} of {len(groups):,} documents have no {corpus.by} that "
-            "can be read, and are in no trend. Write dates as 2024-12-31."
+            f"{counts['without_value']:,} of {len(groups):,} documents have no {corpus.by}"
+            + (" that can be read. Write dates as 2024-12-31." if division.in_time else ".")
+            + " They are in no trend."
         )
     return counts

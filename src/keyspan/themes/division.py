@@ -67,7 +67,7 @@ def divide(cells: Sequence[Cell], evidence: Mapping[str, Evidence], dates: str) 
     labels = [usual.get(cell.text, "") for cell in cells]
     largest = dict(Counter(filter(None, labels)).most_common(_MOST_GROUPS))
     labels = [label if label in largest or not label else _OTHERS for label in labels]
-    names = sorted(set(labels) - {""})
+    names = sorted(set(labels) - {""}, key=str.casefold)
     return Division(names, _numbered(labels, names), in_time=False)
 
 

@@ -136,13 +136,7 @@ def _read(
 ) -> tuple[csr_array, csr_array]:
     """Count the mentions and the words."""
     tokens = analyser.tokens(documents)
-    text = TermText.of(tokens)
-    found = index.find(text)
-    # Where a document defines an abbreviation, only the long form is meant.
-    defined_size, size = text.defined_size[found.start], found.stop - found.start
-    is_other_form = index.keys[found.number] == text.defined_key[found.start]
-    names_the_short_form = (np.abs(defined_size) == size) & (is_other_form == (defined_size < 0))
-    found = found.where(~names_the_short_form)
+    found = index.find(TermText.of(tokens))
     weights = np.where(stated(found, tokens), 1, _DENIED)
     rows, shape = tokens.document[found.start], (len(documents), width)
     document, keys, count = terms_of(tokens, False)

@@ -19,6 +19,7 @@ _DOI = re.compile(r"10\.\d{4,9}/\S+")
 _WORD = re.compile(r"[^\W_]+")
 _SHORTEST_TITLE = 25  # letters: "Editorial" or "Book reviews" names no one paper
 _MOST_COMPARED = 30
+_WHOLE_ABSTRACT = 50  # distinct words
 _MUCH, _NEARLY_ALL = 0.5, 0.95  # of the words of the shorter abstract
 
 
@@ -35,10 +36,10 @@ class Corpus:
 
 
 def gather(documents: Iterable[Document], by: str | None) -> Corpus:
-    """Collect the documents. A later copy of a record gives the first one what it lacks."""
+    """Collect the documents. A record keeps its first id, and has the fullest of its texts."""
     corpus, by_field = Corpus(), ByField(by)
     works = _Works()
-    place_of_each: list[int] = []  # of the copies too
+    copies: list[tuple[int, int]] = []  # each record's place, and the length of its text
     for given in documents:
         document = replace(given, doi=_doi(given), fields={})
         if not (document.title.strip() or document.text.strip()):
@@ -52,14 +53,16 @@ def gather(documents: Iterable[Document], by: str | None) -> Corpus:
             corpus.duplicates += 1
             corpus.documents[place] = _completed(corpus.documents[place], document)
         by_field.add(given)
-        place_of_each.append(place)
+        copies.append((place, len(document.text)))
     if corpus.documents:
         corpus.by, cells, corpus.date_evidence = by_field.chosen()
-        first_filled: dict[int, Cell] = {}
-        for place, cell in zip(place_of_each, cells, strict=True):
-            if place not in first_filled or not first_filled[place].text:
-                first_filled[place] = cell
-        corpus.cells = list(first_filled.values())
+        # The fullest copy gives the year or group, whichever file came first.
+        best: dict[int, tuple[bool, int, str]] = {}
+        chosen: dict[int, Cell] = {}
+        for (place, size), cell in zip(copies, cells, strict=True):
+            if (rank := (not cell.text, -size, cell.text)) <= best.setdefault(place, rank):
+                best[place], chosen[place] = rank, cell
+        corpus.cells = list(chosen.values())
     return corpus
 
 
@@ -82,11 +85,12 @@ class _Work(NamedTuple):
     text: str
 
     def is_same(self, other: "_Work") -> bool:
-        if self.doi and other.doi and self.doi != other.doi:
-            return False
-        if self.doi and other.doi and self.title and self.title == other.title:
+        if self.doi and self.doi == other.doi and self.title and self.title == other.title:
             return True
         first, second = _words(self.text), _words(other.text)
+        if self.doi and other.doi and self.doi != other.doi:  # one of which may have a typo
+            shared_words = len(first & second)
+            return shared_words >= max(_WHOLE_ABSTRACT, 0.9 * max(len(first), len(second)))
         shared = len(first & second) / least if (least := min(len(first), len(second))) else None
         # Chapters share their book's DOI. One database drops a subtitle, or translates the title.
         is_titled_alike = self.title in other.title or other.title in self.title
@@ -124,9 +128,11 @@ def _words(text: str) -> frozenset[str]:
 
 
 def _completed(kept: Document, copy: Document) -> Document:
+    fuller = max(kept, copy, key=lambda own: (len(own.text.strip()), own.text, own.title))
     return replace(
         kept,
-        text=kept.text if kept.text.strip() else copy.text,
+        title=fuller.title or kept.title or copy.title,
+        text=fuller.text,
         doi=kept.doi or copy.doi,
         keyphrases=kept.keyphrases or copy.keyphrases,
     )

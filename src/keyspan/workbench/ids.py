@@ -12,7 +12,7 @@ from keyspan.readers.cells.dates import holds_dates
 from keyspan.readers.cells.values import are_serial, mostly, text_of, words_of_name
 from keyspan.workbench.project import Project
 from keyspan.workbench.records import Change, Edits, Import, Review
-from keyspan.workbench.tables import column_like, column_names
+from keyspan.workbench.tables import column_like, column_names, id_key
 
 # Words of a column's name that say whether it names the record or something in it.
 _OF_RECORDS = {
@@ -59,7 +59,7 @@ def set_id_column(project: Project, column: str) -> Change:
     for id in project.standing:
         imported, entries = store.imports[id], store.entries[id]
         own = column_like(column, column_names(entries.values()))
-        ids = {number: text_of(entry.fields.get(own or "")) for number, entry in entries.items()}
+        ids = {number: id_key(entry.fields.get(own or "")) for number, entry in entries.items()}
         if not can_be_ids(list(ids.values())):
             raise OptionError(
                 f"The column {own!r} cannot be the id: {repeats(list(ids.values())):,} of its "

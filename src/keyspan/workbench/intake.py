@@ -78,6 +78,7 @@ def plan(
     pairing.numbers |= changed
     if not column and store.imports:
         notes += _near_copies(project, rows, record, pairing)
+    notes += _other_columns(project, rows)
 
     unused = count(len(project.documents))
     documents = {
@@ -167,6 +168,19 @@ def _are_updates(
         if project.held[number]
     )
     return 2 * unlike <= len(changed) + len(pairing.numbers)
+
+
+def _other_columns(project: Project, rows: Sequence[Document]) -> list[str]:
+    """Point out a column of amounts that the file lacks, since it may have another name there."""
+    names = column_names(rows)
+    lacking = [name for name in project.columns.amounts if not column_like(name, names)]
+    if not lacking:
+        return []
+    new = [name for name in names if not column_like(name, project.column_names)]
+    remedy = (
+        f" If it is one of {', '.join(map(repr, new))}, rename that in the file." if new else ""
+    )
+    return [f"It has no column {lacking[0]!r}, so its new records are in no sum of that.{remedy}"]
 
 
 def _near_copies(

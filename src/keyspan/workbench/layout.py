@@ -35,13 +35,15 @@ class Layout(NamedTuple):
         is_place = np.isin(kind, (Kind.NUMBER, Kind.DROPPED)) | tokens.has_digit | among(_POSITIONS)
         # "#2, 3 & 4" and "No. 2" only say where, and part nothing.
         parts = ~((before(is_place) | before(among("no"))) & after(is_place))
+        # In "replaced gasket, R/H engine" the engine is a place, and no part of a list.
+        starts_a_place = is_place & before((kind == Kind.COMMA) & parts)
         return (
             kind == Kind.LINE_BREAK,
             (kind == Kind.LINE_BREAK) | (kind == Kind.FULL_STOP) & (parts | before(is_place)),
             (np.isin(kind, (Kind.COMMA, Kind.COLON)) | among("- –")) & parts,
             ((kind == Kind.CONJUNCTION) | among("& + /")) & parts,
             (kind == Kind.PREPOSITION) | among("to"),
-            (kind == Kind.WORD) & ~is_place,
+            (kind == Kind.WORD) & ~is_place | starts_a_place,
         )
 
     @classmethod

@@ -1,5 +1,6 @@
 """Pairing a file's rows with the records that a project has: by their cells, or by their ids."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cache
@@ -11,7 +12,9 @@ from keyspan.readers.cells.dates import read_date
 from keyspan.readers.cells.values import text_of
 from keyspan.text.folding import fold
 from keyspan.workbench.records import Import
-from keyspan.workbench.tables import Table, column_key, column_like, column_names
+from keyspan.workbench.tables import Table, column_key, column_like, column_names, id_key
+
+_CODE = re.compile(r"0\d+")  # which is no amount
 
 KeyOf = Callable[[Document], Hashable]
 
@@ -89,7 +92,7 @@ def _content(source: Import, names: set[str], has_text: bool, in_any_case: bool)
     @cache
     def meaning(cell: object) -> object:
         text = " ".join(text_of(cell).split())
-        number = None if text[:1] == "0" and text.isdigit() else read_amount(cell, source.decimal)
+        number = None if _CODE.fullmatch(text) else read_amount(cell, source.decimal)
         if (period := read_date(text, source.dates, numbers=False)) and period.day:
             return period
         return round(number, 6) if number is not None else fold(text) if in_any_case else text
@@ -117,6 +120,6 @@ def _id(*columns: str | None) -> KeyOf:
         if not document.fields:  # a line's number is no id
             return "" if document.id.rpartition(":")[2].isdigit() else document.id
         column = column_among(tuple(document.fields))
-        return text_of(document.fields[column]) if column else ""
+        return id_key(document.fields[column]) if column else ""
 
     return own_id

@@ -39,7 +39,7 @@ class Pivot:
 
     def __init__(self, project: Project, question: Question) -> None:
         self._question, self._chosen = question, meeting(project, question.where)
-        self._weights, self._unread = self._chosen.astype(float), 0
+        self._weights, self._unread, self._lacking = self._chosen.astype(float), 0, 0
         if question.amount:
             amounts = project.columns.amounts
             if question.amount not in amounts:
@@ -47,6 +47,7 @@ class Pivot:
                 raise OptionError(f"Cannot sum {question.amount!r}. Choose from: {choices}.")
             self._weights *= np.nan_to_num(amounts[question.amount])
             self._unread = int((project.columns.unread[question.amount] & self._chosen).sum())
+            self._lacking = int((np.isnan(amounts[question.amount]) & self._chosen).sum())
         self._denying = int(self._chosen[np.unique(project.tagging.denied[0])].sum())
         self._rows = project.dimension(question.rows)
         self._columns = project.dimension(question.columns) if question.columns else None
@@ -58,6 +59,7 @@ class Pivot:
             "documents": int(self._chosen.sum()),
             "total": _rounded(self._weights.sum()),
             "unread": self._unread,
+            "lacking": self._lacking,
             "denying": self._denying,
         }
         if not self._columns:

@@ -209,7 +209,7 @@ class Project:
             for id, imported in self.store.imports.items()
             if not imported.taken_back
         ]
-        source = [imports, self.store.entry_edits, *more]
+        source = (imports, self.store.entry_edits, more)
         known = self._parts.get(name)
         part = known[1] if known and known[0] == source else make()
         self._parts[name] = source, part

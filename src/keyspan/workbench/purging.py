@@ -37,6 +37,6 @@ def purge(project: Project) -> int:
             is_empty = erased[id] == records.keys()
             same_as = {n: to for n, to in imported.same_as.items() if to in kept}
             edits[Import, id] = None if is_empty else replace(imported, same_as=same_as)
-        store.erase(erased, edits, f"Purge {len(gone):,} documents")
+        store.erase(erased, edits, "Purge the removed documents")
     store.compact()
     return len(gone)

@@ -14,6 +14,8 @@ from keyspan.text.analyser import Analyser
 from keyspan.text.candidates import Candidates
 from keyspan.text.folding import fold
 from keyspan.text.lang import get_language
+from keyspan.text.lang.en.inflection import base_form
+from keyspan.text.lang.en.words import ACTIONS, CONDITIONS, FAULTS
 from keyspan.workbench.project import Project
 
 Context = tuple[str, str, str]  # the text before a mention, the mention, and the text after it
@@ -31,6 +33,8 @@ def suggested_type(project: Project, id: int, contexts: Sequence[Context]) -> st
         shares = role_shares(contexts or [("", term.forms[0], "")], analyser)
         for name, share in zip(settings.roles, shares, strict=True):
             scores |= {name: share} if name else {}
+        if name := dict(zip(ROLES, settings.roles, strict=True)).get(_listed_role(term.name)):
+            scores[name] += 1
     votes: list[Counter[str]] = [Counter() for _ in _WEIGHTS]
     own = _traits(term.name, analyser)
     for other in project.store.terms.values():
@@ -64,6 +68,13 @@ def role_shares(contexts: Sequence[Context], analyser: Analyser) -> list[float]:
     odds = np.exp(model.log_odds(Candidates(tokens, start, stop, keys)))
     shares = dict(zip(model.names.tolist(), (odds / odds.sum(axis=0)).mean(axis=1), strict=True))
     return [float(shares[role]) for role in ROLES]
+
+
+def _listed_role(name: str) -> str:
+    """Return the role of a word that surely has one. The model takes "crack" for a property."""
+    if (word := fold(name)) in CONDITIONS | FAULTS:
+        return "problem"
+    return "action" if base_form(word) in ACTIONS else ""
 
 
 def _model() -> PhraseTypes:

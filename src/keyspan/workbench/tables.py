@@ -12,6 +12,7 @@ from keyspan.workbench.records import Import
 
 Table = tuple[Import, Mapping[int, Document]]  # with its documents by number
 
+_WHOLE_NUMBER = re.compile(r"0*(\d+)(?:\.0)?")
 _SPACING = re.compile(r"[\s_.-]")
 
 
@@ -19,6 +20,12 @@ _SPACING = re.compile(r"[\s_.-]")
 def column_key(name: str) -> str:
     """Return what "COST" and "Cost " share, and "Cost (€)" and "Cost ($)" do not."""
     return _SPACING.sub("", name).casefold() or name
+
+
+def id_key(cell: object) -> str:
+    """Return what the ways of exporting one id share: "104" for "000104" and "104.0"."""
+    text = text_of(cell).casefold()
+    return match[1] if (match := _WHOLE_NUMBER.fullmatch(text)) else text
 
 
 def column_names(documents: Iterable[Document]) -> list[str]:

@@ -47,6 +47,7 @@ _FORMS = tuple(
             rf"{_MONTH_NAME}{_GAP}{_YEAR}",
             rf"{_MONTH_NAME}(?:-| ?['’])(?P<year>\d\d)",  # Excel's "Jan-20"
             rf"{_YEAR}[-/m]{_MONTH}/*",
+            rf"{_YEAR}/(?:{_MONTH})?/(?:{_DAY})?/.*",  # RIS's, which may end in any remark
             rf"{_MONTH}[-/]{_YEAR}",
             rf"{_YEAR}[-/ ]?q(?P<quarter>[1-4])",
             rf"q(?P<quarter>[1-4])[-/ ]?{_SHORT_YEAR}",
@@ -172,7 +173,7 @@ def time_of_day(cell: object) -> str:
 
 def _without_time(cell: object) -> str:
     text = " ".join(text_of(cell)[:LONGEST_CELL].lower().split())
-    return _TIME.sub("", _WEEKDAY.sub("", text))
+    return _TIME.sub("", _WEEKDAY.sub("", text.partition(" through ")[0]))
 
 
 def _period(match: re.Match[str]) -> Period | None:

@@ -27,11 +27,12 @@ function bars(finding, attributes = {}) {
 
 /** A named bar for each period or group, with its numbers. It leads to those documents. */
 function barRows(finding, chosenGroup) {
-  return heights(finding).map(([height], index) => {
-    const [name, size] = groups[index];
+  const shares = finding.counts.map((count, index) => count / (groups[index][1] || 1));
+  const most = Math.max(...shares) || 1;
+  return groups.map(([name, size], index) => {
     const state = {
       id: `group-${index}`,
-      style: `${colour(finding.theme)}; --share: ${100 * height}%`,
+      style: `${colour(finding.theme)}; --share: ${(100 * shares[index]) / most}%`,
       "aria-pressed": index === chosenGroup,
       onclick: () => choose(finding, index === chosenGroup ? undefined : index, `group-${index}`),
     };
@@ -131,11 +132,13 @@ function details(finding, group) {
   const atOnce = { first: DOCUMENTS_AT_ONCE, more: DOCUMENTS_AT_ONCE };
   const [documents, more] = listed("documents", places, source, atOnce, "More documents");
   const ends = report.inTime && groups.length > 1 && [groups[0], groups.at(-1)];
-  const numbers = groups.length > 1 ? barRows(finding, group) : [];
+  const rows = groups.length > 1 ? barRows(finding, group) : [];
+  const isOpen = document.activeElement.matches(".bar");
+  const folded = make("details", isOpen ? { open: "" } : {}, make("summary", {}, "The numbers"), rows);
   const periods = ends && [
     bars(finding, { class: "chart" }),
     make("div", { class: "ends" }, ends.map(([name]) => faint(name))),
-    make("details", group === undefined ? {} : { open: "" }, make("summary", {}, "The numbers"), numbers),
+    folded,
   ];
   const whose = group === undefined ? "Documents" : `Documents of ${groups[group][0]}`;
   return [
@@ -143,7 +146,7 @@ function details(finding, group) {
     heading(finding.name ?? finding.phrase),
     finding.variants?.length && faint(`Also ${finding.variants.join(", ")}`, "p"),
     make("p", { id: "figures" }, figures(finding, group)),
-    ...(periods || numbers),
+    ...(periods || (rows.length > LISTED ? [folded] : rows)),
     ...(finding.phrase
       ? section("Theme", [themes[finding.theme]], (theme) => row(theme))
       : section("Phrases", finding.phrases, (name) => row(byName.get(name)))),

@@ -56,8 +56,9 @@ function onSearch() {
 function onKey({ key, target }) {
   const isSearching = target === byId("search");
   if (key === "Enter" && isSearching) {
-    const [first] = found(target.value) ?? [];
-    if (first) choose(first);
+    const matches = found(target.value) ?? [];
+    const exact = matches.find(({ phrase }) => plain(phrase) === plain(target.value.trim()));
+    if (matches.length) choose(exact ?? matches[0]);
   } else if (key === "Escape" && isSearching) {
     if (place().search) go({});
   } else if (key === "Escape" && (place().key || place().search)) back();
@@ -82,6 +83,6 @@ byId("whole").onclick = () => (place().key || place().search ? go({}) : look(WHO
 addEventListener("keydown", onKey);
 addEventListener("popstate", () => {
   draw();
-  byId(place().focus)?.focus({ preventScroll: true });
+  (byId(place().focus) ?? byId("heading"))?.focus({ preventScroll: true });
 });
 draw();

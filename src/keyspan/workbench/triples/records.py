@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keyspan.arrays import Ints, dense_ranks, distinct_pairs, is_among, stable_order
+from keyspan.arrays import Ints, dense_ranks, distinct_pairs, first_places, is_among, stable_order
 from keyspan.text.candidates import pair_with_document
 from keyspan.text.negation import TermRole
 from keyspan.workbench.concordance import Concordance
@@ -42,6 +42,7 @@ def find_triples(
     problems = record.with_loose_problems(
         problems, np.flatnonzero(is_loose & (terms.role == TermRole.PROBLEM))
     )
+    problems = record.as_the_actions_tell(problems, actions)
     actions = record.with_loose_actions(
         problems, actions, np.flatnonzero(is_loose & (terms.role == TermRole.ACTION))
     )
@@ -57,7 +58,7 @@ class _Records:
     """A thing is an item in one document, however often that names it."""
 
     def __init__(self, text: Concordance, terms: Terms, width: int) -> None:
-        self.terms, self.width = terms, width
+        self.terms, self.width, self.content = terms, width, text.content
         self.document = text.document.take(terms.start).astype(np.int64)
         self.paragraph = text.layout.paragraphs.take(terms.start)
         self.items = np.flatnonzero(terms.role == TermRole.ITEM)
@@ -70,6 +71,22 @@ class _Records:
         loose = loose[~is_among(said[loose], said[problems.term])]
         return _merged(problems, _Statements(loose, self._nearest_thing(loose)))
 
+    def as_the_actions_tell(self, problems: _Statements, actions: _Statements) -> _Statements:
+        """Move a problem to another item of its clause, if a later column works on only that one.
+
+        After "GASKET CYLINDER #2 LEAKING", "REPLACED GASKET" tells that the gasket leaked.
+        """
+        items, clause = self.items, self.terms.clause
+        last_action = first_places(self.thing[items], actions.thing[::-1])
+        items, last_action = items[last_action >= 0], last_action[last_action >= 0]
+        items = items[self.paragraph[actions.term[::-1][last_action]] > self.paragraph[items]]
+        items = items[~is_among(self.thing[items], problems.thing)]
+        other = first_places(clause[problems.term], clause[items])
+        moves = (other >= 0) & ~is_among(problems.thing, actions.thing)
+        thing = problems.thing.copy()
+        thing[moves] = self.thing[items[other[moves]]]
+        return problems._replace(thing=thing)
+
     def with_loose_actions(
         self, problems: _Statements, actions: _Statements, loose: Ints
     ) -> _Statements:
@@ -78,12 +95,17 @@ class _Records:
         Each is done to the last faulty thing that nothing is done to, or else to what the action
         before it was done to.
         """
-        thing = self._nearest_thing(loose)
+        # In "replaced servo", the item is one that the vocabulary lacks.
+        names_another = self.content.take(self.terms.stop[loose])
+        thing = np.where(
+            names_another, self.document[loose] * self.width, self._nearest_thing(loose)
+        )
         waiting = _where(problems, ~is_among(problems.thing, actions.thing))
         for earlier in (actions, waiting):
             if len(earlier.term):
                 last = np.searchsorted(earlier.term, loose) - 1
                 fits = (last >= 0) & (self.document[earlier.term[last]] == self.document[loose])
+                fits &= ~names_another | (earlier is waiting)
                 thing[fits] = earlier.thing[last[fits]]
         return _merged(actions, _Statements(loose, thing))
 

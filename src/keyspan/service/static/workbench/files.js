@@ -280,7 +280,8 @@ export function View() {
     <div id="history" class="stack">
       ${history.map(
         ([action, summary]) => html`<div key=${action} class="line">
-        <span class="name">${summary}</span><button class="link" onClick=${once(() => reverse(action, summary))}>${summary.startsWith("Undo: ") ? "Redo" : "Undo"}</button>
+        <span class="name">${summary}</span>
+        ${!summary.startsWith("Purge") && html`<button class="link" onClick=${once(() => reverse(action, summary))}>${summary.startsWith("Undo: ") ? "Redo" : "Undo"}</button>`}
       </div>`,
       )}
     </div>

@@ -117,6 +117,7 @@ export function View() {
     <div class="wrap toolbar">
       <${Select} id="overview-amount" label="What to count" value=${asked.amount} choices=${amounts} onChoice=${set("amount", true)} />
       ${own?.rows && html`<span id="overview-total">${counted(own.documents, "document")}${own.question.amount && `, with ${own.question.amount} ${figure(own.total, own.question)}`}</span>`}
+      ${own?.lacking > 0 && html`<span id="lacking" class="faint">${number(own.lacking)} of them have no ${own.question.amount}</span>`}
       ${own?.denying > 0 && html`<span id="denying" class="faint">${number(own.denying)} of them deny a term, which is not counted</span>`}
       <${Conditions} />
     </div>

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from keyspan.text.folding import form_of
 from keyspan.text.kinds import Kind, Role
@@ -23,6 +24,7 @@ _WILL_NOT = {"won't", "wont", "wouldn't", "will", "would"}
 _CANNOT = {"can't", "cant", "cannot", "couldn't", "could", "unable"}
 _FAILS = ("fail", "fails", "failed", "failing", "failure")
 _AFTER_A_LACK = {"still", "left", "remaining", "available"}
+_LONGEST_CHECK = 9  # tokens, as in "leak ck prop oil line - good"
 _LONGEST_LABEL = 3  # words, of a form's field
 
 
@@ -52,7 +54,7 @@ class EnglishScopeReader(ScopeReader):
         yield from self._from_after()
 
     def after_cue(self, cue: int, most_words: int) -> Iterator[Scope]:
-        if self._is_an_answer(cue):
+        if self._is_an_answer(cue) or self._is_a_condition(cue):
             return
         first = cue + 1
         while self.word(first) in self.fillers:
@@ -105,6 +107,15 @@ class EnglishScopeReader(ScopeReader):
             or (modal & _WILL_NOT and not word.endswith("ed"))
         )
 
+    def _is_a_condition(self, cue: int) -> bool:
+        """Tell whether "without" only names a need, as in "cannot be done without data"."""
+        if self.word(cue) != "without":
+            return False
+        earlier = takewhile(
+            lambda token: self.tokens.kind[token] < Kind.COMMA, range(cue - 1, 0, -1)
+        )
+        return any(self.tokens.kind[token] == Kind.NEGATION for token in earlier)
+
     def _is_of_manner(self, token: int) -> bool:
         word = self.word(token)
         is_adverb = word.endswith("ly") and word not in ("only", "merely", "simply")
@@ -130,9 +141,13 @@ class EnglishScopeReader(ScopeReader):
         """Tell whether a fault is followed as in "leak checked good" or "leaks, none found"."""
         if self.tokens.kind[fault + 1] >= Kind.FULL_STOP:
             return False
-        following = map(self.word, range(fault + 1, fault + 5))
-        first, second, *_ = *(word for word in following if word not in (*",:-", "was")), ".", "."
-        return first in ("none", "free") or bool(_CHECK.fullmatch(first) and second in _PASSES)
+        following = takewhile(".".__ne__, map(self.word, range(fault + 1, fault + _LONGEST_CHECK)))
+        rest = [word for word in following if word not in (*",:-", "was")] + ["."] * 3
+        if rest[0] in ("none", "free"):
+            return True
+        check, *rest = rest[2:] if rest[0] in ("&", "and") else rest  # "leak & ops ck good"
+        verdict = next((word for word in rest if word in _PASSES | _FAULTS | words.NEGATIONS), "")
+        return bool(_CHECK.fullmatch(check)) and verdict in _PASSES
 
     def _is_an_answer(self, token: int) -> bool:
         """Tell whether a word answers the label before it, as in "Wear: No Damage: Yes"."""
