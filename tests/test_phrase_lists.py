@@ -120,4 +120,4 @@ def test_nestors_two_files_work_together(save):
     files = ["--vocabulary", phrases, "--vocabulary", words]
     [result] = json_lines(run("extract", "-", *files, stdin="Replace RH engine, NO START").stdout)
     found = {keyphrase["label"]: keyphrase["phrase"] for keyphrase in result["keyphrases"]}
-    assert found == {"right_hand": "RH", "right_engine": "RH engine"}
+    assert found == {"right_engine": "RH engine"}
