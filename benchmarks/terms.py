@@ -12,6 +12,7 @@ from keyspan import Document
 from keyspan.evaluation.stems import stems
 from keyspan.pipeline.storage import default_pipeline
 from keyspan.readers.entry import ROLES
+from keyspan.text.same_term import closed_form
 from keyspan.workbench.suggestion import role_shares
 
 TYPES = {
@@ -68,6 +69,7 @@ def variants(documents: Sequence[Document]) -> tuple[float, float, float]:
         for term in keyspan.find_terms(documents)
         for word in term.variants
         if word in normal and term.term in normal and stem(word) != stem(term.term)
+        if closed_form(word, "en") != closed_form(term.term, "en")  # "worn" is no guess at "wear"
     ]
     right = [word for word, term in proposed if stem(normal[word]) == stem(normal[term])]
     found = true.intersection(right)

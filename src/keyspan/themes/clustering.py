@@ -15,6 +15,7 @@ from keyspan.themes.seeding import seeded
 NONE = -1
 # These were chosen on the training and validation topics of the fields.
 _NEIGHBOURS = 12
+_MERGING = 0.9  # of the links that chance would give: two themes with more are one
 _RESOLUTION = 2.0
 _SAMPLE = 3000
 _ROUNDS = 3
@@ -121,7 +122,7 @@ def _merged(vectors: csr_array, of_document: Ints) -> Ints:
     while True:
         # The gain in modularity, if the two were one.
         degrees = between.sum(axis=0)
-        gains = np.triu(between - np.outer(degrees, degrees) / degrees.sum(), 1)
+        gains = np.triu(between - _MERGING * np.outer(degrees, degrees) / degrees.sum(), 1)
         kept, gone = np.unravel_index(gains.argmax(), gains.shape)
         if gains[kept, gone] <= 0:
             return _by_size(of_document)
