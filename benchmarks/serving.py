@@ -101,6 +101,8 @@ def actions(turn: int, client: Client) -> Iterator[tuple[str, str, str, Any]]:
         by_month,
     )
     yield deciding("Problem")
+    yield "remove a document", "PUT", f"/api/documents/{100 + turn}/removed", {"removed": True}
+    yield "the tagged share, after a removal", "GET", "/api/status", None
 
 
 def workbench() -> None:

@@ -60,8 +60,17 @@ def find_terms(
         Workers(jobs, cluster),
     )
     warn_if_unsupported(code)
-    analyser = default_pipeline(code).analyser  # whose scores rank the terms
     corpus = Spool(warning_of_language(given, code))
+    terms = ranked_terms(corpus, code, workers, announce)
+    announce("Counting documents")
+    return with_documents(terms, corpus, code, workers)
+
+
+def ranked_terms(
+    corpus: Spool, language: str, workers: Workers, announce: Callable[[str], None]
+) -> list[Term]:
+    """Return the terms, best first, with only a rough count of their documents."""
+    analyser = default_pipeline(language).analyser  # whose scores rank the terms
     sample = corpus.sample(_MOST_SCORED)
     if len(sample) < len(corpus):
         announce(f"Choosing terms in {len(sample):,} of the {len(corpus):,} documents")
@@ -76,8 +85,5 @@ def find_terms(
 
     announce("Collecting spellings")
     find = partial(find_spellings, grouping=grouping, keys=best_keys(votes))
-    spellings, counts = count_spellings(workers.map_batches(find, corpus), code)
-    terms = ranked(votes, spellings, counts, grouping)
-
-    announce("Counting documents")
-    return with_documents(terms, corpus, code, workers)
+    spellings, counts = count_spellings(workers.map_batches(find, corpus), language)
+    return ranked(votes, spellings, counts, grouping)

@@ -36,7 +36,7 @@ class Project:
 
     def prepare(self) -> None:
         """Work out what takes seconds, so that no request waits for it."""
-        _ = self.triples, self.words, self.shuffled
+        _ = self.triples, self.tagging.coverage, self.words, self.shuffled, self.column_names
 
     def term(self, id: int) -> TermRecord:
         if id not in self.store.terms:
@@ -149,10 +149,11 @@ class Project:
 
     @property
     def index(self) -> TermIndex:
+        store = self.store
         index = self._of_documents("index", lambda: TermIndex(self.concordance))
-        self._of_documents(
-            "terms", lambda: index.update(self.store.terms), self.store.edits[TermRecord]
-        )
+        if store.edited_terms or not index.updates:
+            index.update(store.terms, store.edited_terms if index.updates else store.terms)
+            store.edited_terms.clear()
         self._of_documents("hidden", lambda: index.keep_to(self.present), self.store.edits[Removal])
         return index
 
@@ -200,8 +201,8 @@ class Project:
         ]
 
     def _of_tags(self, name: str, make: Callable[[], Part], *more: Hashable) -> Part:
-        edits = (self.store.edits[kind] for kind in (TermRecord, Settings, Removal))
-        return self._of_documents(name, make, *edits, *more)
+        edits = (self.store.edits[kind] for kind in (Settings, Removal))
+        return self._of_documents(name, make, self.index.last_retagging, *edits, *more)
 
     def _of_documents(self, name: str, make: Callable[[], Part], *more: Hashable) -> Part:
         imports = [

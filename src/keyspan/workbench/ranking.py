@@ -4,8 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import compress, count
 
+from keyspan.corpus.spool import Spool
 from keyspan.document import Term
-from keyspan.terms import find_terms
+from keyspan.runtime.workers import Workers
+from keyspan.terms import ranked_terms
+from keyspan.text.checks import warn_if_unsupported, warning_of_language
 from keyspan.text.folding import fold
 from keyspan.text.same_term import closed_form
 from keyspan.workbench.project import Project
@@ -29,7 +32,10 @@ def rank_terms(
         )
     if not waiting:
         return
-    found = find_terms(corpus, language=language, jobs=jobs, announce=announce)
+    warn_if_unsupported(language)
+    found = ranked_terms(
+        Spool(warning_of_language(corpus, language)), language, Workers(jobs), announce
+    )
     with store.writing():
         merged = _merged(project, found)
         # Only a new spelling makes a term another one than a tab has seen.
@@ -67,7 +73,7 @@ def _merged(project: Project, found: Sequence[Term]) -> dict[int, TermRecord]:
                 terms[id] = replace(terms[id], forms=[*terms[id].forms, forms[form]])
             else:
                 unplaced.append(forms[form])
-        placed |= forms.keys()
+        placed.update(forms)
         if unplaced:
             name = terms[home].name if home else term.term
             terms[next(ids)] = TermRecord(name, unplaced, term.score)

@@ -76,6 +76,7 @@ class Store:
         self.entries: dict[int, dict[int, Document]] = {}  # of each import, by document number
         self.edits: Counter[type[Record]] = Counter()  # so that callers know what to work out again
         self.entry_edits = 0
+        self.edited_terms: set[int] = set()  # since the caller last emptied it
         self._records: dict[type[Record], dict[int, Any]] = defaultdict(dict)
         self._loaded: int | None = None
         self._lock = threading.RLock()
@@ -156,6 +157,8 @@ class Store:
     def put(self, edits: Edits) -> None:
         for (kind, id), record in edits.items():
             self.edits[kind] += 1
+            if kind is TermRecord:
+                self.edited_terms.add(id)
             if record:
                 self._records[kind][id] = record
                 row = (_NAMES[kind], id, _body(record))
@@ -279,9 +282,11 @@ class Store:
         self._file.execute("SELECT count(*) FROM sqlite_master").fetchall()  # takes the lock
         [(version,)] = self._file.execute("PRAGMA data_version")
         if version != self._loaded:
+            self.edited_terms.update(self.terms)
             self._records.clear()
             for name, id, body in self._file.execute("SELECT kind, id, body FROM records"):
                 self._records[KINDS[name]][id] = _record(name, body)
+            self.edited_terms.update(self.terms)
             self._load_entries()
             self.edits.update(KINDS.values())
             self._loaded = version

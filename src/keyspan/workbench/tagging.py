@@ -48,16 +48,17 @@ class Tagging:
         self.text, self._index, self._present = text, index, present
         self.tags: list[Tag] = []
         self._numbers: dict[TagKey, int] = {}
-        terms = {id: index.terms[id] for id in index.ranking if index.terms[id].state == "accepted"}
+        terms = {id: index.terms[id] for id in sorted(index.accepted, key=index.rank)}
         self._tag_of = {id: self._number(Tag(term.name, term.type)) for id, term in terms.items()}
 
         found = [index.mentions(id) for id in (0, *terms)]  # no term has the id 0
         sizes = [len(mentions.start) for mentions in found[1:]]
         self._first_of = dict(zip(terms, np.cumsum([0, *sizes]).tolist(), strict=False))
         self._every = Mentions(
-            np.repeat(np.array(list(self._tag_of.values()), np.int32), sizes),
-            np.concatenate([mentions.start for mentions in found]),
-            np.concatenate([mentions.stop for mentions in found]),
+            np.repeat(np.array(list(self._tag_of.values()), np.intp), sizes),
+            # NumPy would widen narrower indexes anew for each look-up.
+            np.concatenate([mentions.start for mentions in found], dtype=np.intp),
+            np.concatenate([mentions.stop for mentions in found], dtype=np.intp),
         )
         types = {name: term_type(name, settings) for name in {tag.type for tag in self.tags}}
         counting = Counting([types[tag.type] for tag in self.tags])

@@ -1,5 +1,6 @@
 """What is looked up about the terms. A decision changes only what it touches."""
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -24,10 +25,12 @@ class TermIndex:
         self.owners: dict[str, int] = {}  # by the folded form
         self.searchable: dict[int, str] = {}
         self.ranking: list[int] = []
+        self.accepted: set[int] = set()
         self.unmentioned: set[int] = set()  # undecided terms that no present document has
         self._present = np.ones(len(text.documents), bool)
         self._witness: dict[int, int] = {}  # for each other ranked term, a document that has it
         self.updates = 0
+        self.last_retagging = 0  # the last update to touch an accepted term
         self.retagged = np.zeros(len(text.documents), int)  # the last update to touch each document
         self._mentions: dict[int, Mentions] = {}  # of each term, numbered by its forms
         # Forms of the same term compete for a mention.
@@ -58,12 +61,10 @@ class TermIndex:
             self.unmentioned | {id for id, number in self._witness.items() if number in removed}
         )
 
-    def update(self, terms: Mapping[int, TermRecord]) -> None:
+    def update(self, terms: Mapping[int, TermRecord], edited: Iterable[int]) -> None:
+        """Take in the terms with the `edited` ids."""
         known, self.updates = self.terms, self.updates + 1
-        changed = {id for id, record in terms.items() if known.get(id) is not record}
-        changed = {id for id in changed if known.get(id) != terms[id]} | (
-            known.keys() - terms.keys()
-        )
+        changed = {id for id in edited if known.get(id) != terms.get(id)}
         before = [(id, known[id]) for id in changed if id in known]
         now = [(id, terms[id]) for id in changed if id in terms]
         for id, term in before:
@@ -77,11 +78,12 @@ class TermIndex:
                 self._rivals[self._group(form)].add(id)
         touched = self._with_rivals([term for _, term in (*before, *now)], terms) | changed
         self._mark_retagged(touched)
-        self.terms = dict(terms)
-        if {(id, record.score) for id, record in before} != {
-            (id, record.score) for id, record in now
-        }:
-            self.ranking = sorted(terms, key=lambda id: (-terms[id].score, id))
+        for id, _ in before:
+            del known[id]
+        known.update(now)
+        self.accepted -= changed
+        self.accepted.update(id for id, term in now if term.state == "accepted")
+        self._rerank(before, now)
         is_same = (
             len(touched) == len(before) == len(now) == 1 and before[0][1].forms == now[0][1].forms
         )
@@ -89,6 +91,17 @@ class TermIndex:
             self._find([id for id in touched if id in terms])
         self._mark_retagged(touched)
         self._look_for_witnesses(touched)
+
+    def rank(self, id: int) -> tuple[float, int]:
+        return -self.terms[id].score, id
+
+    def _rerank(
+        self, before: list[tuple[int, TermRecord]], now: list[tuple[int, TermRecord]]
+    ) -> None:
+        if not before and len(now) == 1:
+            insort(self.ranking, now[0][0], key=self.rank)
+        elif {(id, term.score) for id, term in before} != {(id, term.score) for id, term in now}:
+            self.ranking = sorted(self.terms, key=self.rank)
 
     def _group(self, form: str) -> str:
         return closed_form(form, self._text.analyser.language)
@@ -120,7 +133,8 @@ class TermIndex:
 
     def _mark_retagged(self, ids: Iterable[int]) -> None:
         for id in ids:
-            if id in self.terms and self.terms[id].state == "accepted":
+            if id in self.accepted:
+                self.last_retagging = self.updates
                 self.retagged[self._text.document[self.mentions(id).start]] = self.updates
 
     def _look_for_witnesses(self, ids: set[int]) -> None:
