@@ -39,6 +39,8 @@ def closed_form(phrase: str, language: str) -> str:
     """Return the uninflected words with nothing between them: "dataset" for "Data-Sets"."""
     rules = get_language(language)
     plain = fold(phrase if phrase.islower() else _PLURAL_ACRONYM.sub("", phrase))
+    if plain.isascii() and plain.replace(" ", "").isalpha():  # as most phrases are
+        return "".join(map(rules.uninflected, plain.split()))
     if plain.isalnum():
         return rules.uninflected(rules.SYMBOL_NAMES.get(plain, plain))
     words = (rules.SHORTHAND.get(word, word) for word in plain.split())
@@ -90,9 +92,8 @@ def lemma(phrase: str, document: Document, language: str) -> str:
 def usual_spelling(counts: Mapping[str, int], language: str) -> str:
     """Return the commonest spelling. A capital counts less, as titles and sentences add them."""
     bonus = 1 if get_language(language).CAPITALISES_NOUNS else 2
-    return max(
-        counts, key=lambda spelling: counts[spelling] * (bonus if spelling[:1].islower() else 1)
-    )
+    weights = [count * bonus if text[:1].islower() else count for text, count in counts.items()]
+    return list(counts)[weights.index(max(weights))]
 
 
 def spelled_alike(counts: Mapping[str, int]) -> dict[str, str]:
@@ -132,6 +133,8 @@ def without_abbreviation(phrase: str) -> tuple[str, str | None]:
 def _lemmas(phrase: str, language: str) -> tuple[str, str]:
     """Return a phrase's lemma where its capitals say nothing, and where they may mark acronyms."""
     rules = get_language(language)
+    if rules.HAS_TAGGER and phrase.isascii() and "-" not in phrase and phrase.islower():
+        return (rules.lemma(phrase),) * 2  # as most phrases are
     if not rules.HAS_TAGGER:
         return rules.lemma(phrase.lower() if phrase.isupper() else phrase), rules.lemma(phrase)
     spaced = phrase if phrase.replace(" ", "").isalnum() else _HYPHEN_IN_A_WORD.sub(" ", phrase)

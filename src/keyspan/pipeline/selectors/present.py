@@ -167,11 +167,14 @@ def _phrases(written: list[str], ends: Ints, count: Ints, language: str) -> tupl
 
 def _usual_term(written: list[str], language: str) -> tuple[str, list[bool]]:
     """A candidate has all words of one stem, so "radiator" must shed the spans of "radiation"."""
-    phrase = usual_spelling(Counter(written), language)
-    plain = {text: text.lower() for text in written}
-    if len({text.removesuffix("s") for text in plain.values()}) == 1 and " " in phrase:
+    counts = dict.fromkeys(written, 0)
+    for text in written:  # quicker than a Counter, for so few
+        counts[text] += 1
+    phrase = usual_spelling(counts, language)
+    plain = {text.lower() for text in counts}
+    if len(plain) == 1 or (" " in phrase and len({text.removesuffix("s") for text in plain}) == 1):
         return phrase, [True] * len(written)  # as is usual, only case or a plural differs
-    forms = {text: closed_form(text, language) for text in plain}
+    forms = {text: closed_form(text, language) for text in counts}
     return phrase, [forms[text] == forms[phrase] for text in written]
 
 

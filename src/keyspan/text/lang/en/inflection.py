@@ -34,6 +34,7 @@ def lexicon() -> Lexicon:
     return Lexicon(irregular=irregular, **{name: frozenset(own) for name, own in stored.items()})
 
 
+@lru_cache(maxsize=50_000)
 def base_form(word: str) -> str:
     """Return the singular of a lower-case noun, or the infinitive of a verb."""
     known = lexicon()
