@@ -90,5 +90,5 @@ class Counting:
 
 def stated(mentions: Mentions, tokens: Tokens) -> Bools:
     """Tell which mentions of terms without a type count."""
-    untyped = mentions._replace(number=np.zeros_like(mentions.number))
+    untyped = mentions._replace(number=np.zeros(len(mentions.start), np.intp))
     return Counting([TermType()]).verdicts(untyped, denials(tokens)) == Verdict.STATED

@@ -10,7 +10,6 @@ from keyspan.pipeline.storage import default_pipeline
 from keyspan.readers import Source, as_documents
 from keyspan.readers.reader import Reader
 from keyspan.runtime.workers import Workers
-from keyspan.terms.documents import with_documents
 from keyspan.terms.grouping import Grouping
 from keyspan.terms.lexicon import Lexicon
 from keyspan.terms.neighbours import Neighbours
@@ -61,16 +60,7 @@ def find_terms(
     )
     warn_if_unsupported(code)
     corpus = Spool(warning_of_language(given, code))
-    terms = ranked_terms(corpus, code, workers, announce)
-    announce("Counting documents")
-    return with_documents(terms, corpus, code, workers)
-
-
-def ranked_terms(
-    corpus: Spool, language: str, workers: Workers, announce: Callable[[str], None]
-) -> list[Term]:
-    """Return the terms, best first, with only a rough count of their documents."""
-    analyser = default_pipeline(language).analyser  # whose scores rank the terms
+    analyser = default_pipeline(code).analyser  # whose scores rank the terms
     sample = corpus.sample(_MOST_SCORED)
     if len(sample) < len(corpus):
         announce(f"Choosing terms in {len(sample):,} of the {len(corpus):,} documents")
@@ -85,5 +75,5 @@ def ranked_terms(
 
     announce("Collecting spellings")
     find = partial(find_spellings, grouping=grouping, keys=best_keys(votes))
-    spellings, counts = count_spellings(workers.map_batches(find, corpus), language)
+    spellings, counts = count_spellings(workers.map_batches(find, corpus), code)
     return ranked(votes, spellings, counts, grouping)

@@ -46,9 +46,8 @@ class Grouping:
         keys, scales = np.array(meant, np.uint64).reshape(-1, 2).T
         return cls(analyser, np.array(variants, np.uint64), keys, scales, _meanings(definitions))
 
-    def of_occurrences(self, candidates: Candidates) -> TermKeys:
-        tokens, start, stop = candidates.tokens, candidates.start, candidates.stop
-        text = TermText.of(tokens)
+    def of_occurrences(self, candidates: Candidates, text: TermText) -> TermKeys:
+        start, stop = candidates.start, candidates.stop
         own = text.distinct_keys(start, stop)
         variant = first_places(text.key, self.variant_keys)
         written_out = text._replace(

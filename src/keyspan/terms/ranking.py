@@ -12,6 +12,7 @@ from keyspan.pipeline.storage import default_pipeline
 from keyspan.terms.grouping import Grouping
 from keyspan.terms.spellings import Spelling, named
 from keyspan.text.candidates import pair_with_document
+from keyspan.text.term_text import TermText
 
 MOST_TERMS = 20_000
 _UNIT = 1000  # tables hold whole numbers
@@ -27,7 +28,8 @@ class Votes:
     def __call__(self, documents: Sequence[Document]) -> Table:
         batch = default_pipeline(self.grouping.analyser.language).scored(documents)
         candidates = batch.candidates
-        keys, owner = self.grouping.of_occurrences(candidates).proposed, candidates.owner
+        keys = self.grouping.of_occurrences(candidates, TermText.of(batch.tokens)).proposed
+        owner = candidates.owner
         is_first = np.zeros(len(keys), bool)  # of the term's occurrences in its document
         is_first[np.unique(pair_with_document(candidates.document[owner], keys), True)[1]] = True
         # A candidate may hold several terms of one stem, which share its score.
@@ -46,7 +48,7 @@ def best_keys(votes: Table) -> Keys:
 def ranked(
     votes: Table,
     spellings: Mapping[int, list[Spelling]],
-    having: Mapping[int, int],
+    having: Mapping[int, list[int]],
     grouping: Grouping,
 ) -> list[Term]:
     """Return the terms, best first. The votes may be of a sample; `having` is of the corpus."""
@@ -61,6 +63,7 @@ def ranked(
     ):
         counts = [used[word] for word in name.replace("-", " ").split() if used[word]]
         cohesion = 1.0 if single else min(seen / min(counts, default=seen), 1.0)
-        score = total / _UNIT * cohesion**_COHESION * (having[key] / max(seen, 1))
-        terms.append(Term(name, round(score, 3), having[key], variants, guessed))
+        as_candidate, stating = having[key]
+        score = total / _UNIT * cohesion**_COHESION * (as_candidate / max(seen, 1))
+        terms.append(Term(name, round(score, 3), stating, variants, guessed))
     return sorted(terms, key=lambda term: (-term.score, -term.documents, term.term))

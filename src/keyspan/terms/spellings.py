@@ -11,14 +11,17 @@ import numpy as np
 from keyspan.arrays import Keys, distinct, is_among
 from keyspan.corpus.table import Table
 from keyspan.document import Document
+from keyspan.pipeline.counting import stated
 from keyspan.terms.grouping import Grouping
 from keyspan.text.candidates import pair_with_document
 from keyspan.text.folding import BASE, fold
 from keyspan.text.lang import get_language
 from keyspan.text.markup import spelling
-from keyspan.text.ngrams import ngram_candidates
+from keyspan.text.mentions import Mentions
+from keyspan.text.ngrams import LONGEST, ngram_candidates
 from keyspan.text.same_term import is_acronym, term_name
-from keyspan.text.term_text import term_polynomial, words_of
+from keyspan.text.term_text import TermText, term_polynomial, words_of
+from keyspan.text.tokens import Tokens
 
 
 class Sighting(NamedTuple):
@@ -35,7 +38,7 @@ class Sighting(NamedTuple):
     end: int
 
 
-Sightings = tuple[list[Sighting], Table]  # with the number of documents for each own key
+Sightings = tuple[list[Sighting], Table]  # with the numbers of documents for each own key
 
 
 @dataclass
@@ -56,13 +59,13 @@ class Naming(NamedTuple):
 def find_spellings(documents: Sequence[Document], grouping: Grouping, keys: Keys) -> Sightings:
     """Return the distinct spellings, in one batch, of the terms with these keys."""
     candidates = ngram_candidates(grouping.analyser.tokens(documents))
-    tokens, term_keys = candidates.tokens, grouping.of_occurrences(candidates)
+    tokens, text = candidates.tokens, TermText.of(candidates.tokens)
+    term_keys = grouping.of_occurrences(candidates, text)
     wanted = np.flatnonzero(is_among(term_keys.proposed, keys))
     own, proposed = term_keys.own[wanted], term_keys.proposed[wanted]
     is_abbreviation = term_keys.is_abbreviation[wanted]
     start, stop = candidates.start[wanted], candidates.stop[wanted]
-    once, _ = distinct(pair_with_document(tokens.document[start], own))
-    documents_having = Table.count(own[once], [np.ones(len(once))])
+    documents_having = _documents(tokens, text, keys, Mentions(own, start, stop))
     identity = own.copy()
     for longer, token in words_of(start, stop):
         identity[longer] = identity[longer] * np.uint64(BASE) + tokens.form[token]
@@ -75,15 +78,40 @@ def find_spellings(documents: Sequence[Document], grouping: Grouping, keys: Keys
     return list(map(Sighting, *(column.tolist() for column in columns))), documents_having
 
 
+def _documents(tokens: Tokens, text: TermText, keys: Keys, candidates: Mentions) -> Table:
+    """Count the documents that have each term as a candidate, and those in which it counts.
+
+    A term also counts where it is no candidate, as "sheared" is not in "sheared off".
+    """
+    start, stop, key = text.runs_with(keys, LONGEST)
+    marks, last = np.cumsum(text.key == 0), stop - 1
+    is_other = (
+        (marks[last] != marks[start - 1])
+        | (text.is_stop_word[start] | text.is_stop_word[last])  # "a typical" is not "atypical"
+        | (text.in_idiom[start] | text.in_idiom[stop])
+        | (text.is_acronym[start] & (start == last))
+        | (text.defined_size[start] == stop - start)  # which counts for its long form
+    )
+    others = Mentions(key, start, stop).where(~is_other)
+    every = Mentions(*map(np.append, candidates, others))
+    counted = [candidates, every.where(stated(every, tokens))]
+    own = [
+        key[distinct(pair_with_document(tokens.document[start], key.astype(np.uint64)))[0]]
+        for key, start, _ in counted
+    ]
+    is_candidate = np.repeat([True, False], list(map(len, own)))
+    return Table.count(np.concatenate(own), [is_candidate, ~is_candidate])
+
+
 def count_spellings(
     batches: Iterable[tuple[Sequence[Document], Sightings]], language: str
-) -> tuple[dict[int, list[Spelling]], Counter[int]]:
-    """Return the spellings for each proposed key, and the number of documents for each own key."""
+) -> tuple[dict[int, list[Spelling]], dict[int, list[int]]]:
+    """Return the spellings for each proposed key, and the documents for each own key."""
     seen: dict[int, Spelling] = {}
     by_term: dict[int, list[Spelling]] = defaultdict(list)
-    having: Counter[int] = Counter()
+    having = Table.count(np.zeros(0, np.uint64), [np.zeros(0)] * 2)
     for documents, (sightings, counts) in batches:
-        having.update(dict(zip(counts.keys.tolist(), counts.counts[:, 0].tolist(), strict=True)))
+        having = Table.merge([having, counts])
         for sighting in sightings:
             if sighting.identity not in seen:
                 text = _text_of(sighting, documents[sighting.document], language)
@@ -92,7 +120,7 @@ def count_spellings(
                 )
                 by_term[sighting.proposed_key].append(new)
             seen[sighting.identity].count += sighting.mentions
-    return by_term, having
+    return by_term, dict(zip(having.keys.tolist(), having.counts.tolist(), strict=True))
 
 
 def named(key: int, spellings: Sequence[Spelling], language: str) -> Naming:

@@ -1,7 +1,9 @@
 """A batch's tokens as terms, in arrays that can be searched for many phrases at once."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from struct import Struct
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -15,6 +17,9 @@ from keyspan.text.same_term import closed_form
 from keyspan.text.tokens import Tokens, after
 
 _FILTER_BITS = 22
+_MOST_KNOWN = 200_000
+_PAIR = Struct("QQ")
+_KNOWN_WORDS: dict[str, dict[int, bytes]] = defaultdict(dict)  # by language
 
 
 class TermText(NamedTuple):
@@ -133,12 +138,18 @@ def term_polynomial(phrase: str, language: str) -> tuple[int, int]:
 
 def _term_polynomials(tokens: Tokens) -> tuple[Keys, Keys]:
     example, number = tokens.types
-    words = np.flatnonzero(tokens.key[example])
-    polynomials = np.zeros((len(example), 2), np.uint64)
-    polynomials[:, 1] = 1
-    found = [term_polynomial(word, tokens.language) for word in tokens.words(example[words])]
-    polynomials[words] = np.array(found, np.uint64).reshape(-1, 2)
-    return polynomials[number, 0], polynomials[number, 1]
+    known = _KNOWN_WORDS[tokens.language]
+    if len(known) > _MOST_KNOWN:
+        known = _KNOWN_WORDS[tokens.language] = {}
+    # Looking a word up by its hashes spares cutting it out of its text.
+    identity = tokens.key[example] * np.uint64(BASE) + tokens.form[example]
+    identities = (identity * np.uint64(len(Case)) + tokens.case[example].astype(np.uint64)).tolist()
+    new = np.array([row for row, word in enumerate(identities) if word not in known], int)
+    for row, word in zip(new.tolist(), tokens.words(example[new]), strict=True):
+        key, scale = term_polynomial(word, tokens.language) if tokens.key[example[row]] else (0, 1)
+        known[identities[row]] = _PAIR.pack(key, scale)
+    polynomials = np.frombuffer(b"".join(map(known.__getitem__, identities)), np.uint64)
+    return polynomials[::2][number], polynomials[1::2][number]
 
 
 def _acronyms(tokens: Tokens) -> Bools:

@@ -4,11 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import compress, count
 
-from keyspan.corpus.spool import Spool
 from keyspan.document import Term
-from keyspan.runtime.workers import Workers
-from keyspan.terms import ranked_terms
-from keyspan.text.checks import warn_if_unsupported, warning_of_language
+from keyspan.terms import find_terms
 from keyspan.text.folding import fold
 from keyspan.text.same_term import closed_form
 from keyspan.workbench.project import Project
@@ -32,10 +29,7 @@ def rank_terms(
         )
     if not waiting:
         return
-    warn_if_unsupported(language)
-    found = ranked_terms(
-        Spool(warning_of_language(corpus, language)), language, Workers(jobs), announce
-    )
+    found = find_terms(corpus, language=language, jobs=jobs, announce=announce)
     with store.writing():
         merged = _merged(project, found)
         # Only a new spelling makes a term another one than a tab has seen.

@@ -37,6 +37,7 @@ class Scope(NamedTuple):
 class ScopeReader:
     def __init__(self, tokens: Tokens, cues: Denials) -> None:
         self.tokens, self.cues = tokens, cues
+        self._words: dict[int, str] = {}
         self.fillers, self.alternatives = set(cues.fillers.split()), set(cues.alternatives.split())
 
     def scopes(self) -> Iterator[Scope]:
@@ -85,12 +86,15 @@ class ScopeReader:
     def places(self, words: Iterable[str]) -> list[int]:
         """Return the tokens that are one of the words, even if they were taken for names."""
         forms = np.array([form_of(word) | 1 for word in words], np.uint32)
-        return np.flatnonzero(is_among(self.tokens.form | 1, forms)).tolist()
+        example, number = self.tokens.types
+        return np.flatnonzero(is_among(self.tokens.form[example] | 1, forms)[number]).tolist()
 
     def word(self, token: int) -> str:
         """Return a token in lower case, or "." for the end of a sentence."""
-        is_inside = token < len(self.tokens) and self.tokens.kind[token] < Kind.FULL_STOP
-        return fold(self.tokens.spelling(token, token + 1)) if is_inside else "."
+        if token not in self._words:
+            is_inside = token < len(self.tokens) and self.tokens.kind[token] < Kind.FULL_STOP
+            self._words[token] = fold(self.tokens.spelling(token, token + 1)) if is_inside else "."
+        return self._words[token]
 
     def _next_alternative(self, token: int) -> int:
         """Return where the next phrase of a denied list starts, or 0."""

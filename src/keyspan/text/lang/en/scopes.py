@@ -24,6 +24,7 @@ _WILL_NOT = {"won't", "wont", "wouldn't", "will", "would"}
 _CANNOT = {"can't", "cant", "cannot", "couldn't", "could", "unable"}
 _FAILS = ("fail", "fails", "failed", "failing", "failure")
 _AFTER_A_LACK = {"still", "left", "remaining", "available"}
+_AFTER_A_FAULT = {*",:-&", "was", "and", "none", "free"}  # where it may be ruled out
 _LONGEST_CHECK = 9  # tokens, as in "leak ck prop oil line - good"
 _LONGEST_LABEL = 3  # words, of a form's field
 
@@ -140,6 +141,8 @@ class EnglishScopeReader(ScopeReader):
     def _is_ruled_out(self, fault: int) -> bool:
         """Tell whether a fault is followed as in "leak checked good" or "leaks, none found"."""
         if self.tokens.kind[fault + 1] >= Kind.FULL_STOP:
+            return False
+        if not (self.word(fault + 1) in _AFTER_A_FAULT or _CHECK.fullmatch(self.word(fault + 1))):
             return False
         following = takewhile(".".__ne__, map(self.word, range(fault + 1, fault + _LONGEST_CHECK)))
         rest = [word for word in following if word not in (*",:-", "was")] + ["."] * 3
