@@ -34,7 +34,6 @@ RUNS = {
     "`extract -m accurate`, 5,000 abstracts": (abstracts(5000), "extract -m accurate"),
     "`train`, 500,000 unlabelled": (abstracts(500_000), "train"),
     "salient spans, 500,000": (abstracts(500_000), "pretrain --objective ssp --preview 1"),
-    "`terms`, 500,000": (abstracts(500_000), "terms"),
 }
 
 
