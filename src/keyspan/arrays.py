@@ -64,6 +64,11 @@ def distinct_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints]:
     return pairs >> bits, pairs & ((1 << bits) - 1)
 
 
+def ranges(first: Ints, count: Ints) -> Ints:
+    """Return `count` numbers from each `first` on, in one array."""
+    return np.repeat(first + count - np.cumsum(count), count) + np.arange(count.sum())
+
+
 def stable_order(numbers: Array) -> Ints:
     """A stable `np.argsort` of integers, none negative.
 

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from keyspan.arrays import Ints, Keys, Strings, distinct, first_places
+from keyspan.arrays import Ints, Keys, Strings, distinct, first_places, ranges
 from keyspan.pipeline.scorers.forest import Forest
 from keyspan.text.mentions import Mentions
 from keyspan.text.negation import TermRole
@@ -60,8 +60,7 @@ class Terms:
         first = items_before[np.maximum(starts[clause - 1], events - _REACH)]
         end = np.minimum(np.append(starts, len(self.role))[clause], events + _REACH + 1)
         count = items_before[end] - first
-        places = np.repeat(first + count - np.cumsum(count), count) + np.arange(count.sum())
-        return np.repeat(events, count), items[places]
+        return np.repeat(events, count), items[ranges(first, count)]
 
     def features(self, event: Ints, item: Ints) -> dict[str, Ints]:
         """Return small numbers that describe each pair, apart from its words."""

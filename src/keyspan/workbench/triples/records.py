@@ -5,7 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keyspan.arrays import Ints, dense_ranks, distinct_pairs, first_places, is_among, stable_order
+from keyspan.arrays import (
+    Ints,
+    dense_ranks,
+    distinct_pairs,
+    first_places,
+    is_among,
+    ranges,
+    stable_order,
+)
 from keyspan.text.candidates import pair_with_document
 from keyspan.text.negation import TermRole
 from keyspan.workbench.concordance import Concordance
@@ -132,7 +140,7 @@ class _Records:
         turn -= turn[np.searchsorted(document, document)]
         answer = np.minimum(first + turn, end - 1)
         count = np.where(end > first, sizes[answer], 0)
-        rows = _ranges(answers[answer], count)
+        rows = ranges(answers[answer], count)
         return _merged(actions, _Statements(free.term[rows], np.repeat(waiting.thing, count)))
 
     def _nearest_thing(self, terms: Ints) -> Ints:
@@ -169,11 +177,6 @@ def _merged(first: _Statements, second: _Statements) -> _Statements:
     return _where(both, np.argsort(both.term, kind="stable"))
 
 
-def _ranges(first: Ints, count: Ints) -> Ints:
-    """Return `count` numbers from each `first` on, in one array."""
-    return np.repeat(first + count - np.cumsum(count), count) + np.arange(count.sum())
-
-
 def _joined(faulty: Ints, problem: Ints, worked: Ints, action: Ints) -> tuple[Ints, Ints, Ints]:
     """Return each thing's problems with each of its actions. The things of both are sorted."""
     only_worked = worked[(np.diff(worked, prepend=-1) != 0) & ~is_among(worked, faulty)]
@@ -183,5 +186,5 @@ def _joined(faulty: Ints, problem: Ints, worked: Ints, action: Ints) -> tuple[In
     first = np.searchsorted(worked, thing)
     count = np.searchsorted(worked, thing, "right") - first
     first, count = np.where(count, first, len(action)), np.maximum(count, 1)
-    rows = _ranges(first, count)
+    rows = ranges(first, count)
     return np.repeat(thing, count), np.repeat(problem, count), np.append(action, 0)[rows]
